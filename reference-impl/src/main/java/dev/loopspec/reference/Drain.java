@@ -1,0 +1,169 @@
+package dev.loopspec.reference;
+
+import dev.loopspec.spi.Handle;
+import java.util.ArrayDeque;
+import java.util.Queue;
+import java.util.function.Consumer;
+import org.jspecify.annotations.Nullable;
+
+/** Runs callbacks, deals with what they throw, and drains ticks, microtasks and rejections. */
+final class Drain {
+  private final World world;
+  private final Runnable afterHandledError;
+  private final Queue<Runnable> ticks = new ArrayDeque<>();
+  private final Queue<Runnable> microtasks = new ArrayDeque<>();
+  private final Queue<Rejection> rejections = new ArrayDeque<>();
+  private @Nullable Consumer<Throwable> errorHandler;
+  private @Nullable Consumer<Throwable> rejectionHandler;
+  private int errors;
+  private boolean deferred;
+  private boolean stopping;
+
+  private static final class Rejection implements Handle {
+    final Throwable reason;
+    boolean handled;
+
+    Rejection(Throwable reason) {
+      this.reason = reason;
+    }
+
+    @Override
+    public void cancel() {
+      handled = true;
+    }
+  }
+
+  Drain(World world, Runnable afterHandledError) {
+    this.world = world;
+    this.afterHandledError = afterHandledError;
+  }
+
+  void nextTick(Runnable callback) {
+    ticks.add(callback);
+  }
+
+  void queueMicrotask(Runnable callback) {
+    microtasks.add(callback);
+  }
+
+  Handle reject(Throwable reason) {
+    Rejection rejection = new Rejection(reason);
+    rejections.add(rejection);
+    return rejection;
+  }
+
+  void onError(Consumer<Throwable> handler) {
+    errorHandler = handler;
+  }
+
+  void onUnhandledRejection(Consumer<Throwable> handler) {
+    rejectionHandler = handler;
+  }
+
+  /** Ends the loop as soon as the running callback returns. */
+  void stop() {
+    stopping = true;
+  }
+
+  /** Runs a callback and the drain after it. */
+  void callAndDrain(Runnable callback) {
+    after(call(callback), true);
+  }
+
+  /** Runs a callback alone, and says whether it returned rather than threw. */
+  boolean call(Runnable callback) {
+    Throwable error = attempt(callback);
+    if (error != null) {
+      handle(error);
+    }
+    return error == null;
+  }
+
+  /** Runs a callback alone, and returns what it threw. */
+  @Nullable Throwable attempt(Runnable callback) {
+    try {
+      callback.run();
+    } catch (Throwable error) {
+      return error;
+    }
+    if (stopping) {
+      throw new Stop(null);
+    }
+    return null;
+  }
+
+  /** Gives an error to the handler. With none, or one that throws, the loop ends. */
+  void handle(Throwable error) {
+    Consumer<Throwable> handler = errorHandler;
+    Throwable unhandled = handler == null ? error : attempt(() -> handler.accept(error));
+    if (unhandled != null) {
+      throw new Stop(unhandled);
+    }
+    errors++;
+    afterHandledError.run();
+  }
+
+  /** Drains after a callback; if it threw, the drain may wait for the next one. */
+  void after(boolean returned, boolean node24Defers) {
+    if (returned || !defer(node24Defers)) {
+      run();
+    }
+  }
+
+  /** How many errors have been handled. */
+  int errors() {
+    return errors;
+  }
+
+  /** Offers a deferred drain the chance to go on between two callbacks. */
+  void mayResume(boolean onNode24) {
+    if (deferred && world.may(World.Latitude.RESUME_DRAIN, onNode24)) {
+      run();
+    }
+  }
+
+  void run() {
+    deferred = false;
+    while (!isEmpty()) {
+      for (Runnable tick = ticks.poll(); tick != null; tick = ticks.poll()) {
+        if (!call(tick) && defer(true)) {
+          return;
+        }
+      }
+      runMicrotasks();
+      if (ticks.isEmpty()) {
+        reportRejections();
+      }
+    }
+  }
+
+  void runMicrotasks() {
+    for (Runnable microtask = microtasks.poll(); microtask != null; microtask = microtasks.poll()) {
+      call(microtask);
+    }
+  }
+
+  private boolean isEmpty() {
+    return ticks.isEmpty() && microtasks.isEmpty() && rejections.isEmpty();
+  }
+
+  private boolean defer(boolean onNode24) {
+    deferred = !isEmpty() && world.may(World.Latitude.DEFER_DRAIN, onNode24);
+    return deferred;
+  }
+
+  private void reportRejections() {
+    for (int left = rejections.size(); left > 0; left--) {
+      Rejection rejection = rejections.remove();
+      if (rejection.handled) {
+        continue;
+      }
+      Consumer<Throwable> handler = rejectionHandler;
+      if (handler == null) {
+        handle(rejection.reason);
+      } else {
+        call(() -> handler.accept(rejection.reason));
+      }
+    }
+  }
+}

@@ -1,0 +1,122 @@
+package dev.loopspec.play;
+
+import dev.loopspec.scenario.Scenario;
+import dev.loopspec.scenario.Trace;
+import dev.loopspec.spi.Capability;
+import dev.loopspec.spi.EventLoop;
+import dev.loopspec.spi.LoopClock;
+import java.util.Collections;
+import java.util.EnumSet;
+import java.util.Set;
+import java.util.concurrent.CompletableFuture;
+import java.util.concurrent.CompletionException;
+import java.util.concurrent.TimeUnit;
+import java.util.concurrent.TimeoutException;
+import java.util.function.Supplier;
+
+/** A Java loop as a subject: each scenario gets a new loop, a thread and a watchdog. */
+public final class LoopSubject implements Subject {
+  /** Scenarios mostly sleep, so far more of them than cores can run at once. */
+  private static final int SIDE_BY_SIDE = 32;
+
+  private static final int CREATION_SECONDS = 30;
+
+  private record Facts(String name, Set<Capability> declared, boolean realClock) {}
+
+  private final Supplier<? extends EventLoop> loops;
+  private final Facts facts;
+  private final Set<Capability> capabilities;
+
+  private LoopSubject(
+      Supplier<? extends EventLoop> loops, Facts facts, Set<Capability> capabilities) {
+    this.loops = loops;
+    this.facts = facts;
+    this.capabilities = Collections.unmodifiableSet(capabilities);
+  }
+
+  /**
+   * Makes one loop, to learn what it can do.
+   *
+   * @throws UnusableSubjectException if that throws or hangs
+   */
+  public static LoopSubject of(Supplier<? extends EventLoop> loops) {
+    Facts facts;
+    try {
+      facts =
+          CompletableFuture.supplyAsync(
+                  () -> inspect(loops.get()), task -> WatchedRun.daemon(task).start())
+              .orTimeout(CREATION_SECONDS, TimeUnit.SECONDS)
+              .join();
+    } catch (CompletionException failed) {
+      Throwable cause = failed.getCause();
+      if (cause instanceof UnusableSubjectException explained) {
+        throw explained;
+      }
+      throw new UnusableSubjectException(
+          "cannot create the loop: "
+              + (cause instanceof TimeoutException
+                  ? "no answer after " + CREATION_SECONDS + " s"
+                  : cause),
+          cause);
+    }
+    Set<Capability> capabilities = EnumSet.noneOf(Capability.class);
+    capabilities.addAll(facts.declared());
+    if (capabilities.contains(Capability.IO)) {
+      capabilities.add(Capability.BACKGROUND_IO);
+    }
+    return new LoopSubject(loops, facts, capabilities);
+  }
+
+  private static Facts inspect(EventLoop loop) {
+    Facts facts =
+        new Facts(
+            loop.getClass().getName(),
+            Set.copyOf(loop.capabilities()),
+            loop.clock().equals(LoopClock.SYSTEM));
+    // Closing may hang, and that must not hang the caller.
+    Thread closer = WatchedRun.daemon(loop::close);
+    closer.setUncaughtExceptionHandler((thread, error) -> {});
+    closer.start();
+    try {
+      closer.join(Patience.SLICE.toMillis());
+    } catch (InterruptedException interrupted) {
+      Thread.currentThread().interrupt();
+    }
+    return facts;
+  }
+
+  @Override
+  public String name() {
+    return facts.name();
+  }
+
+  @Override
+  public Set<Capability> capabilities() {
+    return capabilities;
+  }
+
+  @Override
+  public Trace play(Scenario scenario) {
+    return new WatchedRun(
+            scenario, facts.declared(), capabilities.contains(Capability.ENDS_WHEN_IDLE))
+        .play(loops);
+  }
+
+  @Override
+  public int parallelism() {
+    return SIDE_BY_SIDE;
+  }
+
+  @Override
+  public boolean onRealClock() {
+    return facts.realClock();
+  }
+
+  @Override
+  public Subject neverEnding() {
+    Set<Capability> fewer = EnumSet.noneOf(Capability.class);
+    fewer.addAll(capabilities);
+    fewer.remove(Capability.ENDS_WHEN_IDLE);
+    return new LoopSubject(loops, facts, fewer);
+  }
+}

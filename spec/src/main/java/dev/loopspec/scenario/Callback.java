@@ -1,0 +1,34 @@
+package dev.loopspec.scenario;
+
+import java.util.List;
+import java.util.function.UnaryOperator;
+
+/**
+ * A callback of a scenario.
+ *
+ * @param kind how it is scheduled
+ * @param delayMs a timer's delay as the program gave it, otherwise 0
+ * @param runs its steps the first time that it runs, the second time, and so on. What it would do
+ *     in any later run is unknown, and is played as nothing.
+ */
+public record Callback(Kind kind, double delayMs, List<List<Step>> runs) {
+  /** Copies the runs. */
+  public Callback {
+    runs = runs.stream().map(List::copyOf).toList();
+  }
+
+  /** A callback that has no delay and runs once. */
+  public static Callback of(Kind kind, Step... steps) {
+    return new Callback(kind, 0, List.of(List.of(steps)));
+  }
+
+  /** The steps of the given run, counted from 0. */
+  public List<Step> steps(int run) {
+    return run < runs.size() ? runs.get(run) : List.of();
+  }
+
+  /** The same callback with each run's steps changed. */
+  public Callback mapRuns(UnaryOperator<List<Step>> change) {
+    return new Callback(kind, delayMs, runs.stream().map(change).toList());
+  }
+}

@@ -1,0 +1,107 @@
+package dev.loopspec.scenario;
+
+import dev.loopspec.spi.Capability;
+import java.util.Collections;
+import java.util.EnumSet;
+import java.util.List;
+import java.util.Set;
+import java.util.stream.Stream;
+
+/**
+ * A program as data. Callbacks are named by their place in the list; the first is the main script,
+ * and every other is scheduled by exactly one step of a callback before it. The list is flat, so
+ * depth costs no recursion.
+ *
+ * @param callbacks the callbacks
+ * @param handlesErrors whether an error handler is installed
+ * @param handlesRejections whether a handler for unhandled rejections is installed
+ */
+public record Scenario(List<Callback> callbacks, boolean handlesErrors, boolean handlesRejections) {
+  /**
+   * Checks that the scenario can be played.
+   *
+   * @throws IllegalArgumentException naming the callback at fault
+   */
+  public Scenario {
+    callbacks = List.copyOf(callbacks);
+    WellFormed.check(callbacks);
+  }
+
+  /** A scenario with no handlers. */
+  public static Scenario of(Callback... callbacks) {
+    return new Scenario(List.of(callbacks), false, false);
+  }
+
+  /** The number of callbacks, the main script included. */
+  public int size() {
+    return callbacks.size();
+  }
+
+  /** The callback with this number. */
+  public Callback callback(int id) {
+    return callbacks.get(id);
+  }
+
+  /** The kind of the callback with this number. */
+  public Kind kind(int id) {
+    return callbacks.get(id).kind();
+  }
+
+  /** Whether any callback is of this kind. */
+  public boolean has(Kind kind) {
+    return callbacks.stream().anyMatch(callback -> callback.kind() == kind);
+  }
+
+  /** Every step of every run. */
+  public Stream<Step> steps() {
+    return callbacks.stream().flatMap(callback -> callback.runs().stream()).flatMap(List::stream);
+  }
+
+  /** The same handlers with other callbacks. */
+  public Scenario with(List<Callback> others) {
+    return new Scenario(others, handlesErrors, handlesRejections);
+  }
+
+  /** What a loop must have to play this scenario. */
+  public Set<Capability> needs() {
+    Set<Capability> needs = EnumSet.noneOf(Capability.class);
+    callbacks.forEach(callback -> callback.kind().capability().ifPresent(needs::add));
+    steps().forEach(step -> addNeeds(step, needs));
+    if (handlesErrors) {
+      needs.add(Capability.ERRORS);
+    }
+    if (handlesRejections) {
+      needs.add(Capability.REJECTIONS);
+    }
+    boolean fatal =
+        !handlesErrors && (has(Kind.ERROR) || (has(Kind.REJECTION) && !handlesRejections));
+    if (fatal
+        || !Collections.disjoint(
+            needs,
+            EnumSet.of(
+                Capability.UNREF_TIMER,
+                Capability.UNREF_IMMEDIATE,
+                Capability.BEFORE_EXIT,
+                Capability.EXIT))) {
+      needs.add(Capability.ENDS_WHEN_IDLE);
+    }
+    return needs;
+  }
+
+  private void addNeeds(Step step, Set<Capability> needs) {
+    switch (step.op()) {
+      case CANCEL -> {
+        if (kind(step.value()) != Kind.REJECTION) {
+          needs.add(
+              kind(step.value()).isTimer() ? Capability.CANCEL_TIMER : Capability.CANCEL_IMMEDIATE);
+        }
+      }
+      case REF, UNREF ->
+          needs.add(
+              kind(step.value()).isTimer() ? Capability.UNREF_TIMER : Capability.UNREF_IMMEDIATE);
+      case REFRESH -> needs.add(Capability.REFRESH);
+      case EXIT -> needs.add(Capability.EXIT);
+      default -> {}
+    }
+  }
+}

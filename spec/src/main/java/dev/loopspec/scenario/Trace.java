@@ -1,0 +1,65 @@
+package dev.loopspec.scenario;
+
+import java.time.Duration;
+import java.util.ArrayList;
+import java.util.List;
+
+/**
+ * What one run of a scenario did.
+ *
+ * @param scenario what was played
+ * @param events what happened, in order
+ * @param ending how the run ended
+ * @param detail for a run that stalled or failed, where the loop's thread stood or what was thrown
+ * @param waitingCpuNanos processor time that the loop used between the end of the main script and
+ *     the next callback, or -1 if that is not known
+ */
+public record Trace(
+    Scenario scenario, List<Event> events, Ending ending, String detail, long waitingCpuNanos) {
+  /** The ways in which a run ends. */
+  public enum Ending {
+    /** The loop ended by itself. */
+    ENDED,
+    /** Everything had run on a loop that does not end by itself. */
+    SETTLED,
+    /** No callback came for seconds after every near timer was due. */
+    STALLED,
+    /** One of the loop's own methods threw, or its process died. */
+    FAILED,
+    /** The run was stopped early, so its end says nothing. */
+    CUT
+  }
+
+  /** Timers up to this delay are waited for; later ones stand for "never". */
+  public static final Duration NEAR = Duration.ofMinutes(1);
+
+  /** Copies the events. */
+  public Trace {
+    events = List.copyOf(events);
+  }
+
+  /** A trace with nothing to say about its thread. */
+  public Trace(Scenario scenario, List<Event> events, Ending ending) {
+    this(scenario, events, ending, "", -1);
+  }
+
+  /** The lines that the run printed. */
+  public List<String> order() {
+    int[] runs = new int[scenario.size()];
+    StringBuilder text = new StringBuilder();
+    for (Event event : events) {
+      if (event.isBegin()) {
+        int id = event.callback();
+        scenario.callback(id).steps(runs[id]++).forEach(step -> text.append(step.printed()));
+      }
+    }
+    return text.toString().lines().toList();
+  }
+
+  /** The first events of this trace, then one more, and no end. */
+  public Trace continuedBy(int kept, Event next) {
+    List<Event> changed = new ArrayList<>(events.subList(0, kept));
+    changed.add(next);
+    return new Trace(scenario, changed, Ending.CUT);
+  }
+}

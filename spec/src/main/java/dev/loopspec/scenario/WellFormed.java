@@ -1,0 +1,81 @@
+package dev.loopspec.scenario;
+
+import java.util.BitSet;
+import java.util.EnumSet;
+import java.util.List;
+import java.util.Set;
+
+/** The conditions that make a list of callbacks a scenario. */
+final class WellFormed {
+  private static final int LONGEST_BLOCK_MS = 60_000;
+  private static final double LONGEST_DELAY_MS = 1e12;
+
+  private WellFormed() {}
+
+  static void check(List<Callback> callbacks) {
+    require(
+        !callbacks.isEmpty() && callbacks.get(0).kind() == Kind.MAIN, 0, "must be the main script");
+    BitSet scheduled = new BitSet();
+    Set<Kind> kinds = EnumSet.noneOf(Kind.class);
+    for (int id = 0; id < callbacks.size(); id++) {
+      Callback callback = callbacks.get(id);
+      Kind kind = callback.kind();
+      boolean single = kind == Kind.MAIN || kind == Kind.BEFORE_EXIT || kind == Kind.EXIT;
+      require(kinds.add(kind) || !single, id, "is a second one of a kind that comes once");
+      require(id == 0 || scheduled.get(id), id, "is never scheduled");
+      require(Math.abs(callback.delayMs()) <= LONGEST_DELAY_MS, id, "has a delay beyond 10^12 ms");
+      require(kind.isTimer() || callback.delayMs() == 0, id, "has a delay but is no timer");
+      require(
+          callback.runs().size() <= 1 || kind.isTimer() || kind == Kind.BEFORE_EXIT,
+          id,
+          "has several runs but can run only once");
+      for (List<Step> run : callback.runs()) {
+        for (int at = 0; at < run.size(); at++) {
+          checkStep(callbacks, id, run.get(at), at == run.size() - 1, scheduled);
+        }
+      }
+    }
+  }
+
+  private static void checkStep(
+      List<Callback> callbacks, int id, Step step, boolean last, BitSet scheduled) {
+    int value = step.value();
+    require(
+        step.op() != Step.Op.BLOCK || (value >= 0 && value <= LONGEST_BLOCK_MS),
+        id,
+        "must block for 0 to 60000 ms");
+    require(step.op() != Step.Op.EXIT || last, id, "has steps after it exits");
+    if (!step.op().hasTarget()) {
+      return;
+    }
+    require(value > 0 && value < callbacks.size(), id, "names a callback that does not exist");
+    Kind own = callbacks.get(id).kind();
+    Kind target = callbacks.get(value).kind();
+    boolean hasHandle = target.isTimer() || target == Kind.IMMEDIATE;
+    switch (step.op()) {
+      case SCHEDULE -> {
+        require(value > id, id, "schedules a callback that is not after it in the list");
+        require(!scheduled.get(value), value, "is scheduled twice");
+        scheduled.set(value);
+        if (target == Kind.ERROR) {
+          require(last, id, "has steps after it throws");
+          // Node throws a port listener's error again from a tick, which a scenario says as such.
+          require(
+              own != Kind.READY && own != Kind.ERROR && own != Kind.REJECTION,
+              id,
+              "is of a kind that cannot throw");
+        }
+      }
+      case CANCEL ->
+          require(hasHandle || target == Kind.REJECTION, id, "cancels what cannot be cancelled");
+      case REFRESH -> require(target.isTimer(), id, "refreshes what is no timer");
+      default -> require(hasHandle, id, "refs or unrefs what is no timer or immediate");
+    }
+  }
+
+  private static void require(boolean condition, int id, String problem) {
+    if (!condition) {
+      throw new IllegalArgumentException("callback " + id + " " + problem);
+    }
+  }
+}

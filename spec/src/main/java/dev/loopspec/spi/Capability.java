@@ -1,0 +1,43 @@
+package dev.loopspec.spi;
+
+/** Something that a loop can do. Rules that need what a loop lacks are reported as unsupported. */
+public enum Capability {
+  /** {@link EventLoop#setTimeout}. */
+  TIMEOUT,
+  /** {@link EventLoop#setInterval}. */
+  INTERVAL,
+  /** {@link EventLoop#setImmediate}. */
+  IMMEDIATE,
+  /** {@link EventLoop#nextTick}. */
+  TICK,
+  /** {@link EventLoop#queueMicrotask}. */
+  MICROTASK,
+  /** {@link EventLoop#startIo}. */
+  IO,
+  /** {@link EventLoop#startBackgroundIo}. The kit supplies it to a loop that has {@link #IO}. */
+  BACKGROUND_IO,
+  /** {@link EventLoop#queuePending}. */
+  PENDING,
+  /** {@link EventLoop#queueClose}. */
+  CLOSE,
+  /** {@link Handle#cancel} on timeouts and intervals. */
+  CANCEL_TIMER,
+  /** {@link Handle#cancel} on immediates. */
+  CANCEL_IMMEDIATE,
+  /** {@link Handle#refresh}. */
+  REFRESH,
+  /** {@link Handle#ref} and {@link Handle#unref} on timeouts and intervals. */
+  UNREF_TIMER,
+  /** {@link Handle#ref} and {@link Handle#unref} on immediates. */
+  UNREF_IMMEDIATE,
+  /** {@link EventLoop#run} returns when the loop has ended, and not before. */
+  ENDS_WHEN_IDLE,
+  /** {@link EventLoop#onError}. */
+  ERRORS,
+  /** {@link EventLoop#reject} and {@link EventLoop#onUnhandledRejection}. */
+  REJECTIONS,
+  /** {@link EventLoop#onBeforeExit}. */
+  BEFORE_EXIT,
+  /** {@link EventLoop#onExit} and {@link EventLoop#exit}. */
+  EXIT
+}

@@ -1,0 +1,115 @@
+package dev.loopspec.spi;
+
+import java.time.Duration;
+import java.util.Set;
+import java.util.function.Consumer;
+
+/**
+ * An event loop under test. Override what the loop has, and list it in {@link #capabilities}.
+ *
+ * <p>The kit makes a new loop for every scenario and uses many side by side. It schedules work and
+ * installs handlers only from inside callbacks, so on the loop's own thread.
+ */
+public interface EventLoop extends AutoCloseable {
+  /** What this loop can do. The same for every instance. */
+  Set<Capability> capabilities();
+
+  /**
+   * Runs {@code main} as the loop's first callback, and the loop after it. With {@link
+   * Capability#ENDS_WHEN_IDLE} it returns when the loop has ended, or throws the error that ended
+   * it. Otherwise it may return at once or block until {@link #close}.
+   */
+  void run(Runnable main);
+
+  /** Node's {@code setTimeout}. The delay is as the program gave it: it may be zero or negative. */
+  default Handle setTimeout(Runnable callback, Duration delay) {
+    throw new UnsupportedOperationException("setTimeout");
+  }
+
+  /** Node's {@code setInterval}. */
+  default Handle setInterval(Runnable callback, Duration delay) {
+    throw new UnsupportedOperationException("setInterval");
+  }
+
+  /** Node's {@code setImmediate}. */
+  default Handle setImmediate(Runnable callback) {
+    throw new UnsupportedOperationException("setImmediate");
+  }
+
+  /** Node's {@code process.nextTick}. */
+  default void nextTick(Runnable callback) {
+    throw new UnsupportedOperationException("nextTick");
+  }
+
+  /** JavaScript's {@code queueMicrotask}. */
+  default void queueMicrotask(Runnable callback) {
+    throw new UnsupportedOperationException("queueMicrotask");
+  }
+
+  /**
+   * Starts I/O that keeps the loop alive until its callback has run in the poll phase.
+   *
+   * @return what completes the I/O; it is run once, on any thread
+   */
+  default Runnable startIo(Runnable callback) {
+    throw new UnsupportedOperationException("startIo");
+  }
+
+  /** Starts any short I/O of the loop's own, like {@code fs.stat}, that completes by itself. */
+  default void startBackgroundIo(Runnable callback) {
+    throw new UnsupportedOperationException("startBackgroundIo");
+  }
+
+  /** Queues a callback for the pending phase, as a connect that fails at once does. */
+  default void queuePending(Runnable callback) {
+    throw new UnsupportedOperationException("queuePending");
+  }
+
+  /** Queues a callback for the close phase, as closing a socket does. */
+  default void queueClose(Runnable callback) {
+    throw new UnsupportedOperationException("queueClose");
+  }
+
+  /** Sets the handler for what callbacks throw: Node's {@code 'uncaughtException'}. */
+  default void onError(Consumer<Throwable> handler) {
+    throw new UnsupportedOperationException("onError");
+  }
+
+  /**
+   * Makes a rejected promise that nothing handles: {@code Promise.reject(reason)}.
+   *
+   * @return a handle whose {@code cancel} attaches a handler to the promise
+   */
+  default Handle reject(Throwable reason) {
+    throw new UnsupportedOperationException("reject");
+  }
+
+  /** Sets the handler for Node's {@code 'unhandledRejection'}. */
+  default void onUnhandledRejection(Consumer<Throwable> handler) {
+    throw new UnsupportedOperationException("onUnhandledRejection");
+  }
+
+  /** Sets the handler for Node's {@code 'beforeExit'}. */
+  default void onBeforeExit(Runnable handler) {
+    throw new UnsupportedOperationException("onBeforeExit");
+  }
+
+  /** Sets the handler for Node's {@code 'exit'}. */
+  default void onExit(Runnable handler) {
+    throw new UnsupportedOperationException("onExit");
+  }
+
+  /** Ends the loop once the running callback returns: Node's {@code process.exit}. */
+  default void exit() {
+    throw new UnsupportedOperationException("exit");
+  }
+
+  /** The clock that this loop's timers follow. */
+  default LoopClock clock() {
+    return LoopClock.SYSTEM;
+  }
+
+  /** Stops the loop and frees what it holds. Called from any thread, also while it runs. */
+  @Override
+  default void close() {}
+}

@@ -1,0 +1,29 @@
+package dev.loopspec.spi;
+
+/** Scheduled work, as Node's {@code Timeout} and {@code Immediate} objects stand for it. */
+@FunctionalInterface
+public interface Handle {
+  /** The handle of work that can be neither cancelled nor changed. */
+  Handle NONE =
+      () -> {
+        throw new UnsupportedOperationException("cancel");
+      };
+
+  /** Keeps the callback from running again. Harmless if it has run or was cancelled before. */
+  void cancel();
+
+  /** Starts a timer's delay anew from now. */
+  default void refresh() {
+    throw new UnsupportedOperationException("refresh");
+  }
+
+  /** Undoes {@link #unref}. */
+  default void ref() {
+    throw new UnsupportedOperationException("ref");
+  }
+
+  /** Stops this work from keeping the loop alive. */
+  default void unref() {
+    throw new UnsupportedOperationException("unref");
+  }
+}

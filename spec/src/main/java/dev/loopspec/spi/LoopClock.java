@@ -1,0 +1,32 @@
+package dev.loopspec.spi;
+
+import java.time.Duration;
+import java.util.concurrent.locks.LockSupport;
+
+/** The time by which a loop runs its timers. A loop on virtual time supplies its own. */
+public interface LoopClock {
+  /** {@link System#nanoTime}, and real sleeping. */
+  LoopClock SYSTEM =
+      new LoopClock() {
+        @Override
+        public long nanoTime() {
+          return System.nanoTime();
+        }
+
+        @Override
+        public void block(Duration time) {
+          long end = System.nanoTime() + time.toNanos();
+          for (long left = time.toNanos();
+              left > 0 && !Thread.currentThread().isInterrupted();
+              left = end - System.nanoTime()) {
+            LockSupport.parkNanos(left);
+          }
+        }
+      };
+
+  /** Nanoseconds since any fixed moment; never goes back. */
+  long nanoTime();
+
+  /** Lets time pass inside a callback. */
+  void block(Duration time);
+}
