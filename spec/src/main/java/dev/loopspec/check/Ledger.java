@@ -1,0 +1,204 @@
+package dev.loopspec.check;
+
+import dev.loopspec.rules.Rule;
+import dev.loopspec.scenario.Kind;
+import dev.loopspec.scenario.Scenario;
+import dev.loopspec.scenario.Trace;
+import java.util.Arrays;
+import java.util.function.Predicate;
+import org.jspecify.annotations.Nullable;
+
+/** The work that is waiting, which the trace settles whatever phase the loop is in. */
+final class Ledger {
+  final Line ticks = new Line();
+  final Line microtasks = new Line();
+  final Line rejections = new Line();
+  final Line immediates = new Line();
+  final Line pending = new Line();
+  final Line ready = new Line();
+  final Line background = new Line();
+  final Line closes = new Line();
+  final TimerBook timers = new TimerBook();
+
+  /** Counts events, so that "queued before the phase began" is a comparison of ranks. */
+  long rank;
+
+  /** When the latest callback ended. */
+  long lastEnd;
+
+  private final Guards guards;
+  private final Scenario scenario;
+  private final Work[] work;
+
+  /** For each callback, the index of the last event that begins it; null if none may be lost. */
+  private final int @Nullable [] lastBegin;
+
+  private int surelyHolding;
+  private int maybeHolding;
+
+  Ledger(Trace trace, Guards guards) {
+    this.guards = guards;
+    this.scenario = trace.scenario();
+    this.work = new Work[scenario.size()];
+    Arrays.setAll(work, id -> new Work(id, scenario.kind(id)));
+    this.lastBegin = mayLoseWork(trace) ? lastBegins(trace) : null;
+  }
+
+  private boolean mayLoseWork(Trace trace) {
+    return trace.ending() != Trace.Ending.CUT
+        && (guards.waives(Rule.CALLBACKS_NONE_LOST)
+            || (guards.waives(Rule.ERRORS_LOOP_GOES_ON)
+                && scenario.handlesErrors()
+                && trace.events().stream()
+                    .anyMatch(
+                        event -> event.isBegin() && goesToErrorHandler(work[event.callback()]))));
+  }
+
+  private static int[] lastBegins(Trace trace) {
+    int[] last = new int[trace.scenario().size()];
+    for (int index = 0; index < trace.events().size(); index++) {
+      if (trace.events().get(index).isBegin()) {
+        last[trace.events().get(index).callback()] = index;
+      }
+    }
+    return last;
+  }
+
+  Work work(int id) {
+    return work[id];
+  }
+
+  boolean goesToErrorHandler(Work callback) {
+    return callback.kind == Kind.ERROR
+        || (callback.kind == Kind.REJECTION && !scenario.handlesRejections());
+  }
+
+  boolean surelyAlive() {
+    return surelyHolding > 0;
+  }
+
+  boolean maybeAlive() {
+    return surelyHolding + maybeHolding > 0;
+  }
+
+  /** Some waiting work that passes a test, for naming in a message. */
+  @Nullable Work find(Predicate<Work> test) {
+    return Arrays.stream(work)
+        .filter(callback -> callback.waiting && test.test(callback))
+        .findFirst()
+        .orElse(null);
+  }
+
+  /** A timer's delay after Node's limits. */
+  int delayOf(Work timer) {
+    return inRange(timer) ? (int) scenario.callback(timer.id).delayMs() : 1;
+  }
+
+  private boolean inRange(Work timer) {
+    double given = scenario.callback(timer.id).delayMs();
+    return given >= 1 && given <= Integer.MAX_VALUE;
+  }
+
+  /** Queues work that is no timer. */
+  void queue(Work callback) {
+    Line line =
+        switch (callback.kind) {
+          case TICK -> ticks;
+          case MICROTASK -> microtasks;
+          case REJECTION -> rejections;
+          case IMMEDIATE -> immediates;
+          case PENDING -> pending;
+          case READY -> ready;
+          case IO, SOCKET -> background;
+          case CLOSE -> closes;
+          default -> null;
+        };
+    enter(callback, line, false);
+  }
+
+  /** Queues a timer whose delay counts from a reading of the clock between two times. */
+  void arm(Work timer, long reading, long from, long to, boolean loose) {
+    int delay = delayOf(timer);
+    long span = delay * Deadline.MS;
+    timer.deadline =
+        new Deadline(
+            reading, delay, guards.waives(Rule.TIMERS_NOT_EARLY) ? from : from + span, to + span);
+    boolean coerced = delay != scenario.callback(timer.id).delayMs();
+    enter(timer, timers.line(delay), loose || (coerced && guards.waives(Rule.TIMERS_DELAY_LIMITS)));
+  }
+
+  private void enter(Work callback, @Nullable Line line, boolean loose) {
+    callback.scheduled = true;
+    callback.waiting = true;
+    callback.queued = rank;
+    callback.loose =
+        loose
+            || (lastBegin != null && lastBegin[callback.id] < rank)
+            || (!callback.ref && guards.waives(Rule.UNREF_STILL_RUNS));
+    if (line != null && !callback.loose) {
+      line.add(callback);
+    }
+    recount(callback);
+  }
+
+  /** Takes work out of its queue, because it runs, is cancelled or is queued anew. */
+  void take(Work callback) {
+    if (callback.line != null) {
+      callback.line.remove(callback);
+    }
+    callback.waiting = false;
+    recount(callback);
+  }
+
+  void cancel(Work callback, boolean running) {
+    boolean live = !callback.cancelled && (callback.waiting || running);
+    callback.cancelled = true;
+    timers.leaves(callback);
+    take(callback);
+    if (live && callback.kind.isTimer() && callback.ref) {
+      TimerBook.DelayLine line = timers.line(delayOf(callback));
+      if (line.first == null) {
+        timers.forgetPlace(line);
+      }
+    }
+  }
+
+  void setRef(Work callback, boolean ref) {
+    callback.ref = ref;
+    callback.everUnrefed |= !ref;
+    if (!ref && callback.line != null && guards.waives(Rule.UNREF_STILL_RUNS)) {
+      timers.leaves(callback);
+      callback.line.remove(callback);
+      callback.loose = true;
+    }
+    recount(callback);
+  }
+
+  private void recount(Work callback) {
+    count(callback.hold, -1);
+    callback.hold = holdOf(callback);
+    count(callback.hold, 1);
+  }
+
+  private void count(Work.Hold hold, int change) {
+    surelyHolding += hold == Work.Hold.SURELY ? change : 0;
+    maybeHolding += hold == Work.Hold.MAYBE ? change : 0;
+  }
+
+  private Work.Hold holdOf(Work callback) {
+    if (Stage.of(callback.kind) == null) {
+      return Work.Hold.NO;
+    }
+    if (!callback.waiting) {
+      return callback.cancelled && guards.waives(Rule.CALLBACKS_CANCELLED_NEVER_RUN)
+          ? Work.Hold.MAYBE
+          : Work.Hold.NO;
+    }
+    if (!callback.ref) {
+      return guards.waives(Rule.UNREF_DOES_NOT_HOLD) ? Work.Hold.MAYBE : Work.Hold.NO;
+    }
+    return callback.loose || (callback.everUnrefed && guards.waives(Rule.UNREF_REF_UNDOES))
+        ? Work.Hold.MAYBE
+        : Work.Hold.SURELY;
+  }
+}

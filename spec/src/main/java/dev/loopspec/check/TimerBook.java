@@ -1,0 +1,156 @@
+package dev.loopspec.check;
+
+import java.util.Comparator;
+import java.util.HashMap;
+import java.util.LinkedHashSet;
+import java.util.Map;
+import java.util.Set;
+import java.util.TreeSet;
+import org.jspecify.annotations.Nullable;
+
+/** The waiting timers, in one line per delay, with what can be known of each line's place. */
+final class TimerBook {
+  /** The timers of one delay. Node may keep such a list in the place of a timer that has left. */
+  final class DelayLine extends Line {
+    final int delayMs;
+
+    /** The deadlines of the first and the latest head to leave without running, since one ran. */
+    @Nullable Deadline oldestLeft;
+
+    @Nullable Deadline newestLeft;
+
+    /** The place that the list surely has until a pass looks at it. */
+    @Nullable Deadline heldPlace;
+
+    @Nullable Deadline lastJoined;
+
+    /** The rank at which one of its timers last began. */
+    long lastRan = -1;
+
+    DelayLine(int delayMs) {
+      this.delayMs = delayMs;
+    }
+
+    @Override
+    void add(Work timer) {
+      Deadline own = timer.deadline();
+      lastJoined = lastJoined != null && lastJoined.reading() > own.reading() ? lastJoined : own;
+      timer.owedAt = lastJoined;
+      super.add(timer);
+      if (first == timer) {
+        heads.add(timer);
+      }
+    }
+
+    @Override
+    void remove(Work timer) {
+      boolean wasHead = first == timer;
+      super.remove(timer);
+      if (wasHead) {
+        heads.remove(timer);
+        if (first != null) {
+          heads.add(first);
+        }
+      }
+    }
+  }
+
+  /** Lines looked at per question. Looking at fewer can miss a fault but never invent one. */
+  private static final int MOST_RIVALS = 32;
+
+  private final Map<Integer, DelayLine> byDelay = new HashMap<>();
+  private final TreeSet<Work> heads =
+      new TreeSet<>(
+          Comparator.comparingLong((Work timer) -> timer.owedAt().latest())
+              .thenComparingInt(timer -> timer.id));
+  private final Set<DelayLine> holdingPlace = new LinkedHashSet<>();
+
+  /** The line of the timer that began last, while no other phase's callback has. */
+  @Nullable DelayLine current;
+
+  DelayLine line(int delayMs) {
+    return byDelay.computeIfAbsent(delayMs, DelayLine::new);
+  }
+
+  /** Whether Node could have any list at all. */
+  boolean mayHaveList() {
+    return !heads.isEmpty() || !holdingPlace.isEmpty();
+  }
+
+  /** The timer that is owed soonest. */
+  @Nullable Work soonest() {
+    return heads.isEmpty() ? null : heads.first();
+  }
+
+  /** Notes that a waiting timer is about to be cancelled or refreshed. */
+  void leaves(Work timer) {
+    if (timer.line instanceof DelayLine line && line.first == timer) {
+      Deadline left = timer.deadline();
+      if (line.oldestLeft == null) {
+        // While a list runs, its next place is not settled yet.
+        line.heldPlace = line == current ? null : timer.owedAt();
+        holdingPlace.add(line);
+      }
+      if (line.oldestLeft == null || left.reading() < line.oldestLeft.reading()) {
+        line.oldestLeft = left;
+      }
+      line.newestLeft = timer.owedAt();
+    }
+  }
+
+  /** Notes that the list's place is that of its head again, or that the list is gone. */
+  void forgetPlace(DelayLine line) {
+    if (line.oldestLeft != null) {
+      line.oldestLeft = null;
+      line.newestLeft = null;
+      line.heldPlace = null;
+      holdingPlace.remove(line);
+    }
+  }
+
+  /**
+   * The earliest place that a timer's list can have, given a time by which a pass saw all lists.
+   */
+  static Deadline earliestPlace(DelayLine line, Work timer, long seenAt) {
+    Deadline left = line.oldestLeft;
+    boolean outlived = line.newestLeft == null || line.newestLeft.surelyDueAt(seenAt);
+    return left == null || outlived || left.reading() > timer.deadline().reading()
+        ? timer.deadline()
+        : left;
+  }
+
+  /** A head of another line than the given one that is surely due before a deadline. */
+  @Nullable Work headBefore(Deadline deadline, @Nullable Line except) {
+    int looked = 0;
+    for (Work head : heads) {
+      if (head.owedAt().latest() > deadline.latest() || looked++ == MOST_RIVALS) {
+        break;
+      }
+      if (head.line != except && head.owedAt().surelyPrecedes(deadline)) {
+        return head;
+      }
+    }
+    return null;
+  }
+
+  /** A surely due head whose list still holds a place before the given one. */
+  @Nullable Work headHoldingPlaceBefore(Deadline place, Line except, long lastPassBy, long now) {
+    int looked = 0;
+    for (DelayLine line : holdingPlace) {
+      Deadline held = line.heldPlace;
+      Work head = line.first;
+      if (line != except
+          && held != null
+          && head != null
+          && held.surelyNotDueAt(lastPassBy)
+          && held.surelyPrecedes(place)
+          && head.owedAt().surelyDueAt(now)) {
+        return head;
+      }
+      if (++looked == MOST_RIVALS) {
+        break;
+      }
+    }
+    return null;
+  }
+}

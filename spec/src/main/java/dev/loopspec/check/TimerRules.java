@@ -1,0 +1,264 @@
+package dev.loopspec.check;
+
+import static java.util.Objects.requireNonNull;
+
+import dev.loopspec.rules.Rule;
+import dev.loopspec.scenario.Event;
+import dev.loopspec.scenario.Kind;
+import org.jspecify.annotations.Nullable;
+
+/** The rules of the timers phase. */
+final class TimerRules {
+  private final Ledger ledger;
+  private final TimerBook book;
+  private final Guards guards;
+
+  /** After a pass that ran a timer, Node's next wake-up is at least a millisecond away. */
+  private long restsUntil = Position.Pass.NEVER;
+
+  private long intervalReading;
+  private long intervalFrom;
+  private long intervalBy;
+
+  /** The timer that Node picks before the drain, and its deadlines at that moment. */
+  private @Nullable Work picked;
+
+  private @Nullable Deadline pickedDeadline;
+  private @Nullable Deadline pickedOwedAt;
+  private long pickedRank;
+  private boolean pickedSurely;
+
+  private boolean wakeUpSet;
+  private boolean extraPassPossible;
+
+  TimerRules(Ledger ledger, Guards guards) {
+    this.ledger = ledger;
+    this.book = ledger.timers;
+    this.guards = guards;
+  }
+
+  void scheduled(Work timer, Event call, boolean inPhaseCallback) {
+    readsClock(inPhaseCallback);
+    ledger.arm(timer, ledger.rank, call.from(), call.to(), false);
+  }
+
+  void refreshed(Work timer, Event call, @Nullable Work running, boolean inPhaseCallback) {
+    if (timer.cancelled) {
+      return;
+    }
+    readsClock(inPhaseCallback);
+    if (timer == running && timer.kind == Kind.INTERVAL) {
+      // Ignored, but if the callback dropped the list, this makes a new one with a later place.
+      TimerBook.DelayLine line = book.line(ledger.delayOf(timer));
+      if (line.lastJoined != null && line.lastJoined.reading() > intervalReading) {
+        long span = line.delayMs * Deadline.MS;
+        line.lastJoined =
+            new Deadline(ledger.rank, line.delayMs, call.from() + span, call.to() + span);
+      }
+      return;
+    }
+    book.leaves(timer);
+    ledger.take(timer);
+    ledger.arm(
+        timer, ledger.rank, call.from(), call.to(), guards.waives(Rule.TIMERS_REFRESH_REARMS));
+  }
+
+  /** Node 20 looks at its wake-up again if the last drain of a pass moves the clock on. */
+  private void readsClock(boolean inPhaseCallback) {
+    if (!inPhaseCallback) {
+      extraPassPossible |= wakeUpSet;
+      wakeUpSet = true;
+    }
+  }
+
+  boolean allowExtraPass(Position at) {
+    return extraPassPossible && at.pass().ran();
+  }
+
+  /** Notes that a callback of any phase begins, before it is taken from its queue. */
+  void began(Work callback, long time) {
+    book.current = null;
+    if (callback.kind.isTimer()) {
+      Deadline reached =
+          wasRefreshedAfterPicking(callback) ? requireNonNull(pickedDeadline) : callback.deadline();
+      intervalReading = ledger.rank;
+      intervalFrom =
+          callback.loose || !callback.waiting
+              ? ledger.lastEnd
+              : Math.max(ledger.lastEnd, reached.earliest());
+      intervalBy = time;
+      TimerBook.DelayLine line = book.line(ledger.delayOf(callback));
+      line.lastRan = ledger.rank;
+      book.forgetPlace(line);
+      book.current = line;
+    }
+    picked = null;
+    extraPassPossible = false;
+  }
+
+  /** Notes that any callback ends. */
+  void ended(Work callback, long time) {
+    TimerBook.DelayLine line = book.current;
+    if (line == null) {
+      return;
+    }
+    restsUntil = time + Deadline.MS + Deadline.SLACK;
+    if (callback.kind == Kind.INTERVAL && !callback.cancelled) {
+      ledger.take(callback);
+      ledger.arm(
+          callback,
+          intervalReading,
+          intervalFrom,
+          intervalBy,
+          guards.waives(Rule.TIMERS_INTERVAL_FROM_START));
+    }
+    if (callback.kind.isTimer()) {
+      wakeUpSet = book.mayHaveList();
+      picked = line.first;
+      pickedSurely = true;
+      if (picked != null) {
+        pickedDeadline = picked.deadline();
+        pickedOwedAt = picked.owedAt();
+        pickedRank = picked.queued;
+      }
+    } else if (callback.kind == Kind.ERROR) {
+      pickedSurely = false;
+    }
+  }
+
+  private boolean wasRefreshedAfterPicking(@Nullable Work timer) {
+    return timer != null && timer == picked && timer.waiting && timer.queued != pickedRank;
+  }
+
+  /** The pass that begins next, before an event at the given time. */
+  Position.Pass nextPass(Position.Pass last, long time) {
+    boolean sawAll = last.ran() || last.nowFrom() >= restsUntil;
+    return new Position.Pass(
+        ledger.lastEnd, time, null, sawAll ? last.nowFrom() : last.seenAt(), last.nowBy());
+  }
+
+  /** Whether the pass must still run a timer before it ends. */
+  boolean owes(Position at) {
+    Position.Pass pass = at.pass();
+    if (guards.waives(Rule.TIMERS_RUN_WHEN_DUE) || (!pass.ran() && pass.nowFrom() < restsUntil)) {
+      return false;
+    }
+    Work soonest = book.soonest();
+    Work due = soonest != null && soonest.owedAt().surelyDueAt(pass.nowFrom()) ? soonest : null;
+    if (due == null && pass.furthest() != null) {
+      due = book.headBefore(pass.furthest(), null);
+    }
+    return guards.refuse(Rule.TIMERS_RUN_WHEN_DUE, due) || refusesToSkipPicked(at);
+  }
+
+  private boolean refusesToSkipPicked(Position at) {
+    return at.pass().ran()
+        && pickedSurely
+        && wasRefreshedAfterPicking(picked)
+        && pickedRank < at.owesBefore()
+        && isSurelyDue(requireNonNull(pickedOwedAt), at.pass())
+        && guards.refuse(Rule.TIMERS_REFRESH_TOO_LATE, picked);
+  }
+
+  private boolean isSurelyDue(Deadline deadline, Position.Pass pass) {
+    return !guards.waives(Rule.TIMERS_RUN_WHEN_DUE)
+        && (deadline.surelyDueAt(pass.nowFrom())
+            || (pass.furthest() != null && deadline.surelyPrecedes(pass.furthest())));
+  }
+
+  /** The position after the timer has begun here at the given time, or null if it cannot. */
+  @Nullable Position admit(Position at, Work timer, long time) {
+    Position.Pass pass = at.pass();
+    if (!(timer.line instanceof TimerBook.DelayLine line)) {
+      return at;
+    }
+    if (pass.ran()
+        && wasRefreshedAfterPicking(timer)
+        && pickedRank < at.admitsBefore()
+        && !requireNonNull(pickedDeadline).surelyNotDueAt(pass.nowBy())) {
+      return afterRunning(at, requireNonNull(pickedDeadline));
+    }
+    Deadline deadline = timer.deadline();
+    if (deadline.surelyNotDueAt(time)) {
+      guards.refuse(
+          Rule.TIMERS_NOT_EARLY, null, "%1$s ran more than 2 ms before its delay was over");
+      return null;
+    }
+    boolean dueTooLate = timer.queued >= at.admitsBefore() || deadline.surelyNotDueAt(pass.nowBy());
+    if ((dueTooLate
+            && guards.refuse(
+                Rule.TIMERS_CLOCK_READ_ONCE,
+                null,
+                "%1$s ran in a pass that began before it was due"))
+        || refusesToSkipPicked(at)
+        || refusesWithinDelay(line, timer)
+        || refusesAcrossDelays(at, line, timer)) {
+      return null;
+    }
+    return dueTooLate ? at : afterRunning(at, deadline);
+  }
+
+  private Position afterRunning(Position at, Deadline deadline) {
+    Position.Pass pass = at.pass();
+    Deadline furthest =
+        pass.furthest() == null || pass.furthest().earliest() <= deadline.earliest()
+            ? deadline
+            : pass.furthest();
+    return at.with(
+        new Position.Pass(
+            Math.max(pass.nowFrom(), deadline.earliest() - Deadline.SLACK),
+            pass.nowBy(),
+            furthest,
+            pass.seenAt(),
+            pass.lastPassBy()));
+  }
+
+  private boolean refusesWithinDelay(Line line, Work timer) {
+    Work ahead = line.aheadOf(timer);
+    if (ahead == null || guards.waives(Rule.TIMERS_SAME_DELAY_IN_ORDER)) {
+      return false;
+    }
+    // By deadline alone, an interval goes before the timers that its own callback armed.
+    return guards.refuse(
+        timer.deadline().reading() < ahead.deadline().reading()
+            ? Rule.TIMERS_BY_LIST
+            : Rule.TIMERS_SAME_DELAY_IN_ORDER,
+        ahead);
+  }
+
+  /**
+   * Node's order, by list, passes. Otherwise the order of deadlines differs, and any other breaks.
+   */
+  private boolean refusesAcrossDelays(Position at, TimerBook.DelayLine line, Work timer) {
+    if (guards.waives(Rule.TIMERS_EARLIER_FIRST) || (at.pass().ran() && book.current == line)) {
+      return false;
+    }
+    Position.Pass pass = at.pass();
+    Deadline place = TimerBook.earliestPlace(line, timer, pass.seenAt());
+    if (guards.refuse(Rule.TIMERS_EARLIER_FIRST, book.headBefore(place, line))) {
+      return true;
+    }
+    Work unfinished =
+        pass.ran() && book.current != null ? book.current.firstBefore(at.owesBefore()) : null;
+    Work rival =
+        unfinished != null && isSurelyDue(unfinished.owedAt(), pass)
+            ? unfinished
+            : guards.waives(Rule.TIMERS_RUN_WHEN_DUE)
+                ? null
+                : book.headHoldingPlaceBefore(place, line, pass.lastPassBy(), pass.nowFrom());
+    boolean reentered =
+        pass.ran()
+            && line.lastRan >= at.admitsBefore()
+            && !guards.waives(Rule.TIMERS_CLOCK_READ_ONCE);
+    if (rival == null && !reentered) {
+      return false;
+    }
+    return guards.refuse(Rule.TIMERS_EARLIER_FIRST, book.headBefore(timer.deadline(), line))
+        || guards.refuse(
+            Rule.TIMERS_BY_LIST,
+            rival,
+            rival == null
+                ? "%1$s ran apart from the other due timers of its delay"
+                : Guards.OVERTOOK);
+  }
+}
