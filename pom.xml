@@ -20,6 +20,10 @@
   <modules>
     <module>spec</module>
     <module>reference-impl</module>
+    <module>fixtures</module>
+    <module>node-recorder</module>
+    <module>conformance-tests</module>
+    <module>cli</module>
   </modules>
 
   <properties>

@@ -2,9 +2,11 @@ package dev.loopspec.reference;
 
 import dev.loopspec.spi.Handle;
 import java.time.Duration;
+import java.util.Comparator;
 import java.util.HashMap;
 import java.util.Map;
 import java.util.TreeSet;
+import java.util.stream.LongStream;
 import org.jspecify.annotations.Nullable;
 
 /** The timers phase: one list per delay, and the lists in order of expiry. */
@@ -30,6 +32,7 @@ final class Timers {
   Timers(World world, Drain drain) {
     this.world = world;
     this.drain = drain;
+    world.attach(this::moments);
   }
 
   Handle add(Runnable callback, Duration delay, boolean repeats) {
@@ -180,6 +183,19 @@ final class Timers {
     if (byDelay.remove(list.delay, list)) {
       byExpiry.remove(list);
     }
+  }
+
+  private long[] moments() {
+    LongStream.Builder moments = LongStream.builder();
+    moments.add(wakeAt);
+    for (TimerList list :
+        byDelay.values().stream().sorted(Comparator.comparingLong(list -> list.rank)).toList()) {
+      moments.add(list.expiry);
+      for (Timer timer = list.first; timer != null; timer = timer.next) {
+        moments.add(timer.deadline);
+      }
+    }
+    return moments.build().toArray();
   }
 
   private long readClock() {

@@ -2,6 +2,7 @@ package dev.loopspec.reference;
 
 import dev.loopspec.spi.LoopClock;
 import java.util.function.Consumer;
+import java.util.function.Supplier;
 
 /**
  * The reference loop's one seam: its clock, its waiting, which I/O is complete, and each MAY.
@@ -51,6 +52,9 @@ public interface World {
 
   /** Hears that the loop begins a phase. */
   void enter(Phase phase);
+
+  /** Hears how to list the moments that the loop still holds, in an order fixed by its state. */
+  default void attach(Supplier<long[]> moments) {}
 
   /** Ends any waiting and frees what the world holds. Called from any thread. */
   void close();

@@ -98,7 +98,9 @@ public enum Rule {
   public static Rule byId(String id) {
     return find(id)
         .orElseThrow(
-            () -> Spelling.unknown("rule", id, Arrays.stream(values()).map(Rule::id).toList()));
+            () ->
+                new IllegalArgumentException(
+                    Spelling.unknown("rule", id, Arrays.stream(values()).map(Rule::id).toList())));
   }
 
   @Override

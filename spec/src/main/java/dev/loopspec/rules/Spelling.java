@@ -9,15 +9,14 @@ import java.util.stream.IntStream;
 public final class Spelling {
   private Spelling() {}
 
-  /** The error for an id that is not among the known ones. */
-  public static IllegalArgumentException unknown(String what, String id, Collection<String> known) {
+  /** The message for an id that is not among the known ones. */
+  public static String unknown(String what, String id, Collection<String> known) {
     String nearest =
         Collections.min(
             known,
             Comparator.comparing((String other) -> !other.contains(id))
                 .thenComparingInt(other -> distance(id, other)));
-    return new IllegalArgumentException(
-        "unknown " + what + " '" + id + "'; did you mean '" + nearest + "'?");
+    return "unknown " + what + " '" + id + "'; did you mean '" + nearest + "'?";
   }
 
   private static int distance(String one, String other) {

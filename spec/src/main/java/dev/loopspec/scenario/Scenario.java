@@ -57,6 +57,21 @@ public record Scenario(List<Callback> callbacks, boolean handlesErrors, boolean 
     return callbacks.stream().flatMap(callback -> callback.runs().stream()).flatMap(List::stream);
   }
 
+  /** For each callback, the one that schedules it; 0 for the main script itself. */
+  public int[] parents() {
+    int[] parents = new int[size()];
+    for (int id = 0; id < size(); id++) {
+      for (List<Step> run : callback(id).runs()) {
+        for (Step step : run) {
+          if (step.op() == Step.Op.SCHEDULE) {
+            parents[step.value()] = id;
+          }
+        }
+      }
+    }
+    return parents;
+  }
+
   /** The same handlers with other callbacks. */
   public Scenario with(List<Callback> others) {
     return new Scenario(others, handlesErrors, handlesRejections);

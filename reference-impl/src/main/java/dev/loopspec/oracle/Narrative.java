@@ -1,0 +1,163 @@
+package dev.loopspec.oracle;
+
+import static java.util.Objects.requireNonNull;
+
+import dev.loopspec.reference.Phase;
+import dev.loopspec.reference.World;
+import dev.loopspec.rules.Rule;
+import dev.loopspec.scenario.Callback;
+import dev.loopspec.scenario.Kind;
+import java.util.ArrayList;
+import java.util.List;
+import org.jspecify.annotations.Nullable;
+
+/** Tells of one run whose clock readings are known: where each callback ran, and how to steer. */
+final class Narrative {
+  final List<Order.Run> runs = new ArrayList<>();
+  final List<Order.Cue> cues = new ArrayList<>();
+
+  private final Search search;
+  private final long[] readings;
+  private Phase phase = Phase.MAIN;
+  private int turn;
+  private int step;
+  private long nowMs;
+  private long ticks;
+  private int polls;
+  private boolean ranInPhase;
+
+  /** The cue-worthy place at which the present poll phase began. */
+  private Order.@Nullable Cue pollStart;
+
+  private @Nullable Rule latitude;
+  private boolean afterPoll;
+  private boolean firstPass;
+
+  Narrative(Search search, long[] readings) {
+    this.search = search;
+    this.readings = readings;
+  }
+
+  /** Each look at the clock is a nanosecond later, so that a trace's events are in order. */
+  long nanoTime() {
+    return nowMs * 1_000_000 + ticks++;
+  }
+
+  void blocks(long ms) {
+    nowMs += ms;
+  }
+
+  void readsClock(int number) {
+    nowMs = Math.max(nowMs, readings[number]);
+    // Standing still before poll would also hold up what the wait itself is to release.
+    boolean afterWaiting =
+        search.unrefsImmediates
+            && phase == Phase.TIMERS
+            && !ranInPhase
+            && !firstPass
+            && pollStart != null
+            && isHere(pollStart);
+    if (readings[number] > readings[number - 1] && !afterWaiting) {
+      cues.add(cue(readings[number], 0));
+    }
+  }
+
+  private boolean isHere(Order.Cue cue) {
+    return cue.callback() == last().callback() && cue.run() == last().run();
+  }
+
+  void completes(int callback, boolean startedBeforePoll) {
+    Order.Cue at = startedBeforePoll ? requireNonNull(pollStart) : cue(0, 0);
+    cues.add(new Order.Cue(at.callback(), at.run(), at.step(), 0, callback, polls));
+  }
+
+  private Order.Run last() {
+    return runs.get(runs.size() - 1);
+  }
+
+  private Order.Cue cue(long untilMs, int completes) {
+    return new Order.Cue(last().callback(), last().run(), step, untilMs, completes, polls);
+  }
+
+  void takes(World.Latitude taken) {
+    latitude =
+        taken == World.Latitude.EXTRA_PASS ? Rule.TIMERS_EXTRA_PASS : Rule.ERRORS_DRAIN_RESUMES;
+  }
+
+  void enters(Phase next) {
+    firstPass = next == Phase.TIMERS && (phase == Phase.MAIN || phase == Phase.BEFORE_EXIT);
+    afterPoll = next == Phase.PENDING && phase != Phase.TIMERS;
+    turn += next == Phase.PENDING && !afterPoll ? 1 : 0;
+    if (next == Phase.POLL) {
+      polls++;
+      pollStart = cue(0, 0);
+    }
+    latitude = latitude == Rule.TIMERS_EXTRA_PASS ? null : latitude;
+    phase = next;
+    ranInPhase = false;
+  }
+
+  void begins(int callback, int run) {
+    Kind kind = search.scenario.kind(callback);
+    runs.add(
+        new Order.Run(
+            callback, run, turn, phase, latitude != null ? latitude : reason(callback, kind)));
+    latitude = null;
+    ranInPhase = true;
+    step = 0;
+  }
+
+  void reaches(int index) {
+    step = index;
+  }
+
+  void ends() {
+    step = search.scenario.callback(last().callback()).steps(last().run()).size();
+  }
+
+  private Rule reason(int callback, Kind kind) {
+    Kind before = runs.isEmpty() ? Kind.MAIN : search.scenario.kind(last().callback());
+    return switch (kind) {
+      case MAIN -> Rule.CALLBACKS_NEVER_INLINE;
+      case TICK ->
+          before == Kind.TICK
+              ? Rule.DRAIN_TICKS_IN_ORDER
+              : before == Kind.MICROTASK
+                  ? Rule.DRAIN_MICROTASKS_TO_THE_END
+                  : Rule.DRAIN_AFTER_EACH_CALLBACK;
+      case MICROTASK ->
+          before == Kind.MICROTASK
+              ? Rule.DRAIN_MICROTASKS_IN_ORDER
+              : before == Kind.TICK
+                  ? Rule.DRAIN_TICKS_FIRST
+                  : before == Kind.EXIT ? Rule.EXIT_MICROTASKS_RUN : Rule.DRAIN_AFTER_EACH_CALLBACK;
+      case TIMEOUT, INTERVAL -> timerReason(callback);
+      case IMMEDIATE -> ranInPhase ? Rule.CHECK_IN_ORDER : Rule.CHECK_AFTER_POLL;
+      case READY -> Rule.POLL_READY_IO_RUNS;
+      case IO, SOCKET -> Rule.POLL_ANY_ORDER;
+      case PENDING ->
+          ranInPhase
+              ? Rule.PENDING_IN_ORDER
+              : afterPoll ? Rule.PENDING_AGAIN_AFTER_POLL : Rule.PENDING_BEFORE_POLL;
+      case CLOSE -> ranInPhase ? Rule.CLOSE_NEWEST_FIRST : Rule.CLOSE_AFTER_CHECK;
+      case ERROR -> Rule.ERRORS_HANDLER_RUNS_NEXT;
+      case REJECTION ->
+          before == Kind.REJECTION ? Rule.REJECTIONS_TOGETHER : Rule.REJECTIONS_AFTER_THE_DRAIN;
+      case BEFORE_EXIT -> Rule.EXIT_BEFORE_EXIT;
+      case EXIT -> Rule.EXIT_HANDLER_RUNS_LAST;
+    };
+  }
+
+  private Rule timerReason(int callback) {
+    for (int index = runs.size() - 1; ranInPhase && index >= 0; index--) {
+      Callback earlier = search.scenario.callback(runs.get(index).callback());
+      if (earlier.kind().isTimer()) {
+        boolean sameDelay =
+            (long) Math.max(1, earlier.delayMs())
+                == (long) Math.max(1, search.scenario.callback(callback).delayMs());
+        return sameDelay ? Rule.TIMERS_SAME_DELAY_IN_ORDER : Rule.TIMERS_EARLIER_FIRST;
+      }
+    }
+    return firstPass ? Rule.TIMERS_FIRST_PASS : Rule.TIMERS_RUN_WHEN_DUE;
+  }
+}

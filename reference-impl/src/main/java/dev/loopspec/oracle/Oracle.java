@@ -1,0 +1,120 @@
+package dev.loopspec.oracle;
+
+import dev.loopspec.scenario.Scenario;
+import java.time.Duration;
+import java.util.Arrays;
+import java.util.Collections;
+import java.util.Comparator;
+import java.util.LinkedHashMap;
+import java.util.List;
+import java.util.Map;
+import java.util.stream.Collectors;
+import org.jspecify.annotations.Nullable;
+
+/** A scenario in, the orders that Node 20 to 26 permit for it out. Needs no Node. */
+public final class Oracle {
+  /** The pause in all that {@link #orders(Scenario)} covers. */
+  public static final Duration DEFAULT_PAUSE = Duration.ofMillis(5);
+
+  /** A search stops, and is not exhaustive, when it finds more orders than this. */
+  public static final int MOST_ORDERS = 200;
+
+  private record Found(Branch branch, Timeline timeline, long pause) {
+    Found(Branch branch, Replay replay) {
+      this(branch, replay.timeline, replay.timeline.pause());
+    }
+  }
+
+  private Oracle() {}
+
+  /** The orders that need no more than {@link #DEFAULT_PAUSE}. */
+  public static Orders orders(Scenario scenario) {
+    return orders(scenario, DEFAULT_PAUSE);
+  }
+
+  /** The orders that need no more than the given pause in all. */
+  public static Orders orders(Scenario scenario, Duration pause) {
+    Search search = new Search(scenario, pause.toMillis(), null, false);
+    Map<List<String>, Found> found = new LinkedHashMap<>();
+    boolean withinBudget =
+        search.run(
+            (branch, replay) -> {
+              if (replay.outcome == Replay.Outcome.FINISHED) {
+                found.merge(
+                    replay.text.toString().lines().toList(),
+                    new Found(branch, replay),
+                    (one, other) -> other.pause < one.pause ? other : one);
+              }
+              return found.size() <= MOST_ORDERS;
+            });
+    List<Order> orders =
+        found.values().stream()
+            .sorted(Comparator.comparingLong(Found::pause))
+            .limit(MOST_ORDERS)
+            .map(one -> search.tell(one.branch, one.timeline))
+            .toList();
+    return new Orders(
+        orders,
+        withinBudget && found.size() <= MOST_ORDERS,
+        Collections.unmodifiableSet(search.unknownRuns));
+  }
+
+  /** Whether Node could print exactly these lines, after whatever pause. */
+  public static Judgement judge(Scenario scenario, List<String> lines) {
+    String wanted = lines.stream().map(line -> line + "\n").collect(Collectors.joining());
+    Judgement judgement =
+        follow(new Search(scenario, DEFAULT_PAUSE.toMillis(), wanted, false), lines);
+    if (!(judgement instanceof Judgement.Permitted)) {
+      judgement = follow(new Search(scenario, Search.ANY_PAUSE, wanted, false), lines);
+    }
+    if (!(judgement instanceof Judgement.Permitted)) {
+      Judgement withSlack = follow(new Search(scenario, Search.ANY_PAUSE, wanted, true), lines);
+      boolean sameLine =
+          judgement instanceof Judgement.Forbidden one
+              && withSlack instanceof Judgement.Forbidden other
+              && one.line() == other.line();
+      return sameLine ? judgement : withSlack;
+    }
+    return judgement;
+  }
+
+  private static Judgement follow(Search search, List<String> lines) {
+    var closest =
+        new Object() {
+          @Nullable Found found;
+          int sameLines = -1;
+          boolean exact;
+        };
+    boolean withinBudget =
+        search.run(
+            (branch, replay) -> {
+              if (replay.outcome == Replay.Outcome.SEEN_BEFORE
+                  || replay.outcome == Replay.Outcome.UNKNOWN_RUN) {
+                return true;
+              }
+              int same = Arrays.mismatch(replay.text.toString().lines().toArray(), lines.toArray());
+              closest.exact = same < 0 && replay.outcome == Replay.Outcome.FINISHED;
+              Found found = new Found(branch, replay);
+              if (closest.exact
+                  || closest.found == null
+                  || same > closest.sameLines
+                  || (same == closest.sameLines && found.pause < closest.found.pause)) {
+                closest.found = found;
+                closest.sameLines = same;
+              }
+              return !closest.exact;
+            });
+    Found found = closest.found;
+    if (found != null && closest.exact) {
+      return new Judgement.Permitted(search.tell(found.branch, found.timeline));
+    }
+    if (!withinBudget) {
+      return new Judgement.Undecided("there are too many orders to search");
+    }
+    if (found == null || !search.unknownRuns.isEmpty()) {
+      return new Judgement.Undecided(
+          "after a pause a callback can run more often than it was seen to, and what it then does is unknown");
+    }
+    return new Refusal(search.tell(found.branch, found.timeline), lines).explain();
+  }
+}

@@ -1,0 +1,47 @@
+package dev.loopspec.oracle;
+
+import dev.loopspec.reference.Phase;
+import dev.loopspec.rules.Rule;
+import dev.loopspec.scenario.Trace;
+import java.util.List;
+
+/**
+ * An order that Node permits, and the run with the least pause that gives it.
+ *
+ * @param lines what is printed
+ * @param pauseMs the pause that it needs, in all; a millisecond may be just the clock ticking over
+ * @param runs each callback as it ran
+ * @param cues how to steer a real runtime into this run
+ * @param trace the run on the virtual clock
+ * @param needsSlack whether it takes a lagging clock, or a poll that wakes early
+ */
+public record Order(
+    List<String> lines,
+    int pauseMs,
+    List<Run> runs,
+    List<Cue> cues,
+    Trace trace,
+    boolean needsSlack) {
+  /**
+   * One run of a callback.
+   *
+   * @param callback its number in the scenario
+   * @param run which of its runs this is, from 0
+   * @param turn the turn, from 1; 0 before the first
+   * @param phase the phase
+   * @param rule the rule that put it there
+   */
+  public record Run(int callback, int run, int turn, Phase phase, Rule rule) {}
+
+  /**
+   * Something to do before a step of a callback's run, or after its last step.
+   *
+   * @param callback the callback
+   * @param run its run
+   * @param step the index of the step, or the number of steps
+   * @param untilMs stand still until this time since the start
+   * @param completes the I/O callback whose I/O completes here, or 0
+   * @param poll for I/O, a number that it shares with the others of the same poll phase
+   */
+  public record Cue(int callback, int run, int step, long untilMs, int completes, int poll) {}
+}

@@ -1,0 +1,163 @@
+package dev.loopspec.oracle;
+
+import dev.loopspec.check.Blame;
+import dev.loopspec.rules.Rule;
+import dev.loopspec.scenario.Event;
+import dev.loopspec.scenario.Scenario;
+import dev.loopspec.scenario.Step;
+import dev.loopspec.scenario.Trace;
+import java.time.Duration;
+import java.util.Arrays;
+import java.util.Comparator;
+import java.util.List;
+import java.util.Optional;
+import java.util.Set;
+import java.util.function.IntPredicate;
+import java.util.stream.Collectors;
+import java.util.stream.IntStream;
+import org.jspecify.annotations.Nullable;
+
+/** Names the rule that keeps a line from coming next, in the run that got closest to it. */
+final class Refusal {
+  /** So late that no timer is early, whatever pause that takes. */
+  private static final long LONG_AFTER = Duration.ofDays(30).toNanos();
+
+  private final Order closest;
+  private final Scenario scenario;
+  private final int line;
+  private final @Nullable String wanted;
+
+  /** How many callbacks ran before the one that printed otherwise, and how many events. */
+  private final int runsKept;
+
+  private final int eventsKept;
+  private final int[] runsSoFar;
+
+  Refusal(Order closest, List<String> lines) {
+    this.closest = closest;
+    this.scenario = closest.trace().scenario();
+    int same = Arrays.mismatch(closest.lines().toArray(), lines.toArray());
+    this.line = same < 0 ? Math.max(0, lines.size() - 1) : same;
+    this.wanted = line < lines.size() ? lines.get(line) : null;
+    boolean finished =
+        closest.trace().ending() == Trace.Ending.ENDED && line == closest.lines().size();
+    this.runsKept = closest.runs().size() - (finished ? 0 : 1);
+    List<Event> events = closest.trace().events();
+    this.eventsKept =
+        IntStream.range(0, events.size())
+            .filter(index -> events.get(index).isBegin())
+            .skip(runsKept)
+            .findFirst()
+            .orElse(events.size());
+    this.runsSoFar = new int[scenario.size()];
+    closest.runs().subList(0, runsKept).forEach(run -> runsSoFar[run.callback()]++);
+  }
+
+  Judgement.Forbidden explain() {
+    String instead =
+        line < closest.lines().size()
+            ? "Node prints '" + closest.lines().get(line) + "' here"
+            : "Node prints nothing more";
+    if (wanted == null) {
+      Trace ended =
+          new Trace(scenario, closest.trace().events().subList(0, eventsKept), Trace.Ending.ENDED);
+      return forbidden(
+          first(Blame.of(ended)).orElse(Rule.CALLBACKS_NONE_LOST),
+          "the output ends, but " + instead);
+    }
+    List<Integer> printers =
+        callbacks(
+            id ->
+                scenario.callback(id).runs().stream()
+                    .skip(runsSoFar[id])
+                    .anyMatch(this::printsWanted));
+    if (!printers.isEmpty()) {
+      Rule rule =
+          isInMidCallback()
+              ? Rule.CALLBACKS_NEVER_INLINE
+              : ruleAgainst(printers).orElse(ruleForWhatNodeDoes());
+      return forbidden(rule, "it cannot come yet: " + instead);
+    }
+    if (closest.lines().subList(0, line).contains(wanted)) {
+      return forbidden(
+          Rule.CALLBACKS_RUN_ONCE, "it has been printed as often as it can be: " + instead);
+    }
+    return ruleAgainst(callbacks(id -> scenario.callback(id).runs().isEmpty()))
+        .map(
+            rule ->
+                forbidden(
+                    rule, "only a callback that never runs on Node could print it: " + instead))
+        .orElseGet(
+            () ->
+                forbidden(
+                    ruleForWhatNodeDoes(), "on Node no callback prints this line: " + instead));
+  }
+
+  private Judgement.Forbidden forbidden(Rule rule, String why) {
+    return new Judgement.Forbidden(line + 1, rule, why);
+  }
+
+  private List<Integer> callbacks(IntPredicate test) {
+    return IntStream.range(0, scenario.size()).filter(test).boxed().toList();
+  }
+
+  private boolean printsWanted(List<Step> run) {
+    return run.stream()
+        .map(Step::printed)
+        .collect(Collectors.joining())
+        .lines()
+        .anyMatch(printed -> printed.equals(wanted));
+  }
+
+  private boolean isInMidCallback() {
+    return new Trace(scenario, closest.trace().events().subList(0, eventsKept), Trace.Ending.CUT)
+            .order()
+            .size()
+        < line;
+  }
+
+  private Rule ruleForWhatNodeDoes() {
+    return runsKept < closest.runs().size()
+        ? closest.runs().get(runsKept).rule()
+        : Rule.EXIT_WHEN_IDLE;
+  }
+
+  /** Asks the checker what would break if one of the callbacks, or what leads to it, ran next. */
+  private Optional<Rule> ruleAgainst(List<Integer> candidates) {
+    List<Event> before = closest.trace().events().subList(0, eventsKept);
+    Set<Integer> scheduled =
+        before.stream()
+            .filter(event -> event.type() == Event.Type.SCHEDULE)
+            .map(Event::callback)
+            .collect(Collectors.toSet());
+    int[] parents = scenario.parents();
+    long later = (before.isEmpty() ? 0 : before.get(eventsKept - 1).to()) + LONG_AFTER;
+    for (int candidate : candidates.subList(0, Math.min(candidates.size(), 20))) {
+      int next = candidate;
+      while (next != 0 && !scheduled.contains(next)) {
+        next = parents[next];
+      }
+      if (next != candidate
+          && runsKept < closest.runs().size()
+          && closest.runs().get(runsKept).callback() == next) {
+        return Optional.of(Rule.CALLBACKS_NEVER_INLINE);
+      }
+      Optional<Rule> rule =
+          next == 0
+              ? Optional.empty()
+              : first(
+                  Blame.of(
+                      closest
+                          .trace()
+                          .continuedBy(eventsKept, Event.at(Event.Type.BEGIN, next, later))));
+      if (rule.isPresent()) {
+        return rule;
+      }
+    }
+    return Optional.empty();
+  }
+
+  private static Optional<Rule> first(Set<Rule> rules) {
+    return rules.stream().min(Comparator.comparing(Rule::level));
+  }
+}

@@ -1,0 +1,298 @@
+package dev.loopspec.oracle;
+
+import dev.loopspec.play.Player;
+import dev.loopspec.reference.Phase;
+import dev.loopspec.reference.ReferenceLoop;
+import dev.loopspec.reference.World;
+import dev.loopspec.scenario.Event;
+import dev.loopspec.scenario.Kind;
+import dev.loopspec.scenario.Scenario;
+import dev.loopspec.scenario.Step;
+import dev.loopspec.spi.LoopClock;
+import java.time.Duration;
+import java.util.ArrayList;
+import java.util.Collections;
+import java.util.Deque;
+import java.util.IdentityHashMap;
+import java.util.List;
+import java.util.Set;
+import java.util.function.Consumer;
+import java.util.function.Supplier;
+import org.jspecify.annotations.Nullable;
+
+/** One run of the reference loop in a virtual world, along a given branch of its choices. */
+final class Replay implements World, LoopClock, Player.Listener {
+  /** How a replay ended. */
+  enum Outcome {
+    FINISHED,
+    SEEN_BEFORE,
+    PRINTED_OTHER_TEXT,
+    UNKNOWN_RUN
+  }
+
+  /** A block this much shorter stands for a clock that lags. */
+  private static final int SLACK_MS = 2;
+
+  private static final class Abandoned extends RuntimeException {
+    Abandoned() {
+      super(null, null, false, false);
+    }
+  }
+
+  private record Io(int callback, Kind kind, boolean chained, Runnable body) {}
+
+  private final Search search;
+  private final Scenario scenario;
+  private final Branch branch;
+  private final Deque<Branch> departures;
+  private final @Nullable Narrative narrative;
+  private final Progress progress;
+  private final List<Io> io = new ArrayList<>();
+  private Supplier<long[]> moments = () -> new long[0];
+  private int choices;
+  private int lastScheduled;
+  private @Nullable Io polled;
+  private boolean wokeEarly;
+
+  final Timeline timeline = new Timeline();
+  final StringBuilder text = new StringBuilder();
+  Outcome outcome = Outcome.FINISHED;
+  int lastBegun;
+  List<Event> events = List.of();
+
+  /** With a narrative, it tells of a branch that the search has found, and searches no further. */
+  Replay(Search search, Branch branch, @Nullable Narrative narrative) {
+    this.search = search;
+    this.scenario = search.scenario;
+    this.branch = branch;
+    this.departures = branch.path();
+    this.narrative = narrative;
+    this.progress = new Progress(scenario);
+  }
+
+  Replay run() {
+    Player player = new Player(scenario, new ReferenceLoop(this), this);
+    try {
+      player.play();
+    } catch (Abandoned abandoned) {
+      // The outcome says why.
+    }
+    events = narrative == null ? events : player.events();
+    return this;
+  }
+
+  private boolean isExploring() {
+    return narrative == null && departures.isEmpty() && outcome == Outcome.FINISHED;
+  }
+
+  /** The option that the branch dictates for the next choice, or 0. */
+  private int nextOption() {
+    int choice = choices++;
+    return !departures.isEmpty() && departures.getFirst().choice() == choice
+        ? departures.removeFirst().option()
+        : 0;
+  }
+
+  private void offer(int option, long pause) {
+    search.offer(new Branch(branch, choices, option, pause, text.length()));
+  }
+
+  private int choose(int options) {
+    if (options > 1 && isExploring()) {
+      long pause = timeline.pause();
+      for (int option = 1; option < options; option++) {
+        offer(option, pause);
+      }
+    }
+    return nextOption();
+  }
+
+  @Override
+  public long now() {
+    long moment = timeline.read();
+    if (narrative != null) {
+      narrative.readsClock(Timeline.numberOf(moment));
+    }
+    return moment;
+  }
+
+  @Override
+  public boolean isBefore(long moment, long other) {
+    boolean asItStands = timeline.valueOf(moment) < timeline.valueOf(other);
+    if (Timeline.numberOf(moment) == Timeline.numberOf(other)) {
+      return asItStands;
+    }
+    if (isExploring()) {
+      long pause = timeline.pauseIf(moment, other, !asItStands);
+      if (pause >= 0) {
+        offer(1, pause);
+      }
+    }
+    boolean before = asItStands != (nextOption() == 1);
+    timeline.decide(moment, other, before);
+    return before;
+  }
+
+  @Override
+  public LoopClock clock() {
+    return this;
+  }
+
+  @Override
+  public long nanoTime() {
+    return narrative == null ? 0 : narrative.nanoTime();
+  }
+
+  @Override
+  public void block(Duration time) {
+    long ms = Math.max(0, time.toMillis() - (search.withSlack ? SLACK_MS : 0));
+    timeline.block(ms);
+    if (narrative != null) {
+      narrative.blocks(ms);
+    }
+  }
+
+  @Override
+  public Runnable startIo(Runnable callback) {
+    io.add(new Io(lastScheduled, Kind.READY, false, callback));
+    return () -> {};
+  }
+
+  @Override
+  public void startBackgroundIo(Kind kind, int callback, Runnable body) {
+    io.add(
+        new Io(callback, kind, kind == Kind.IO && polled != null && polled.kind == Kind.IO, body));
+  }
+
+  @Override
+  public boolean hasIo() {
+    return !io.isEmpty();
+  }
+
+  @Override
+  public void poll(long until, Consumer<Runnable> run) {
+    abandonIfSeenBefore();
+    Set<Io> older = Collections.newSetFromMap(new IdentityHashMap<>());
+    older.addAll(io);
+    boolean waits = until != NO_WAIT && io.stream().noneMatch(work -> work.kind == Kind.READY);
+    for (boolean first = true; ; first = false) {
+      List<Io> candidates =
+          io.stream().filter(work -> !work.chained || older.contains(work)).toList();
+      search.work += io.size();
+      boolean mustRunOne =
+          (first && until == FOR_EVER)
+              || io.stream().anyMatch(work -> work.kind == Kind.READY && older.contains(work));
+      int option = choose(candidates.size() + (mustRunOne ? 0 : 1));
+      boolean ends = option == candidates.size();
+      if (first && waits && until != FOR_EVER) {
+        timeline.waitFor(until, ends && !wakesEarly());
+      }
+      if (ends) {
+        polled = null;
+        return;
+      }
+      polled = candidates.get(option);
+      io.remove(polled);
+      if (narrative != null && polled.kind != Kind.READY) {
+        narrative.completes(polled.callback, older.contains(polled));
+      }
+      run.accept(polled.body);
+    }
+  }
+
+  /** Something that the scenario does not show may wake poll, and so run an unref'd immediate. */
+  private boolean wakesEarly() {
+    boolean wakes = search.withSlack && search.unrefsImmediates && !wokeEarly && choose(2) == 1;
+    wokeEarly |= wakes;
+    return wakes;
+  }
+
+  private void abandonIfSeenBefore() {
+    if (isExploring()) {
+      Digest state = progress.digest().add(wokeEarly ? 1 : 0);
+      search.work += progress.waitingCount();
+      timeline.digest(moments.get(), search.countsPause(), state);
+      if (!search.isNew(state.value(), timeline.pause())) {
+        outcome = Outcome.SEEN_BEFORE;
+        throw new Abandoned();
+      }
+    }
+  }
+
+  @Override
+  public boolean may(Latitude latitude, boolean onNode24) {
+    boolean chosen = onNode24 != (choose(2) == 1);
+    progress.errors.add(latitude == Latitude.EXTEND_CHECK && chosen ? 1 : 0);
+    if (narrative != null && chosen) {
+      narrative.takes(latitude);
+    }
+    return chosen;
+  }
+
+  @Override
+  public void enter(Phase phase) {
+    if (outcome != Outcome.FINISHED) {
+      throw new Abandoned();
+    }
+    if (phase == Phase.CHECK) {
+      progress.errors = new Digest();
+    }
+    if (narrative != null) {
+      narrative.enters(phase);
+    }
+  }
+
+  @Override
+  public void attach(Supplier<long[]> held) {
+    moments = held;
+  }
+
+  @Override
+  public void close() {}
+
+  @Override
+  public boolean begins(int callback, int run) {
+    if (outcome != Outcome.FINISHED) {
+      return false;
+    }
+    search.work += 20;
+    lastBegun = callback;
+    wokeEarly = false;
+    if (run >= scenario.callback(callback).runs().size()) {
+      outcome = Outcome.UNKNOWN_RUN;
+      return false;
+    }
+    progress.began(callback, run);
+    if (narrative != null) {
+      narrative.begins(callback, run);
+    }
+    return true;
+  }
+
+  @Override
+  public void reaches(int index, Step step) {
+    progress.did(step);
+    lastScheduled = step.value();
+    String printed = step.printed();
+    if (outcome == Outcome.FINISHED && !printed.isEmpty()) {
+      outcome = search.allows(text.length(), printed) ? outcome : Outcome.PRINTED_OTHER_TEXT;
+      text.append(printed);
+    }
+    if (narrative != null) {
+      narrative.reaches(index);
+    }
+  }
+
+  @Override
+  public void ends(int callback) {
+    progress.ended(callback);
+    if (narrative != null) {
+      narrative.ends();
+    }
+  }
+
+  @Override
+  public void fails(Throwable error) {
+    throw new IllegalStateException("the reference loop failed", error);
+  }
+}

@@ -1,0 +1,111 @@
+package dev.loopspec.oracle;
+
+import dev.loopspec.scenario.Scenario;
+import dev.loopspec.scenario.Trace;
+import dev.loopspec.spi.Capability;
+import java.util.Comparator;
+import java.util.HashMap;
+import java.util.List;
+import java.util.Map;
+import java.util.PriorityQueue;
+import java.util.Queue;
+import java.util.Set;
+import java.util.TreeSet;
+import java.util.function.BiPredicate;
+import org.jspecify.annotations.Nullable;
+
+/** Replays the reference loop over its choices, the most promising branch first. */
+final class Search {
+  static final long ANY_PAUSE = Long.MAX_VALUE;
+
+  /** Counted in steps and not in time, so that the answer is the same on every machine. */
+  private static final long BUDGET = 150_000_000;
+
+  private static final int MOST_OPEN_BRANCHES = 2_000_000;
+
+  final Scenario scenario;
+  final boolean withSlack;
+  final boolean unrefsImmediates;
+  final Set<Integer> unknownRuns = new TreeSet<>();
+  long work;
+
+  private final long mostPause;
+  private final @Nullable String wanted;
+  private final Queue<Branch> open;
+  private final Map<Long, Long> leastPauseByState = new HashMap<>();
+
+  /** Searches the runs within a pause; if some text is wanted, only as long as they print it. */
+  Search(Scenario scenario, long mostPause, @Nullable String wanted, boolean withSlack) {
+    this.scenario = scenario;
+    this.mostPause = mostPause;
+    this.wanted = wanted;
+    this.withSlack = withSlack;
+    this.unrefsImmediates = scenario.needs().contains(Capability.UNREF_IMMEDIATE);
+    Comparator<Branch> cheapest = Comparator.comparingLong(Branch::pause);
+    Comparator<Branch> furthest =
+        Comparator.comparingInt(Branch::printed).thenComparingInt(Branch::choice).reversed();
+    this.open =
+        new PriorityQueue<>(
+            countsPause() ? cheapest.thenComparing(furthest) : furthest.thenComparing(cheapest));
+    open.add(Branch.ROOT);
+  }
+
+  /** Replays branches until the visitor says stop; false if the budget ran out first. */
+  boolean run(BiPredicate<Branch, Replay> goOn) {
+    for (Branch branch = open.poll(); branch != null; branch = open.poll()) {
+      if (work > BUDGET || open.size() > MOST_OPEN_BRANCHES) {
+        return false;
+      }
+      Replay replay = new Replay(this, branch, null).run();
+      work += replay.timeline.work + 200;
+      if (replay.outcome == Replay.Outcome.UNKNOWN_RUN) {
+        unknownRuns.add(replay.lastBegun);
+      }
+      if (!goOn.test(branch, replay)) {
+        break;
+      }
+    }
+    return true;
+  }
+
+  /** Replays a branch once more, now that its clock readings are known, to tell of it. */
+  Order tell(Branch branch, Timeline solved) {
+    Narrative narrative = new Narrative(this, solved.values());
+    Replay replay = new Replay(this, branch, narrative).run();
+    Trace trace =
+        new Trace(
+            scenario,
+            replay.events,
+            replay.outcome == Replay.Outcome.FINISHED ? Trace.Ending.ENDED : Trace.Ending.CUT);
+    return new Order(
+        replay.text.toString().lines().toList(),
+        (int) Math.min(solved.pause(), Integer.MAX_VALUE),
+        List.copyOf(narrative.runs),
+        List.copyOf(narrative.cues),
+        trace,
+        withSlack);
+  }
+
+  boolean countsPause() {
+    return mostPause != ANY_PAUSE;
+  }
+
+  void offer(Branch branch) {
+    if (branch.pause() <= mostPause) {
+      open.add(branch);
+    }
+  }
+
+  boolean isNew(long state, long pause) {
+    Long least = leastPauseByState.get(state);
+    if (least != null && (least <= pause || !countsPause())) {
+      return false;
+    }
+    leastPauseByState.put(state, pause);
+    return true;
+  }
+
+  boolean allows(int offset, String printed) {
+    return wanted == null || wanted.startsWith(printed, offset);
+  }
+}
