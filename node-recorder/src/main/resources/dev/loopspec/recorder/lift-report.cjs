@@ -1,0 +1,116 @@
+// Turns what was watched into a scenario, without the silent work that cannot change any order.
+'use strict';
+
+/** @typedef {import('./lift-model.cjs').Callback} Callback */
+/** @typedef {import('./lift-model.cjs').Run} Run */
+/** @typedef {import('./lift-model.cjs').Step} Step */
+/** @typedef {{steps: Step[], text: string, blockedAtEnd: number, rank: number}} Body */
+
+const JOBS = ['tick', 'microtask'];
+const IO = ['io', 'socket', 'ready', 'pending', 'close'];
+
+/** @param {Step[]} steps @returns {Callback[]} */
+const children = (steps) => steps.flatMap(({ op, target }) => (op === 'schedule' && target ? [target] : []));
+
+/** Parents first. @param {Callback} main @param {(callback: Callback) => {steps: Step[]}[]} runsOf */
+function reachable(main, runsOf) {
+  const all = [main];
+  for (const callback of all) {
+    for (const run of runsOf(callback)) children(run.steps).forEach((child) => all.push(child));
+  }
+  return all;
+}
+
+/** @param {Body} body @param {(step: Step) => boolean} keep */
+function filterSteps(body, keep) {
+  let blocked = 0;
+  body.steps = body.steps.flatMap((step) => {
+    blocked += step.blockedBefore;
+    if (!keep(step)) return [];
+    const kept = { ...step, blockedBefore: blocked };
+    blocked = 0;
+    return [kept];
+  });
+  body.blockedAtEnd += blocked;
+}
+
+/** @param {Body} body */
+const isIdle = ({ text, steps, blockedAtEnd }) => !text && !blockedAtEnd && steps.every((step) => !step.blockedBefore);
+
+/**
+ * @param {typeof import('./lift-model.cjs').state} state
+ * @param {Buffer} output
+ */
+function report(state, output) {
+  const all = reachable(state.main, (callback) => callback.runs);
+  const steps = all.flatMap((callback) => callback.runs.flatMap((run) => run.steps));
+  const unrefed = new Set(steps.filter(({ op }) => op === 'unref').map(({ target }) => target));
+  const lifetimeShows = unrefed.size > 0 || all.some(({ kind }) => kind === 'before-exit');
+  /** @type {Map<Callback, Body[]>} */
+  const bodies = new Map();
+  const bodiesOf = (/** @type {Callback} */ callback) => bodies.get(callback) ?? [];
+
+  /** @param {Callback} target @param {Callback} parent */
+  function isSilent(target, parent) {
+    const [body] = bodiesOf(target);
+    if (!body) return IO.includes(target.kind) && !state.abrupt;
+    const sameTurn = target.kind === 'close' && IO.includes(parent.kind) && parent.kind !== 'close';
+    return !body.text && !body.steps.length && !body.blockedAtEnd && (JOBS.includes(target.kind) || sameTurn || (IO.includes(target.kind) && !lifetimeShows));
+  }
+
+  /** An I/O callback that only queues a job has the drain to itself, so the job can take its place. @param {Body} body @param {string} kind */
+  function absorb(body, kind) {
+    for (;;) {
+      const [only] = body.steps.length === 1 && isIdle(body) ? children(body.steps) : [];
+      const [inner] = only ? bodiesOf(only) : [];
+      if (!inner || !JOBS.includes(only.kind)) return;
+      const next = children(inner.steps);
+      const fits = only.kind === 'tick' ? kind !== 'main' && next.every((child) => child.kind !== 'error')
+        : isIdle(inner) && inner.steps.length === 1 && next[0]?.kind === 'microtask';
+      if (!fits) return;
+      Object.assign(body, inner, { rank: body.rank });
+    }
+  }
+
+  for (const callback of all.toReversed()) {
+    const own = callback.runs.map((run) => ({ ...run, text: output.toString('utf8', run.from, run.to) }));
+    for (const body of own) {
+      filterSteps(body, ({ op, target }) => (op === 'schedule' ? !(target && isSilent(target, callback)) : op !== 'ref' || unrefed.has(target)));
+      if ((IO.includes(callback.kind) || callback.kind === 'main') && !state.handlesErrors) absorb(body, callback.kind);
+    }
+    bodies.set(callback, own);
+  }
+
+  const kept = reachable(state.main, bodiesOf);
+  const ids = new Map(kept.map((callback, id) => [callback, id]));
+  return {
+    problems: [...state.problems],
+    scenario: {
+      handlesErrors: state.handlesErrors,
+      handlesRejections: state.handlesRejections,
+      callbacks: kept.map((callback, id) => ({ id, kind: callback.kind, delay: callback.delay, runs: bodiesOf(callback).map((body) => stepsOf(body, ids)) })),
+    },
+    ran: kept.flatMap((callback, id) => bodiesOf(callback).map(({ rank }) => ({ id, rank }))).filter(({ rank }) => rank > 0)
+      .sort((one, other) => one.rank - other.rank).map(({ id }) => id),
+  };
+}
+
+/** @param {Body} body @param {Map<Callback, number>} ids */
+function stepsOf({ text, steps, blockedAtEnd }, ids) {
+  const lines = text.replaceAll('\r\n', '\n').split('\n');
+  const unfinished = lines.pop();
+  /** @type {object[]} */
+  const json = [...lines.map((log) => ({ log })), ...(unfinished ? [{ write: unfinished }] : [])];
+  /** @param {number} ms */
+  const block = (ms) => ms > 0 && json.push({ block: ms });
+  for (const { op, target, blockedBefore } of steps) {
+    const ends = op === 'exit' || target?.kind === 'error';
+    block(blockedBefore + (ends ? blockedAtEnd : 0));
+    json.push({ [op]: target ? ids.get(target) : 0 });
+    if (ends) return json;
+  }
+  block(blockedAtEnd);
+  return json;
+}
+
+module.exports = { report };
