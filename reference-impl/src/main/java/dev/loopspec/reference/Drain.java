@@ -9,9 +9,10 @@ import org.jspecify.annotations.Nullable;
 /** Runs callbacks, deals with what they throw, and drains ticks, microtasks and rejections. */
 final class Drain {
   private final World world;
+  private final LoopThread thread;
   private final Runnable afterHandledError;
-  private final Queue<Runnable> ticks = new ArrayDeque<>();
-  private final Queue<Runnable> microtasks = new ArrayDeque<>();
+  private final CallbackQueue ticks = new CallbackQueue();
+  private final CallbackQueue microtasks = new CallbackQueue();
   private final Queue<Rejection> rejections = new ArrayDeque<>();
   private @Nullable Consumer<Throwable> errorHandler;
   private @Nullable Consumer<Throwable> rejectionHandler;
@@ -19,7 +20,7 @@ final class Drain {
   private boolean deferred;
   private boolean stopping;
 
-  private static final class Rejection implements Handle {
+  private final class Rejection implements Handle {
     final Throwable reason;
     boolean handled;
 
@@ -29,11 +30,13 @@ final class Drain {
 
     @Override
     public void cancel() {
+      thread.check("cancel");
       handled = true;
     }
   }
 
-  Drain(World world, Runnable afterHandledError) {
+  Drain(World world, LoopThread thread, Runnable afterHandledError) {
+    this.thread = thread;
     this.world = world;
     this.afterHandledError = afterHandledError;
   }

@@ -1,58 +1,68 @@
 package dev.loopspec.reference;
 
 import dev.loopspec.spi.Handle;
-import java.util.ArrayDeque;
-import java.util.Queue;
 import org.jspecify.annotations.Nullable;
 
 /** The check phase and its queue. */
 final class Immediates {
   private final World world;
   private final Drain drain;
-  private final Queue<Immediate> queue = new ArrayDeque<>();
+  private final LoopThread thread;
+  private final CallbackQueue queue = new CallbackQueue();
   private int refs;
 
-  private final class Immediate implements Handle {
-    @Nullable Runnable callback;
-    boolean ref = true;
-
-    Immediate(Runnable callback) {
-      this.callback = callback;
+  /** Stands in the queue for an immediate that does not keep the loop alive. */
+  private record Unrefd(Runnable callback) implements Runnable {
+    @Override
+    public void run() {
+      callback.run();
     }
+  }
+
+  /** All state is in the slot, so a handle that the caller drops need never be allocated. */
+  private final class Immediate implements Handle {
+    private final @Nullable Runnable[] chunk = queue.lastChunk();
+    private final int index = queue.lastIndex();
 
     @Override
     public void cancel() {
-      unref();
-      callback = null;
+      thread.check("cancel");
+      replaceWith(null);
     }
 
     @Override
     public void ref() {
-      if (!ref && callback != null) {
-        ref = true;
-        refs++;
+      thread.check("ref");
+      if (chunk[index] instanceof Unrefd unrefd) {
+        replaceWith(unrefd.callback);
       }
     }
 
     @Override
     public void unref() {
-      if (ref) {
-        ref = false;
-        refs--;
+      thread.check("unref");
+      Runnable callback = chunk[index];
+      if (callback != null && !(callback instanceof Unrefd)) {
+        replaceWith(new Unrefd(callback));
       }
+    }
+
+    private void replaceWith(@Nullable Runnable callback) {
+      refs += refsOf(callback) - refsOf(chunk[index]);
+      chunk[index] = callback;
     }
   }
 
-  Immediates(World world, Drain drain) {
+  Immediates(World world, Drain drain, LoopThread thread) {
     this.world = world;
     this.drain = drain;
+    this.thread = thread;
   }
 
   Handle add(Runnable callback) {
-    Immediate immediate = new Immediate(callback);
-    queue.add(immediate);
+    queue.add(callback);
     refs++;
-    return immediate;
+    return new Immediate();
   }
 
   boolean keepLoopAlive() {
@@ -62,22 +72,24 @@ final class Immediates {
   /** Runs the immediates that are queued now; those that they queue wait for the next turn. */
   void runQueued() {
     for (int left = queue.size(); left > 0; ) {
-      Immediate immediate = queue.remove();
+      Runnable callback = queue.poll();
       left--;
-      Runnable callback = immediate.callback;
       if (callback == null) {
         continue;
       }
-      immediate.cancel();
+      refs -= refsOf(callback);
       boolean returned = drain.call(callback);
-      if (!returned && noneLiveAmong(left) && world.may(World.Latitude.EXTEND_CHECK, true)) {
-        left = queue.size();
+      if (!returned) {
+        left -= queue.skipEmptied(left);
+        if (left == 0 && world.may(World.Latitude.EXTEND_CHECK, true)) {
+          left = queue.size();
+        }
       }
       drain.after(returned, true);
     }
   }
 
-  private boolean noneLiveAmong(int first) {
-    return queue.stream().limit(first).allMatch(immediate -> immediate.callback == null);
+  private static int refsOf(@Nullable Runnable slot) {
+    return slot == null || slot instanceof Unrefd ? 0 : 1;
   }
 }

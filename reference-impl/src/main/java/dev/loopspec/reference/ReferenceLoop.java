@@ -1,23 +1,38 @@
 package dev.loopspec.reference;
 
+import static java.util.Objects.requireNonNull;
+
 import dev.loopspec.spi.Capability;
 import dev.loopspec.spi.EventLoop;
 import dev.loopspec.spi.Handle;
 import dev.loopspec.spi.LoopClock;
+import java.io.IOException;
+import java.nio.channels.SelectableChannel;
+import java.nio.file.Files;
+import java.nio.file.Path;
 import java.time.Duration;
 import java.util.ArrayDeque;
 import java.util.Deque;
 import java.util.EnumSet;
 import java.util.Queue;
 import java.util.Set;
+import java.util.concurrent.Callable;
 import java.util.concurrent.CompletionException;
+import java.util.concurrent.CompletionStage;
 import java.util.function.Consumer;
 import org.jspecify.annotations.Nullable;
 
-/** An event loop that runs callbacks in the order that Node 24 does. */
+/**
+ * An event loop that runs callbacks in the order that Node 24 does.
+ *
+ * <p>Only {@link #close}, {@link #clock} and {@link #capabilities} may be called from outside the
+ * loop's callbacks. The rest throw {@link IllegalStateException} there.
+ */
 public final class ReferenceLoop implements EventLoop {
   private static final int PENDING_PASSES_AFTER_POLL = 8;
+  private static final int DEFAULT_WORKERS = 4;
 
+  private final LoopThread thread = new LoopThread();
   private final World world;
   private final Drain drain;
   private final Timers timers;
@@ -27,29 +42,53 @@ public final class ReferenceLoop implements EventLoop {
   private Deque<Runnable> closing = new ArrayDeque<>();
   private @Nullable Runnable beforeExit;
   private @Nullable Runnable onExit;
-  private volatile boolean closed;
 
   /** A loop on the real clock. */
   public ReferenceLoop() {
-    this(new RealWorld());
+    this(new RealWorld(LoopClock.SYSTEM, DEFAULT_WORKERS));
   }
 
   /** A loop whose time, I/O and choices come from the given world. */
   public ReferenceLoop(World world) {
     this.world = world;
-    this.drain = new Drain(world, this::grantOneMoreTurn);
-    this.timers = new Timers(world, drain);
-    this.immediates = new Immediates(world, drain);
+    this.drain = new Drain(world, thread, this::grantOneMoreTurn);
+    this.timers = new Timers(world, drain, thread);
+    this.immediates = new Immediates(world, drain, thread);
     this.ioCallback = drain::callAndDrain;
   }
 
+  /** A loop on the real clock that runs so many blocking calls at a time, rather than four. */
+  public static ReferenceLoop withWorkers(int workers) {
+    return new ReferenceLoop(new RealWorld(LoopClock.SYSTEM, workers));
+  }
+
+  /** A loop whose {@link #clock} jumps to the next timer rather than wait for it. */
+  public static ReferenceLoop onVirtualClock() {
+    return new ReferenceLoop(new RealWorld(new VirtualClock(), DEFAULT_WORKERS));
+  }
+
   /**
-   * Runs {@code main} and then the loop, on this thread, until nothing keeps it alive.
+   * Runs {@code main} and then the loop, on this thread, until nothing keeps it alive; then frees
+   * its threads and channels.
    *
    * @throws CompletionException around an error that no handler took
    */
   @Override
   public void run(Runnable main) {
+    requireNonNull(main, "main");
+    if (world.isClosed()) {
+      throw new IllegalStateException("run was called on a closed loop");
+    }
+    thread.claim();
+    try {
+      runToTheEnd(main);
+    } finally {
+      thread.leave();
+      world.release();
+    }
+  }
+
+  private void runToTheEnd(Runnable main) {
     try {
       world.enter(Phase.MAIN);
       drain.call(main);
@@ -103,7 +142,7 @@ public final class ReferenceLoop implements EventLoop {
   }
 
   private boolean isAlive() {
-    return !closed && (hasQueuedWork() || timers.keepLoopAlive() || world.hasIo());
+    return !world.isClosed() && (hasQueuedWork() || timers.keepLoopAlive() || world.hasIo());
   }
 
   private boolean hasQueuedWork() {
@@ -129,7 +168,7 @@ public final class ReferenceLoop implements EventLoop {
   }
 
   private void announceIdle() {
-    if (beforeExit != null && !closed) {
+    if (beforeExit != null && !world.isClosed()) {
       world.enter(Phase.BEFORE_EXIT);
       drain.callAndDrain(beforeExit);
     }
@@ -163,76 +202,117 @@ public final class ReferenceLoop implements EventLoop {
 
   @Override
   public Set<Capability> capabilities() {
-    return EnumSet.complementOf(EnumSet.of(Capability.BACKGROUND_IO));
+    return EnumSet.allOf(Capability.class);
   }
 
   @Override
   public Handle setTimeout(Runnable callback, Duration delay) {
-    return timers.add(callback, delay, false);
+    return timers.add(admit("setTimeout", callback), delay, false);
   }
 
   @Override
   public Handle setInterval(Runnable callback, Duration delay) {
-    return timers.add(callback, delay, true);
+    return timers.add(admit("setInterval", callback), delay, true);
   }
 
   @Override
   public Handle setImmediate(Runnable callback) {
-    return immediates.add(callback);
+    return immediates.add(admit("setImmediate", callback));
   }
 
   @Override
   public void nextTick(Runnable callback) {
-    drain.nextTick(callback);
+    drain.nextTick(admit("nextTick", callback));
   }
 
   @Override
   public void queueMicrotask(Runnable callback) {
-    drain.queueMicrotask(callback);
+    drain.queueMicrotask(admit("queueMicrotask", callback));
   }
 
   @Override
   public Runnable startIo(Runnable callback) {
-    return world.startIo(callback);
+    return world.startIo(admit("startIo", callback));
+  }
+
+  /** Asks the file system about the working directory on the pool, as {@code fs.stat} would. */
+  @Override
+  public void startBackgroundIo(Runnable callback) {
+    admit("startBackgroundIo", callback);
+    runBlocking(() -> Files.getLastModifiedTime(Path.of(".")), result -> callback.run());
+  }
+
+  /** Runs a call on the worker pool, and gives its result to the callback in the poll phase. */
+  public <T extends @Nullable Object> void runBlocking(
+      Callable<T> call, Consumer<Result<T>> callback) {
+    admit("runBlocking", call);
+    Handover<T> handover = new Handover<>(callback);
+    realWorld().startWork(() -> handover.takeFrom(call), handover::deliver);
+  }
+
+  /**
+   * Stays alive until a stage completes, and gives its result to the callback in the poll phase.
+   */
+  public <T extends @Nullable Object> void whenComplete(
+      CompletionStage<T> stage, Consumer<Result<T>> callback) {
+    admit("whenComplete", stage);
+    Handover<T> handover = new Handover<>(callback);
+    Runnable complete = world.startIo(handover::deliver);
+    stage.whenComplete(
+        (value, error) -> {
+          handover.take(value, error);
+          complete.run();
+        });
+  }
+
+  /** Puts a channel on the loop's selector; from now on it is closed through the watch. */
+  public Watch watch(SelectableChannel channel, Runnable readable, Runnable writable)
+      throws IOException {
+    admit("watch", channel);
+    admit("watch", readable);
+    admit("watch", writable);
+    Poller poller = realWorld().poller();
+    return new Watch(this, poller, poller.register(channel), readable, writable);
   }
 
   @Override
   public void queuePending(Runnable callback) {
-    pending.add(callback);
+    pending.add(admit("queuePending", callback));
   }
 
   @Override
   public void queueClose(Runnable callback) {
-    closing.add(callback);
+    closing.add(admit("queueClose", callback));
   }
 
   @Override
   public void onError(Consumer<Throwable> handler) {
-    drain.onError(handler);
+    drain.onError(admit("onError", handler));
   }
 
   @Override
   public Handle reject(Throwable reason) {
-    return drain.reject(reason);
+    return drain.reject(admit("reject", reason));
   }
 
   @Override
   public void onUnhandledRejection(Consumer<Throwable> handler) {
-    drain.onUnhandledRejection(handler);
+    drain.onUnhandledRejection(admit("onUnhandledRejection", handler));
   }
 
   @Override
   public void onBeforeExit(Runnable handler) {
-    beforeExit = handler;
+    beforeExit = admit("onBeforeExit", handler);
   }
 
   @Override
   public void onExit(Runnable handler) {
-    onExit = handler;
+    onExit = admit("onExit", handler);
   }
 
   @Override
   public void exit() {
+    thread.check("exit");
     drain.stop();
   }
 
@@ -241,9 +321,33 @@ public final class ReferenceLoop implements EventLoop {
     return world.clock();
   }
 
+  /** Makes {@link #run} return after the turn that it is in, and does not wait for that. */
   @Override
   public void close() {
-    closed = true;
     world.close();
+  }
+
+  /**
+   * Guards a method of a type that is built on this loop.
+   *
+   * @throws IllegalStateException naming the method, unless this is one of the loop's callbacks
+   */
+  public void checkThread(String method) {
+    thread.check(method);
+  }
+
+  private <T> T admit(String method, @Nullable T argument) {
+    thread.check(method);
+    if (argument == null) {
+      throw new NullPointerException(method + " was given null");
+    }
+    return argument;
+  }
+
+  private RealWorld realWorld() {
+    if (world instanceof RealWorld real) {
+      return real;
+    }
+    throw new UnsupportedOperationException("a loop in a supplied World has no pool or selector");
   }
 }

@@ -5,43 +5,49 @@ import org.jspecify.annotations.Nullable;
 
 /** A timeout or an interval, and its links in the list of its delay. */
 final class Timer implements Handle {
-  private final Timers timers;
-  final int delay;
   final boolean repeats;
+
+  /** The list that it is in, or was in last. Its delay and owner are kept there, to save space. */
+  TimerList list;
 
   /** Null once cancelled. */
   @Nullable Runnable callback;
 
   long deadline;
   boolean ref = true;
-  @Nullable TimerList list;
+
+  /** For the first timer of a list, the last one. Null while it is in no list. */
   @Nullable Timer previous;
+
   @Nullable Timer next;
 
-  Timer(Timers timers, Runnable callback, int delay, boolean repeats) {
-    this.timers = timers;
+  Timer(TimerList list, Runnable callback, boolean repeats) {
+    this.list = list;
     this.callback = callback;
-    this.delay = delay;
     this.repeats = repeats;
+  }
+
+  boolean isArmed() {
+    return previous != null;
   }
 
   @Override
   public void cancel() {
-    timers.cancel(this);
+    list.timers.cancel(this);
   }
 
   @Override
   public void refresh() {
-    timers.refresh(this);
+    list.timers.refresh(this);
   }
 
   @Override
   public void ref() {
-    timers.setRef(this, true);
+    list.timers.setRef(this, true);
   }
 
   @Override
   public void unref() {
-    timers.setRef(this, false);
+    list.timers.setRef(this, false);
   }
 }

@@ -1,9 +1,12 @@
 package dev.loopspec.reference;
 
+import static java.util.Objects.requireNonNull;
+
 import org.jspecify.annotations.Nullable;
 
 /** The timers of one delay, oldest first. The list, not each timer, has a place in the queue. */
 final class TimerList {
+  final Timers timers;
   final int delay;
 
   /** When the list is next looked at. It stays as it is when the first timer leaves. */
@@ -12,36 +15,43 @@ final class TimerList {
   /** Settles ties between lists: the one that took its place earlier goes first. */
   long rank;
 
-  @Nullable Timer first;
-  private @Nullable Timer last;
+  /** Its place in {@link ListsByExpiry}. */
+  int heapIndex;
 
-  TimerList(int delay) {
+  /** Its link in {@link ListsByDelay}. */
+  @Nullable TimerList nextInBucket;
+
+  @Nullable Timer first;
+
+  TimerList(Timers timers, int delay) {
+    this.timers = timers;
     this.delay = delay;
   }
 
   void append(Timer timer) {
-    timer.list = this;
-    timer.previous = last;
-    if (last == null) {
+    if (first == null) {
       first = timer;
+      timer.previous = timer;
     } else {
+      Timer last = requireNonNull(first.previous);
       last.next = timer;
+      timer.previous = last;
+      first.previous = timer;
     }
-    last = timer;
   }
 
   void remove(Timer timer) {
-    if (timer.previous == null) {
-      first = timer.next;
+    Timer previous = requireNonNull(timer.previous);
+    Timer next = timer.next;
+    if (timer == first) {
+      first = next;
     } else {
-      timer.previous.next = timer.next;
+      previous.next = next;
     }
-    if (timer.next == null) {
-      last = timer.previous;
-    } else {
-      timer.next.previous = timer.previous;
+    Timer follower = next == null ? first : next;
+    if (follower != null) {
+      follower.previous = previous;
     }
-    timer.list = null;
     timer.previous = null;
     timer.next = null;
   }

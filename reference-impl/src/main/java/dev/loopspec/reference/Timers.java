@@ -2,10 +2,6 @@ package dev.loopspec.reference;
 
 import dev.loopspec.spi.Handle;
 import java.time.Duration;
-import java.util.Comparator;
-import java.util.HashMap;
-import java.util.Map;
-import java.util.TreeSet;
 import java.util.stream.LongStream;
 import org.jspecify.annotations.Nullable;
 
@@ -16,9 +12,9 @@ final class Timers {
 
   private final World world;
   private final Drain drain;
-  private final Map<Integer, TimerList> byDelay = new HashMap<>();
-  private final TreeSet<TimerList> byExpiry = new TreeSet<>(this::compare);
-  private long nextRank;
+  private final LoopThread thread;
+  private final ListsByDelay byDelay = new ListsByDelay();
+  private final ListsByExpiry byExpiry;
   private long lastReading;
   private long wakeAt = World.FOR_EVER;
   private int refs;
@@ -29,38 +25,45 @@ final class Timers {
 
   private boolean lastReturned;
 
-  Timers(World world, Drain drain) {
+  Timers(World world, Drain drain, LoopThread thread) {
     this.world = world;
     this.drain = drain;
+    this.thread = thread;
+    this.byExpiry = new ListsByExpiry(world);
     world.attach(this::moments);
   }
 
   Handle add(Runnable callback, Duration delay, boolean repeats) {
     boolean inRange = delay.compareTo(SHORTEST) >= 0 && delay.compareTo(LONGEST) <= 0;
-    Timer timer = new Timer(this, callback, inRange ? (int) delay.toMillis() : 1, repeats);
-    arm(timer, readClock());
+    int millis = inRange ? (int) delay.toMillis() : 1;
+    long deadline = readClock() + millis;
+    Timer timer = new Timer(listFor(millis, deadline), callback, repeats);
+    link(timer, deadline);
     return timer;
   }
 
   void refresh(Timer timer) {
+    thread.check("refresh");
     if (timer.callback != null) {
-      arm(timer, readClock());
+      rearm(timer, readClock());
     }
   }
 
   void cancel(Timer timer) {
-    boolean live = timer.callback != null && (timer.list != null || timer == running);
+    thread.check("cancel");
+    boolean live = timer.callback != null && (timer.isArmed() || timer == running);
     timer.callback = null;
     unlink(timer);
     // As in Node, only a ref'd timer takes its empty list with it.
-    TimerList list = live && timer.ref ? byDelay.get(timer.delay) : null;
+    TimerList list = live && timer.ref ? byDelay.get(timer.list.delay) : null;
     if (list != null && list.first == null) {
       drop(list);
     }
   }
 
   void setRef(Timer timer, boolean ref) {
-    if (timer.list != null && timer.ref != ref) {
+    thread.check(ref ? "ref" : "unref");
+    if (timer.isArmed() && timer.ref != ref) {
       refs += ref ? 1 : -1;
     }
     timer.ref = ref;
@@ -108,7 +111,7 @@ final class Timers {
     for (Timer timer = list.first; timer != null; timer = list.first) {
       if (world.isBefore(now, timer.deadline)) {
         byExpiry.remove(list);
-        place(list, timer.deadline);
+        byExpiry.add(list, timer.deadline);
         return;
       }
       // The timer is picked before the drain, so a refresh from there comes too late.
@@ -141,7 +144,7 @@ final class Timers {
     Throwable error = drain.attempt(callback);
     running = null;
     if (timer.repeats && timer.callback != null) {
-      arm(timer, start);
+      rearm(timer, start);
     }
     if (error != null) {
       drain.handle(error);
@@ -150,37 +153,42 @@ final class Timers {
     lastReturned = error == null;
   }
 
-  private void arm(Timer timer, long start) {
+  private void rearm(Timer timer, long start) {
     unlink(timer);
-    timer.deadline = start + timer.delay;
-    TimerList list = byDelay.get(timer.delay);
+    long deadline = start + timer.list.delay;
+    timer.list = listFor(timer.list.delay, deadline);
+    link(timer, deadline);
+  }
+
+  /** The list of a delay. A new one takes its place by the deadline of its first timer. */
+  private TimerList listFor(int delay, long deadline) {
+    TimerList list = byDelay.get(delay);
     if (list == null) {
-      list = new TimerList(timer.delay);
-      byDelay.put(timer.delay, list);
-      place(list, timer.deadline);
-      if (wakeAt == World.FOR_EVER || world.isBefore(timer.deadline, wakeAt)) {
-        wakeAt = timer.deadline;
+      list = new TimerList(this, delay);
+      byDelay.add(list);
+      byExpiry.add(list, deadline);
+      if (wakeAt == World.FOR_EVER || world.isBefore(deadline, wakeAt)) {
+        wakeAt = deadline;
       }
     }
-    list.append(timer);
+    return list;
+  }
+
+  private void link(Timer timer, long deadline) {
+    timer.deadline = deadline;
+    timer.list.append(timer);
     refs += timer.ref ? 1 : 0;
   }
 
   private void unlink(Timer timer) {
-    if (timer.list != null) {
+    if (timer.isArmed()) {
       timer.list.remove(timer);
       refs -= timer.ref ? 1 : 0;
     }
   }
 
-  private void place(TimerList list, long expiry) {
-    list.expiry = expiry;
-    list.rank = nextRank++;
-    byExpiry.add(list);
-  }
-
   private void drop(TimerList list) {
-    if (byDelay.remove(list.delay, list)) {
+    if (byDelay.remove(list)) {
       byExpiry.remove(list);
     }
   }
@@ -188,8 +196,7 @@ final class Timers {
   private long[] moments() {
     LongStream.Builder moments = LongStream.builder();
     moments.add(wakeAt);
-    for (TimerList list :
-        byDelay.values().stream().sorted(Comparator.comparingLong(list -> list.rank)).toList()) {
+    for (TimerList list : byExpiry.byRank()) {
       moments.add(list.expiry);
       for (Timer timer = list.first; timer != null; timer = timer.next) {
         moments.add(timer.deadline);
@@ -205,16 +212,5 @@ final class Timers {
 
   private long later(long moment, long other) {
     return world.isBefore(moment, other) ? other : moment;
-  }
-
-  private int compare(TimerList one, TimerList other) {
-    if (one.rank == other.rank) {
-      return 0;
-    }
-    boolean first =
-        one.rank < other.rank
-            ? !world.isBefore(other.expiry, one.expiry)
-            : world.isBefore(one.expiry, other.expiry);
-    return first ? -1 : 1;
   }
 }

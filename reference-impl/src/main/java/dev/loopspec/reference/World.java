@@ -56,6 +56,14 @@ public interface World {
   /** Hears how to list the moments that the loop still holds, in an order fixed by its state. */
   default void attach(Supplier<long[]> moments) {}
 
-  /** Ends any waiting and frees what the world holds. Called from any thread. */
+  /** Ends any waiting. Called from any thread. */
   void close();
+
+  /** Whether the loop is to end after this turn, whatever work is left. */
+  default boolean isClosed() {
+    return false;
+  }
+
+  /** Frees what the world holds. Called on the loop's thread when the loop has ended. */
+  default void release() {}
 }

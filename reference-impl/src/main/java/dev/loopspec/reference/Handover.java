@@ -1,0 +1,38 @@
+package dev.loopspec.reference;
+
+import static java.util.Objects.requireNonNull;
+
+import java.util.concurrent.Callable;
+import java.util.concurrent.CompletionException;
+import java.util.function.Consumer;
+import org.jspecify.annotations.Nullable;
+
+/** Carries a result from the thread that makes it to its callback on the loop. */
+final class Handover<T extends @Nullable Object> {
+  private final Consumer<Result<T>> callback;
+
+  /** Completing the I/O publishes it to the loop's thread. */
+  private @Nullable Result<T> result;
+
+  Handover(Consumer<Result<T>> callback) {
+    this.callback = requireNonNull(callback, "callback");
+  }
+
+  void takeFrom(Callable<T> call) {
+    try {
+      result = Result.of(call.call());
+    } catch (Throwable error) {
+      result = Result.failed(error);
+    }
+  }
+
+  /** Takes a stage's outcome, without the wrapper that a dependent stage puts around an error. */
+  void take(T value, @Nullable Throwable error) {
+    Throwable cause = error instanceof CompletionException ? error.getCause() : null;
+    result = error == null ? Result.of(value) : Result.failed(cause == null ? error : cause);
+  }
+
+  void deliver() {
+    callback.accept(requireNonNull(result));
+  }
+}

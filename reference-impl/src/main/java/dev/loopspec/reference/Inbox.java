@@ -1,0 +1,88 @@
+package dev.loopspec.reference;
+
+import java.util.concurrent.atomic.AtomicIntegerFieldUpdater;
+import java.util.concurrent.atomic.AtomicReference;
+import java.util.function.Consumer;
+import org.jspecify.annotations.Nullable;
+
+/** I/O that any thread may complete, and whose callbacks the loop takes a batch at a time. */
+final class Inbox {
+  private static final AtomicIntegerFieldUpdater<Io> COMPLETED =
+      AtomicIntegerFieldUpdater.newUpdater(Io.class, "completed");
+
+  private final AtomicReference<@Nullable Io> newest = new AtomicReference<>();
+  private final Runnable wake;
+  private int outstanding;
+
+  /** Its own completer and its own link, so that completing it allocates nothing. */
+  private final class Io implements Runnable {
+    final Runnable callback;
+
+    @SuppressWarnings("UnusedVariable") // Read through COMPLETED.
+    volatile int completed;
+
+    @Nullable Io link;
+
+    Io(Runnable callback) {
+      this.callback = callback;
+    }
+
+    @Override
+    public void run() {
+      if (COMPLETED.getAndSet(this, 1) == 1) {
+        throw new IllegalStateException("this I/O was completed before");
+      }
+      Io older;
+      do {
+        older = newest.get();
+        link = older;
+      } while (!newest.compareAndSet(older, this));
+      if (older == null) {
+        wake.run();
+      }
+    }
+  }
+
+  /** Makes an inbox that runs {@code wake} whenever it stops being empty. */
+  Inbox(Runnable wake) {
+    this.wake = wake;
+  }
+
+  /** Starts I/O, and returns what completes it. */
+  Runnable start(Runnable callback) {
+    outstanding++;
+    return new Io(callback);
+  }
+
+  boolean keepsLoopAlive() {
+    return outstanding > 0;
+  }
+
+  boolean isEmpty() {
+    return newest.get() == null;
+  }
+
+  /** Hands over what is complete now, oldest first. What completes meanwhile waits. */
+  void deliver(Consumer<Runnable> run) {
+    Io io = isEmpty() ? null : reverse(newest.getAndSet(null));
+    int delivered = 0;
+    for (; io != null; delivered++) {
+      Io next = io.link;
+      io.link = null;
+      run.accept(io.callback);
+      io = next;
+    }
+    outstanding -= delivered;
+  }
+
+  private static @Nullable Io reverse(@Nullable Io io) {
+    Io reversed = null;
+    while (io != null) {
+      Io older = io.link;
+      io.link = reversed;
+      reversed = io;
+      io = older;
+    }
+    return reversed;
+  }
+}

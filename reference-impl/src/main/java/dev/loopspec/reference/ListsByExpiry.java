@@ -1,0 +1,100 @@
+package dev.loopspec.reference;
+
+import static java.util.Objects.requireNonNull;
+
+import java.util.Arrays;
+import java.util.Comparator;
+import java.util.List;
+import java.util.stream.IntStream;
+import org.jspecify.annotations.Nullable;
+
+/** A binary heap in which each list knows its index, so that any list can leave or move. */
+final class ListsByExpiry {
+  private static final int LEAST_ROOM = 8;
+
+  private final World world;
+  private @Nullable TimerList[] heap = new TimerList[LEAST_ROOM];
+  private int size;
+  private long nextRank;
+
+  ListsByExpiry(World world) {
+    this.world = world;
+  }
+
+  boolean isEmpty() {
+    return size == 0;
+  }
+
+  TimerList first() {
+    return at(0);
+  }
+
+  void add(TimerList list, long expiry) {
+    if (size == heap.length) {
+      heap = Arrays.copyOf(heap, 2 * size);
+    }
+    list.expiry = expiry;
+    list.rank = nextRank++;
+    raise(list, size++);
+  }
+
+  void remove(TimerList list) {
+    TimerList last = at(--size);
+    heap[size] = null;
+    if (last != list) {
+      raise(last, list.heapIndex);
+      if (last.heapIndex == list.heapIndex) {
+        sink(last);
+      }
+    }
+    if (size < heap.length / 8 && heap.length > LEAST_ROOM) {
+      heap = Arrays.copyOf(heap, heap.length / 2);
+    }
+  }
+
+  /** The lists, in the order in which they took their places. */
+  List<TimerList> byRank() {
+    return IntStream.range(0, size)
+        .mapToObj(this::at)
+        .sorted(Comparator.comparingLong(list -> list.rank))
+        .toList();
+  }
+
+  private void raise(TimerList list, int index) {
+    while (index > 0 && precedes(list, at((index - 1) / 2))) {
+      put(at((index - 1) / 2), index);
+      index = (index - 1) / 2;
+    }
+    put(list, index);
+  }
+
+  private void sink(TimerList list) {
+    int index = list.heapIndex;
+    for (int child = 2 * index + 1; child < size; child = 2 * index + 1) {
+      if (child + 1 < size && precedes(at(child + 1), at(child))) {
+        child++;
+      }
+      if (precedes(list, at(child))) {
+        break;
+      }
+      put(at(child), index);
+      index = child;
+    }
+    put(list, index);
+  }
+
+  private boolean precedes(TimerList one, TimerList other) {
+    return one.rank < other.rank
+        ? !world.isBefore(other.expiry, one.expiry)
+        : world.isBefore(one.expiry, other.expiry);
+  }
+
+  private TimerList at(int index) {
+    return requireNonNull(heap[index]);
+  }
+
+  private void put(TimerList list, int index) {
+    heap[index] = list;
+    list.heapIndex = index;
+  }
+}

@@ -1,0 +1,44 @@
+package dev.loopspec.reference;
+
+import java.util.concurrent.atomic.AtomicBoolean;
+import org.jspecify.annotations.Nullable;
+
+/** The one thread that may use a loop: the one inside its {@code run}. */
+final class LoopThread {
+  private final AtomicBoolean claimed = new AtomicBoolean();
+
+  /** Not volatile: however stale its view, no other thread can find itself here. */
+  private @Nullable Thread owner;
+
+  private volatile @Nullable String ownerName;
+
+  void claim() {
+    if (claimed.getAndSet(true)) {
+      throw new IllegalStateException("run was called before; a loop runs once, so make a new one");
+    }
+    owner = Thread.currentThread();
+    ownerName = owner.getName();
+  }
+
+  void leave() {
+    owner = null;
+    ownerName = null;
+  }
+
+  void check(String method) {
+    if (Thread.currentThread() != owner) {
+      throw new IllegalStateException(method + " was called " + whereItWentWrong());
+    }
+  }
+
+  private String whereItWentWrong() {
+    String name = ownerName;
+    if (name != null) {
+      return "on thread \"%s\", but the loop runs on \"%s\"; hand results over with whenComplete or startIo"
+          .formatted(Thread.currentThread().getName(), name);
+    }
+    return claimed.get()
+        ? "after the loop had ended"
+        : "before the loop was running; call it from the callback given to run";
+  }
+}

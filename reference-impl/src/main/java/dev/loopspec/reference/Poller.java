@@ -1,0 +1,110 @@
+package dev.loopspec.reference;
+
+import java.io.IOException;
+import java.io.UncheckedIOException;
+import java.nio.ByteBuffer;
+import java.nio.channels.SelectableChannel;
+import java.nio.channels.SelectionKey;
+import java.nio.channels.Selector;
+import java.util.ArrayDeque;
+import java.util.List;
+import java.util.Queue;
+import java.util.function.Consumer;
+
+/** The selector, and the channels that it watches. */
+final class Poller {
+  private static final int SCRATCH_BYTES = 64 * 1024;
+
+  final ByteBuffer scratch = ByteBuffer.allocateDirect(SCRATCH_BYTES);
+
+  /** How many watches keep the loop alive. */
+  int refs;
+
+  private final Selector selector;
+  private final Queue<Watch> ready = new ArrayDeque<>();
+  private final Consumer<SelectionKey> noteReady = this::noteReady;
+  private int open;
+  private boolean owesRelease;
+
+  Poller() throws IOException {
+    selector = Selector.open();
+  }
+
+  SelectionKey register(SelectableChannel channel) throws IOException {
+    if (channel.keyFor(selector) != null) {
+      throw new IllegalArgumentException("this channel is watched already");
+    }
+    SelectionKey key = channel.configureBlocking(false).register(selector, 0);
+    open++;
+    return key;
+  }
+
+  void unregister(SelectionKey key) {
+    closeChannel(key);
+    open--;
+    owesRelease = true;
+  }
+
+  /** The JDK keeps the descriptor of a closed channel until its selector next selects. */
+  void releaseDescriptors() {
+    if (owesRelease) {
+      select(0);
+      // Readiness lasts, so the next poll finds these again.
+      ready.clear();
+    }
+  }
+
+  boolean hasChannels() {
+    return open > 0;
+  }
+
+  boolean hasReady() {
+    return !ready.isEmpty();
+  }
+
+  /** Notes the channels that are ready, after waiting up to so many milliseconds for one. */
+  void select(long millis) {
+    try {
+      owesRelease = false;
+      if (millis == 0) {
+        selector.selectNow(noteReady);
+      } else {
+        selector.select(noteReady, millis);
+      }
+    } catch (IOException error) {
+      throw new UncheckedIOException("the loop's selector failed", error);
+    }
+  }
+
+  private void noteReady(SelectionKey key) {
+    ready.add((Watch) key.attachment());
+  }
+
+  void deliver(Consumer<Runnable> run) {
+    for (Watch watch = ready.poll(); watch != null; watch = ready.poll()) {
+      watch.deliver(run);
+    }
+  }
+
+  /** Ends a wait in {@link #select}, from any thread. */
+  void wake() {
+    selector.wakeup();
+  }
+
+  void close() {
+    List.copyOf(selector.keys()).forEach(Poller::closeChannel);
+    try {
+      selector.close();
+    } catch (IOException error) {
+      throw new UncheckedIOException("cannot close the loop's selector", error);
+    }
+  }
+
+  private static void closeChannel(SelectionKey key) {
+    try {
+      key.channel().close();
+    } catch (IOException error) {
+      // The system frees a descriptor even when closing it fails, so nothing is left to do.
+    }
+  }
+}

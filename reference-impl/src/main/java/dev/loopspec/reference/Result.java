@@ -1,0 +1,43 @@
+package dev.loopspec.reference;
+
+import java.util.Optional;
+import java.util.concurrent.CompletionException;
+import java.util.function.Supplier;
+import org.jspecify.annotations.Nullable;
+
+/** The value or the error that work off the loop's thread ended with. */
+public final class Result<T extends @Nullable Object> {
+  private final Supplier<T> value;
+  private final @Nullable Throwable error;
+
+  private Result(Supplier<T> value, @Nullable Throwable error) {
+    this.value = value;
+    this.error = error;
+  }
+
+  static <T extends @Nullable Object> Result<T> of(T value) {
+    return new Result<>(() -> value, null);
+  }
+
+  static <T extends @Nullable Object> Result<T> failed(Throwable error) {
+    return new Result<>(
+        () -> {
+          throw new CompletionException(error);
+        },
+        error);
+  }
+
+  /**
+   * The value.
+   *
+   * @throws CompletionException around the error, if the work failed
+   */
+  public T get() {
+    return value.get();
+  }
+
+  /** The error, if the work failed. */
+  public Optional<Throwable> error() {
+    return Optional.ofNullable(error);
+  }
+}

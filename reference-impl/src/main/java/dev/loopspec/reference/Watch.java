@@ -1,0 +1,97 @@
+package dev.loopspec.reference;
+
+import static java.util.Objects.requireNonNull;
+
+import java.nio.ByteBuffer;
+import java.nio.channels.SelectionKey;
+import java.nio.channels.SocketChannel;
+import java.util.function.Consumer;
+
+/** A channel on the loop's selector, which keeps the loop alive while it awaits something. */
+public final class Watch {
+  private static final int INPUT = SelectionKey.OP_READ | SelectionKey.OP_ACCEPT;
+  private static final int OUTPUT = SelectionKey.OP_WRITE | SelectionKey.OP_CONNECT;
+
+  private final ReferenceLoop loop;
+  private final Poller poller;
+  private final SelectionKey key;
+  private final Runnable readable;
+  private final Runnable writable;
+  private int awaited;
+  private boolean ref = true;
+  private boolean closed;
+
+  Watch(ReferenceLoop loop, Poller poller, SelectionKey key, Runnable readable, Runnable writable) {
+    this.loop = loop;
+    this.poller = poller;
+    this.key = key;
+    this.readable = readable;
+    this.writable = writable;
+    key.attach(this);
+  }
+
+  /** Sets which of the two callbacks run, in each poll phase that finds the channel ready. */
+  public void await(boolean input, boolean output) {
+    loop.checkThread("await");
+    if (!closed) {
+      int ops = (input ? INPUT : 0) | (output ? outputOp() : 0);
+      update(ops & key.channel().validOps(), ref);
+      key.interestOps(awaited);
+    }
+  }
+
+  private int outputOp() {
+    return key.channel() instanceof SocketChannel socket && socket.isConnectionPending()
+        ? SelectionKey.OP_CONNECT
+        : SelectionKey.OP_WRITE;
+  }
+
+  /** Sets whether awaiting keeps the loop alive, as it does at first. */
+  public void setRef(boolean keepsLoopAlive) {
+    loop.checkThread("setRef");
+    update(awaited, keepsLoopAlive);
+  }
+
+  /** An empty direct buffer to read into, which all the loop's watches share. */
+  public ByteBuffer scratch() {
+    loop.checkThread("scratch");
+    return poller.scratch.clear();
+  }
+
+  /** Closes the channel, and runs the callback in the close phase once its descriptor is free. */
+  public void close(Runnable callback) {
+    loop.checkThread("close");
+    requireNonNull(callback, "callback");
+    if (!closed) {
+      closed = true;
+      update(0, ref);
+      poller.unregister(key);
+    }
+    loop.queueClose(
+        () -> {
+          poller.releaseDescriptors();
+          callback.run();
+        });
+  }
+
+  private void update(int ops, boolean keepsLoopAlive) {
+    poller.refs -= ref && awaited != 0 ? 1 : 0;
+    awaited = ops;
+    ref = keepsLoopAlive;
+    poller.refs += ref && awaited != 0 ? 1 : 0;
+  }
+
+  /** An earlier callback of this poll may have paused or closed the channel, so ask each time. */
+  void deliver(Consumer<Runnable> run) {
+    if (isReadyFor(INPUT)) {
+      run.accept(readable);
+    }
+    if (isReadyFor(OUTPUT)) {
+      run.accept(writable);
+    }
+  }
+
+  private boolean isReadyFor(int ops) {
+    return (awaited & ops) != 0 && key.isValid() && (key.readyOps() & awaited & ops) != 0;
+  }
+}

@@ -1,0 +1,300 @@
+package dev.loopspec.reference.io;
+
+import static java.util.Objects.requireNonNull;
+
+import dev.loopspec.reference.ReferenceLoop;
+import dev.loopspec.reference.Watch;
+import java.io.IOException;
+import java.io.UncheckedIOException;
+import java.net.InetSocketAddress;
+import java.net.StandardSocketOptions;
+import java.net.UnknownHostException;
+import java.nio.ByteBuffer;
+import java.nio.channels.SocketChannel;
+import java.util.function.Consumer;
+import org.jspecify.annotations.Nullable;
+
+/**
+ * One end of a TCP connection, like Node's {@code net.Socket}.
+ *
+ * <p>Each event has one listener, and no listener runs inside a call to the socket.
+ */
+public final class TcpSocket {
+  private static final int HIGH_WATER_BYTES = 64 * 1024;
+
+  private record Link(SocketChannel channel, Watch watch) {}
+
+  private final ReferenceLoop loop;
+  private final Outbox outbox = new Outbox();
+
+  /** Null once closed, or if the connect failed at once. */
+  private @Nullable Link link;
+
+  private Runnable onConnect = () -> {};
+  private @Nullable Consumer<ByteBuffer> onData;
+  private Runnable onEnd = this::end;
+  private Runnable onDrain = () -> {};
+  private Runnable onClose = () -> {};
+  private Consumer<IOException> onError =
+      error -> {
+        throw new UncheckedIOException("a socket without an onError listener failed", error);
+      };
+  private boolean connecting;
+  private boolean paused;
+  private boolean owesDrain;
+  private boolean ending;
+  private boolean outputEnded;
+  private boolean inputEnded;
+
+  /** An error waits for the pending phase. */
+  private boolean failed;
+
+  private boolean closed;
+
+  private TcpSocket(ReferenceLoop loop) {
+    this.loop = loop;
+  }
+
+  /** Starts to connect; a failure that is known at once is reported in the pending phase. */
+  public static TcpSocket connect(ReferenceLoop loop, InetSocketAddress address) {
+    loop.checkThread("connect");
+    TcpSocket socket = new TcpSocket(loop);
+    socket.connecting = true;
+    try {
+      if (address.isUnresolved()) {
+        throw new UnknownHostException(address.getHostString() + " is not resolved");
+      }
+      socket.attach(SocketChannel.open()).connect(address);
+      socket.updateWatch();
+    } catch (IOException error) {
+      socket.failInPendingPhase(error);
+    }
+    return socket;
+  }
+
+  static TcpSocket accepted(ReferenceLoop loop, SocketChannel channel) throws IOException {
+    TcpSocket socket = new TcpSocket(loop);
+    socket.attach(channel);
+    return socket;
+  }
+
+  private SocketChannel attach(SocketChannel channel) throws IOException {
+    try {
+      channel.setOption(StandardSocketOptions.TCP_NODELAY, true);
+      link = new Link(channel, loop.watch(channel, this::readable, this::writable));
+      return channel;
+    } catch (IOException | RuntimeException error) {
+      channel.close();
+      throw error;
+    }
+  }
+
+  /** Sets what runs when the connection is made. */
+  public TcpSocket onConnect(Runnable listener) {
+    onConnect = admit("onConnect", listener);
+    return this;
+  }
+
+  /** Starts reading; the buffer is the listener's only until it returns. */
+  public TcpSocket onData(Consumer<ByteBuffer> listener) {
+    onData = admit("onData", listener);
+    updateWatch();
+    return this;
+  }
+
+  /** Sets what runs when the peer has sent all it will, in place of the default, {@link #end}. */
+  public TcpSocket onEnd(Runnable listener) {
+    onEnd = admit("onEnd", listener);
+    return this;
+  }
+
+  /** Sets what runs when all is sent after {@link #write} returned false. */
+  public TcpSocket onDrain(Runnable listener) {
+    onDrain = admit("onDrain", listener);
+    return this;
+  }
+
+  /** Sets what hears of the failure that closes the socket, in place of the loop's handler. */
+  public TcpSocket onError(Consumer<IOException> listener) {
+    onError = admit("onError", listener);
+    return this;
+  }
+
+  /** Sets what runs last, in the close phase, however the socket came to close. */
+  public TcpSocket onClose(Runnable listener) {
+    onClose = admit("onClose", listener);
+    return this;
+  }
+
+  /**
+   * Takes all the buffer's remaining bytes to send, or to drop if the socket has failed or closed.
+   *
+   * @return false if the caller should hold further writes until {@link #onDrain}
+   * @throws IllegalStateException after {@link #end}
+   */
+  public boolean write(ByteBuffer data) {
+    admit("write", data);
+    if (ending) {
+      throw new IllegalStateException("write was called after end");
+    }
+    try {
+      if (link != null && !failed) {
+        if (connecting) {
+          outbox.add(data);
+        } else {
+          outbox.send(data, link.channel);
+        }
+      }
+    } catch (IOException error) {
+      failInPendingPhase(error);
+    }
+    if (closed || failed) {
+      data.position(data.limit());
+      return false;
+    }
+    if (outbox.isEmpty()) {
+      return true;
+    }
+    updateWatch();
+    owesDrain |= outbox.bytes() >= HIGH_WATER_BYTES;
+    return !owesDrain;
+  }
+
+  /** How many written bytes the system has yet to take. */
+  public long unsentBytes() {
+    loop.checkThread("unsentBytes");
+    return outbox.bytes();
+  }
+
+  /** Stops reading, so that in time the peer's writes back up. */
+  public void pause() {
+    loop.checkThread("pause");
+    paused = true;
+    updateWatch();
+  }
+
+  /** Undoes {@link #pause}. */
+  public void resume() {
+    loop.checkThread("resume");
+    paused = false;
+    updateWatch();
+  }
+
+  /** Sets whether the socket keeps the loop alive while it connects, reads or writes. */
+  public void setRef(boolean keepsLoopAlive) {
+    loop.checkThread("setRef");
+    if (link != null) {
+      link.watch.setRef(keepsLoopAlive);
+    }
+  }
+
+  /** Sends what was written and then the end of the stream; closes once the peer has ended too. */
+  public void end() {
+    loop.checkThread("end");
+    ending = true;
+    updateWatch();
+  }
+
+  /** Closes now, and drops what is unsent. */
+  public void close() {
+    loop.checkThread("close");
+    if (closed) {
+      return;
+    }
+    closed = true;
+    outbox.clear();
+    if (link == null) {
+      loop.queueClose(() -> onClose.run());
+    } else {
+      link.watch.close(() -> onClose.run());
+      link = null;
+    }
+  }
+
+  /** Closes now with a reset, which the peer sees as an error. */
+  public void reset() {
+    loop.checkThread("reset");
+    try {
+      if (link != null && !failed) {
+        link.channel.setOption(StandardSocketOptions.SO_LINGER, 0);
+      }
+      close();
+    } catch (IOException error) {
+      failInPendingPhase(error);
+    }
+  }
+
+  private void readable() {
+    Link open = requireNonNull(link);
+    ByteBuffer buffer = open.watch.scratch();
+    int count;
+    try {
+      count = open.channel.read(buffer);
+    } catch (IOException error) {
+      fail(error);
+      return;
+    }
+    if (count < 0) {
+      inputEnded = true;
+      updateWatch();
+      onEnd.run();
+    } else if (count > 0 && onData != null) {
+      onData.accept(buffer.flip());
+    }
+  }
+
+  private void writable() {
+    SocketChannel channel = requireNonNull(link).channel;
+    boolean wasConnecting = connecting;
+    try {
+      if (connecting) {
+        connecting = !channel.finishConnect();
+      } else {
+        outbox.flush(channel);
+        if (ending && outbox.isEmpty()) {
+          channel.shutdownOutput();
+          outputEnded = true;
+        }
+      }
+    } catch (IOException error) {
+      fail(error);
+      return;
+    }
+    updateWatch();
+    if (wasConnecting && !connecting) {
+      onConnect.run();
+    } else if (owesDrain && outbox.isEmpty() && !ending) {
+      owesDrain = false;
+      onDrain.run();
+    }
+  }
+
+  private void updateWatch() {
+    if (inputEnded && outputEnded) {
+      close();
+    } else if (link != null) {
+      // A socket that ends must read even with no listener, or it would miss the peer's end.
+      boolean reads = (onData != null || ending) && !connecting && !paused && !inputEnded;
+      boolean writes = connecting || !outbox.isEmpty() || (ending && !outputEnded);
+      link.watch.await(reads && !failed, writes && !failed);
+    }
+  }
+
+  private void failInPendingPhase(IOException error) {
+    failed = true;
+    updateWatch();
+    loop.queuePending(() -> fail(error));
+  }
+
+  private void fail(IOException error) {
+    if (!closed) {
+      close();
+      onError.accept(error);
+    }
+  }
+
+  private <T> T admit(String method, T argument) {
+    loop.checkThread(method);
+    return requireNonNull(argument, method);
+  }
+}

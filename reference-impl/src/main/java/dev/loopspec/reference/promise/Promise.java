@@ -1,0 +1,241 @@
+package dev.loopspec.reference.promise;
+
+import static java.util.Objects.requireNonNull;
+
+import dev.loopspec.reference.ReferenceLoop;
+import dev.loopspec.reference.Result;
+import dev.loopspec.spi.Handle;
+import java.util.ArrayList;
+import java.util.List;
+import java.util.concurrent.Callable;
+import java.util.concurrent.CompletionStage;
+import org.jspecify.annotations.Nullable;
+
+/**
+ * A value that comes later, whose reactions are microtasks and take as many steps as JavaScript's.
+ *
+ * <p>JavaScript looks at what a reaction returns; here a reaction that returns a promise goes to
+ * the method whose name ends in {@code Compose}. Use a promise only on its loop's thread.
+ */
+public final class Promise<T extends @Nullable Object> {
+  /** A reaction that makes a value; what it throws rejects the next promise. */
+  @FunctionalInterface
+  public interface Reaction<A extends @Nullable Object, B extends @Nullable Object> {
+    /** Reacts to a value or a reason. */
+    B apply(A argument) throws Exception;
+  }
+
+  /** A reaction that makes no value; what it throws rejects the next promise. */
+  @FunctionalInterface
+  public interface Action<A extends @Nullable Object> {
+    /** Reacts to a value or a reason. */
+    void accept(A argument) throws Exception;
+  }
+
+  /** What a reaction does to the next promise. */
+  private interface Step<A extends @Nullable Object, B extends @Nullable Object> {
+    void take(A argument, Promise<B> next) throws Exception;
+  }
+
+  private final ReferenceLoop loop;
+
+  /** Null once settled. */
+  private @Nullable List<Runnable> waiting = new ArrayList<>(1);
+
+  private @Nullable T value;
+  private @Nullable Throwable reason;
+
+  /** The loop's note of a rejection that has no reaction yet. */
+  private @Nullable Handle unhandled;
+
+  Promise(ReferenceLoop loop) {
+    loop.checkThread("a method of Promise");
+    this.loop = loop;
+  }
+
+  /** JavaScript's {@code Promise.resolve(value)}. */
+  public static <T extends @Nullable Object> Promise<T> resolve(ReferenceLoop loop, T value) {
+    Promise<T> promise = new Promise<>(loop);
+    promise.fulfil(value);
+    return promise;
+  }
+
+  /** JavaScript's {@code Promise.reject(reason)}. */
+  public static <T extends @Nullable Object> Promise<T> reject(
+      ReferenceLoop loop, Throwable reason) {
+    Promise<T> promise = new Promise<>(loop);
+    promise.fail(requireNonNull(reason, "reason"));
+    return promise;
+  }
+
+  /** JavaScript's {@code Promise.withResolvers()}: a pending promise, and what settles it. */
+  public static <T extends @Nullable Object> Resolvers<T> withResolvers(ReferenceLoop loop) {
+    return new Resolvers<>(loop);
+  }
+
+  /** The result of a call on the worker pool; see {@link ReferenceLoop#runBlocking}. */
+  public static <T extends @Nullable Object> Promise<T> ofBlocking(
+      ReferenceLoop loop, Callable<T> call) {
+    Promise<T> promise = new Promise<>(loop);
+    loop.runBlocking(call, promise::settleAs);
+    return promise;
+  }
+
+  /** The result of a stage; see {@link ReferenceLoop#whenComplete}. */
+  public static <T extends @Nullable Object> Promise<T> ofStage(
+      ReferenceLoop loop, CompletionStage<T> stage) {
+    Promise<T> promise = new Promise<>(loop);
+    loop.whenComplete(stage, promise::settleAs);
+    return promise;
+  }
+
+  /** JavaScript's {@code then(onValue)}. */
+  public <U extends @Nullable Object> Promise<U> then(Reaction<? super T, ? extends U> onValue) {
+    return chain(fulfilling(onValue), Promise::passReason);
+  }
+
+  /** JavaScript's {@code then(onValue, onReason)}. */
+  public <U extends @Nullable Object> Promise<U> then(
+      Reaction<? super T, ? extends U> onValue, Reaction<Throwable, ? extends U> onReason) {
+    return chain(fulfilling(onValue), fulfilling(onReason));
+  }
+
+  /** JavaScript's {@code then}, for a reaction that returns nothing. */
+  public Promise<@Nullable Void> thenAccept(Action<? super T> onValue) {
+    requireNonNull(onValue, "reaction");
+    return chain(
+        (argument, next) -> {
+          onValue.accept(argument);
+          next.fulfil(null);
+        },
+        Promise::passReason);
+  }
+
+  /** JavaScript's {@code then}, for a reaction that returns a promise. */
+  public <U extends @Nullable Object> Promise<U> thenCompose(
+      Reaction<? super T, Promise<U>> onValue) {
+    return chain(adopting(onValue), Promise::passReason);
+  }
+
+  /** JavaScript's {@code catch}. */
+  public Promise<T> catching(Reaction<Throwable, ? extends T> onReason) {
+    return chain(Promise::passValue, fulfilling(onReason));
+  }
+
+  /** JavaScript's {@code catch}, for a reaction that returns a promise. */
+  public Promise<T> catchingCompose(Reaction<Throwable, Promise<T>> onReason) {
+    return chain(Promise::passValue, adopting(onReason));
+  }
+
+  /** JavaScript's {@code finally}. */
+  public Promise<T> andFinally(Runnable action) {
+    requireNonNull(action, "reaction");
+    return andFinallyCompose(
+        () -> {
+          action.run();
+          return resolve(loop, true);
+        });
+  }
+
+  /** JavaScript's {@code finally}, for an action that returns a promise. */
+  public Promise<T> andFinallyCompose(Callable<? extends Promise<?>> action) {
+    requireNonNull(action, "reaction");
+    return chain(
+        (kept, next) -> next.adopt(onThisLoop(action.call()).then(ignored -> kept)),
+        (kept, next) ->
+            next.adopt(
+                onThisLoop(action.call())
+                    .<T>chain((ignored, last) -> last.fail(kept), Promise::passReason)));
+  }
+
+  private static <A extends @Nullable Object, B extends @Nullable Object> Step<A, B> fulfilling(
+      Reaction<? super A, ? extends B> reaction) {
+    requireNonNull(reaction, "reaction");
+    return (argument, next) -> next.fulfil(reaction.apply(argument));
+  }
+
+  private static <A extends @Nullable Object, B extends @Nullable Object> Step<A, B> adopting(
+      Reaction<? super A, Promise<B>> reaction) {
+    requireNonNull(reaction, "reaction");
+    return (argument, next) -> next.adopt(reaction.apply(argument));
+  }
+
+  private static <A extends @Nullable Object> void passValue(A value, Promise<A> next) {
+    next.fulfil(value);
+  }
+
+  private static void passReason(Throwable reason, Promise<?> next) {
+    next.fail(reason);
+  }
+
+  private <U extends @Nullable Object> Promise<U> chain(
+      Step<T, U> onValue, Step<Throwable, U> onReason) {
+    Promise<U> next = new Promise<>(loop);
+    react(onValue, onReason, next);
+    return next;
+  }
+
+  @SuppressWarnings("NullAway") // A fulfilled promise's value is null only if T allows it.
+  private <U extends @Nullable Object> void react(
+      Step<T, U> onValue, Step<Throwable, U> onReason, Promise<U> next) {
+    Runnable job =
+        () -> {
+          try {
+            if (reason == null) {
+              onValue.take(value, next);
+            } else {
+              onReason.take(reason, next);
+            }
+          } catch (Throwable thrown) {
+            next.fail(thrown);
+          }
+        };
+    if (waiting != null) {
+      waiting.add(job);
+      return;
+    }
+    if (unhandled != null) {
+      unhandled.cancel();
+      unhandled = null;
+    }
+    loop.queueMicrotask(job);
+  }
+
+  /** Subscribing is a microtask of its own, which is why adopting costs two more steps. */
+  void adopt(Promise<T> other) {
+    if (onThisLoop(other) == this) {
+      fail(new IllegalStateException("a promise cannot wait for itself"));
+    } else {
+      loop.queueMicrotask(() -> other.react(Promise::passValue, Promise::passReason, this));
+    }
+  }
+
+  <U extends @Nullable Object> Promise<U> onThisLoop(Promise<U> other) {
+    if (requireNonNull(other, "a promise was expected, not null").loop != loop) {
+      throw new IllegalArgumentException("a promise cannot wait for one of another loop");
+    }
+    return other;
+  }
+
+  private void settleAs(Result<T> result) {
+    result.error().ifPresentOrElse(this::fail, () -> fulfil(result.get()));
+  }
+
+  void fulfil(@Nullable T result) {
+    value = result;
+    queueReactions();
+  }
+
+  void fail(Throwable error) {
+    reason = error;
+    if (requireNonNull(waiting).isEmpty()) {
+      unhandled = loop.reject(error);
+    }
+    queueReactions();
+  }
+
+  private void queueReactions() {
+    requireNonNull(waiting).forEach(loop::queueMicrotask);
+    waiting = null;
+  }
+}

@@ -1,0 +1,53 @@
+package dev.loopspec.reference.promise;
+
+import static java.util.Objects.requireNonNull;
+
+import dev.loopspec.reference.ReferenceLoop;
+import org.jspecify.annotations.Nullable;
+
+/** What settles a pending promise; as in JavaScript, only the first call counts. */
+public final class Resolvers<T extends @Nullable Object> {
+  private final ReferenceLoop loop;
+  private final Promise<T> promise;
+  private boolean used;
+
+  Resolvers(ReferenceLoop loop) {
+    this.loop = loop;
+    this.promise = new Promise<>(loop);
+  }
+
+  /** The promise that these settle. */
+  public Promise<T> promise() {
+    return promise;
+  }
+
+  /** Fulfils the promise. */
+  public void resolve(T value) {
+    if (isFirstUse("resolve")) {
+      promise.fulfil(value);
+    }
+  }
+
+  /** Makes the promise end as another does: JavaScript's {@code resolve(otherPromise)}. */
+  public void adopt(Promise<T> other) {
+    promise.onThisLoop(other);
+    if (isFirstUse("adopt")) {
+      promise.adopt(other);
+    }
+  }
+
+  /** Rejects the promise. */
+  public void reject(Throwable reason) {
+    requireNonNull(reason, "reason");
+    if (isFirstUse("reject")) {
+      promise.fail(reason);
+    }
+  }
+
+  private boolean isFirstUse(String method) {
+    loop.checkThread(method);
+    boolean first = !used;
+    used = true;
+    return first;
+  }
+}

@@ -1,0 +1,77 @@
+package dev.loopspec.reference;
+
+import static org.junit.jupiter.api.Assertions.assertEquals;
+import static org.junit.jupiter.api.Assertions.assertFalse;
+
+import java.io.IOException;
+import java.io.UncheckedIOException;
+import java.nio.channels.Pipe;
+import java.time.Duration;
+import java.util.concurrent.CompletableFuture;
+import java.util.concurrent.Executor;
+import java.util.concurrent.TimeUnit;
+import org.junit.jupiter.api.Timeout;
+import org.junit.jupiter.params.ParameterizedTest;
+import org.junit.jupiter.params.provider.EnumSource;
+
+@Timeout(60)
+class ClosingTest {
+  enum Ending {
+    CLOSE_FROM_A_CALLBACK,
+    CLOSE_FROM_ANOTHER_THREAD,
+    INTERRUPT,
+    EXIT,
+    UNHANDLED_ERROR
+  }
+
+  private final ReferenceLoop loop = new ReferenceLoop();
+
+  @ParameterizedTest
+  @EnumSource
+  void everyEndingFreesThreadsAndChannels(Ending ending) throws Exception {
+    Pipe pipe = Pipe.open();
+    CompletableFuture<Thread> worker = new CompletableFuture<>();
+    CompletableFuture<Void> ran =
+        CompletableFuture.runAsync(
+            () ->
+                loop.run(
+                    () -> {
+                      watch(pipe);
+                      loop.setTimeout(() -> {}, Duration.ofHours(1));
+                      loop.runBlocking(
+                          () -> {
+                            worker.complete(Thread.currentThread());
+                            return new CompletableFuture<>().get();
+                          },
+                          result -> {});
+                      loop.whenComplete(worker, started -> end(ending));
+                    }),
+            task -> new Thread(task).start());
+
+    assertEquals(
+        ending == Ending.UNHANDLED_ERROR, ran.handle((done, error) -> error != null).get());
+    assertFalse(pipe.source().isOpen());
+    assertFalse(pipe.source().isRegistered());
+    worker.get().join();
+    pipe.sink().close();
+  }
+
+  private void watch(Pipe pipe) {
+    try {
+      loop.watch(pipe.source(), () -> {}, () -> {}).await(true, false);
+    } catch (IOException error) {
+      throw new UncheckedIOException(error);
+    }
+  }
+
+  private void end(Ending ending) {
+    Executor later = CompletableFuture.delayedExecutor(10, TimeUnit.MILLISECONDS);
+    switch (ending) {
+      case CLOSE_FROM_A_CALLBACK -> loop.close();
+      case CLOSE_FROM_ANOTHER_THREAD -> later.execute(loop::close);
+      case INTERRUPT -> later.execute(Thread.currentThread()::interrupt);
+      case EXIT -> loop.exit();
+      case UNHANDLED_ERROR -> throw new IllegalStateException();
+    }
+  }
+}
