@@ -29,6 +29,8 @@ const settledBy = new Map();
 const hooks = {};
 /** @type {Set<number>} */
 const scopes = new Set();
+/** @type {{kill: (signal: number) => void}[]} */
+const children = [];
 let depth = 0;
 let exiting = false;
 
@@ -40,6 +42,7 @@ function openerFor(type, resource) {
   // Between callbacks only Node itself schedules, as it does after a handled error.
   if (!state.open && !io.isHeld() && /^(Timeout|Immediate|TickObject)$/.test(type)) return HIDDEN;
   if (UNLIFTABLE[type]) state.problems.add(UNLIFTABLE[type]);
+  if (type === 'PROCESSWRAP') children.push(resource);
   const queued = type === 'Timeout' ? timers.timerCreated(resource) : type === 'Immediate' ? timers.immediateCreated(resource) : null;
   if (queued) return () => open(queued);
   if (type === 'TickObject') {
@@ -73,6 +76,7 @@ function after(id) {
 }
 
 function save() {
+  children.forEach((child) => child.kill(9));
   writeFileSync(String(file), JSON.stringify(report(state, readFileSync(`${file}.out`))));
 }
 

@@ -90,10 +90,11 @@ class Play {
   /** @param {Job} job */
   constructor({ scenario, cues }) {
     this.scenario = scenario;
-    this.cues = cues;
+    // A port would throw a listener's error again from a tick, so I/O that throws is not steered.
+    this.cues = cues && cues.filter((cue) => !cue.completes || !this.throws(cue.completes));
     /** @type {Map<string, Cue[]>} */
     this.cuesAt = new Map();
-    for (const cue of cues || []) {
+    for (const cue of this.cues || []) {
       const place = `${cue.callback} ${cue.run} ${cue.step}`;
       this.cuesAt.set(place, (this.cuesAt.get(place) || []).concat(cue));
     }
@@ -211,9 +212,9 @@ class Play {
       case 'immediate': return setImmediate(body);
       case 'tick': return process.nextTick(body);
       case 'microtask': return queueMicrotask(body);
-      case 'ready': return portTo(body, 1).postMessage(0);
+      case 'ready': return this.cues ? keepAlive() : portTo(body, 1).postMessage(0);
       case 'io':
-      case 'socket': return this.cues ? keepAlive() : fs.stat(__filename, body);
+      case 'socket': return this.cues && !this.throws(id) ? keepAlive() : fs.stat(__filename, body);
       case 'pending': return pending(body, Boolean(this.scenario.handlesErrors));
       case 'close': return close(body, this.throws(id));
       case 'error': return error();
@@ -240,7 +241,7 @@ class Play {
         // A cleared unref'd timer leaves its list behind; a ref'd one takes it along.
         clearTimeout(setTimeout(noop, delay));
       }
-      if (this.cues && (kind === 'io' || kind === 'socket')) handle.close();
+      if (this.cues && handle && handle.postMessage) handle.close();
     });
     process.removeAllListeners('uncaughtException').removeAllListeners('unhandledRejection');
     this.flush();
@@ -265,8 +266,11 @@ function pending(body, direct) {
   if (!direct) return;
   socket.destroy = () => {
     socket.destroy = net.Socket.prototype.destroy;
-    socket.destroy();
-    body();
+    try {
+      body();
+    } finally {
+      socket.destroy();
+    }
     return socket;
   };
 }

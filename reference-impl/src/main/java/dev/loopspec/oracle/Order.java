@@ -2,7 +2,9 @@ package dev.loopspec.oracle;
 
 import dev.loopspec.reference.Phase;
 import dev.loopspec.rules.Rule;
+import dev.loopspec.scenario.Step;
 import dev.loopspec.scenario.Trace;
+import java.util.ArrayList;
 import java.util.List;
 
 /**
@@ -22,6 +24,24 @@ public record Order(
     List<Cue> cues,
     Trace trace,
     boolean needsSlack) {
+  /** For each line, the run that printed its end. */
+  public List<Run> printers() {
+    List<Run> printers = new ArrayList<>();
+    Run last = runs.get(0);
+    for (Run run : runs) {
+      for (Step step : trace.scenario().callback(run.callback()).steps(run.run())) {
+        step.printed()
+            .replace("\r\n", "\n")
+            .chars()
+            .filter(character -> character == '\n' || character == '\r')
+            .forEach(end -> printers.add(run));
+        last = step.printed().isEmpty() ? last : run;
+      }
+    }
+    printers.add(last);
+    return printers.subList(0, lines.size());
+  }
+
   /**
    * One run of a callback.
    *

@@ -193,7 +193,7 @@ final class Replay implements World, LoopClock, Player.Listener {
       }
       polled = candidates.get(option);
       io.remove(polled);
-      if (narrative != null && polled.kind != Kind.READY) {
+      if (narrative != null) {
         narrative.completes(polled.callback, older.contains(polled));
       }
       run.accept(polled.body);

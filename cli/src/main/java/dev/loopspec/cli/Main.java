@@ -1,0 +1,87 @@
+package dev.loopspec.cli;
+
+import dev.loopspec.cli.check.CheckCommand;
+import dev.loopspec.cli.explain.ExplainCommand;
+import dev.loopspec.cli.record.RecordCommand;
+import dev.loopspec.cli.rules.RulesCommand;
+import dev.loopspec.cli.terminal.Exit;
+import dev.loopspec.fixtures.BadInputException;
+import dev.loopspec.play.UnusableSubjectException;
+import dev.loopspec.recorder.GapInSpecException;
+import dev.loopspec.report.Plain;
+import java.io.PrintStream;
+import java.io.PrintWriter;
+import java.nio.charset.StandardCharsets;
+import java.util.concurrent.CancellationException;
+import picocli.CommandLine;
+import picocli.CommandLine.Command;
+
+/** The entry point: one subcommand per job. */
+@Command(
+    name = "loopspec",
+    mixinStandardHelpOptions = true,
+    scope = CommandLine.ScopeType.INHERIT,
+    versionProvider = Main.Version.class,
+    description = "Checks event loops against the order in which Node.js runs callbacks.",
+    subcommands = {
+      CheckCommand.class,
+      RecordCommand.class,
+      ExplainCommand.class,
+      RulesCommand.class
+    },
+    footer =
+        "%nExit status: 0 conforms or permitted, 1 violation or forbidden,%n2 bad usage or input, 3 could not decide.")
+public final class Main {
+  private Main() {}
+
+  static final class Version implements CommandLine.IVersionProvider {
+    @Override
+    public String[] getVersion() {
+      return new String[] {"loopspec " + Main.class.getPackage().getImplementationVersion()};
+    }
+  }
+
+  /** Runs a command, and ends the JVM even if a faulty loop has left threads behind. */
+  public static void main(String[] args) {
+    PrintStream results = System.out;
+    // What a loop under test prints must not get into the results.
+    System.setOut(System.err);
+    System.exit(
+        run(
+            new PrintWriter(results, true, StandardCharsets.UTF_8),
+            new PrintWriter(System.err, true, StandardCharsets.UTF_8),
+            args));
+  }
+
+  static int run(PrintWriter out, PrintWriter err, String... args) {
+    return new CommandLine(new Main())
+        .setOut(out)
+        .setErr(err)
+        .setExpandAtFiles(false)
+        .setParameterExceptionHandler(
+            (error, given) -> {
+              err.println(
+                  "loopspec: "
+                      + Plain.text(String.valueOf(error.getMessage()))
+                      + " (see "
+                      + error.getCommandLine().getCommandSpec().qualifiedName()
+                      + " --help)");
+              return Exit.BAD_INPUT;
+            })
+        .setExecutionExceptionHandler((error, command, parsed) -> report(error, err))
+        .execute(args);
+  }
+
+  private static int report(Exception error, PrintWriter err) {
+    boolean isInput =
+        error instanceof BadInputException
+            || error instanceof UnusableSubjectException
+            || error instanceof IllegalArgumentException;
+    if (isInput || error instanceof GapInSpecException) {
+      err.println("loopspec: " + Plain.text(String.valueOf(error.getMessage())));
+    } else if (!(error instanceof CancellationException)) {
+      error.printStackTrace(err);
+    }
+    return isInput ? Exit.BAD_INPUT : Exit.UNDECIDED;
+  }
+}

@@ -1,0 +1,218 @@
+package dev.loopspec.cli.check;
+
+import static java.util.Objects.requireNonNull;
+
+import com.fasterxml.jackson.databind.JsonNode;
+import com.fasterxml.jackson.databind.ObjectMapper;
+import com.fasterxml.jackson.databind.node.ArrayNode;
+import com.fasterxml.jackson.databind.node.ObjectNode;
+import dev.loopspec.cli.terminal.Exit;
+import dev.loopspec.cli.terminal.Terminal;
+import dev.loopspec.play.LoopSubject;
+import dev.loopspec.recorder.JsRuntime;
+import dev.loopspec.recorder.Workshop;
+import dev.loopspec.reference.ReferenceLoop;
+import dev.loopspec.report.Outputs;
+import dev.loopspec.report.Plain;
+import dev.loopspec.report.Summary;
+import dev.loopspec.verdict.Kit;
+import dev.loopspec.verdict.LoopClasses;
+import dev.loopspec.verdict.Settings;
+import dev.loopspec.verdict.Status;
+import dev.loopspec.verdict.Verdict;
+import java.nio.file.Path;
+import java.util.ArrayList;
+import java.util.List;
+import java.util.concurrent.Callable;
+import java.util.function.IntConsumer;
+import java.util.stream.Collectors;
+import org.jspecify.annotations.Nullable;
+import picocli.CommandLine;
+import picocli.CommandLine.Command;
+import picocli.CommandLine.Option;
+
+/** Checks a loop or a runtime. */
+@Command(
+    name = "check",
+    description =
+        "Checks the reference loop, a Java loop or a JavaScript runtime against the rules.",
+    sortOptions = false)
+public final class CheckCommand implements Callable<Integer> {
+  @CommandLine.Spec private CommandLine.Model.@Nullable CommandSpec command;
+
+  @Option(
+      names = "--loop",
+      paramLabel = "CLASS",
+      description = "A class that implements dev.loopspec.spi.EventLoop.")
+  private @Nullable String loop;
+
+  @Option(
+      names = "--classpath",
+      paramLabel = "PATH",
+      description = "Where that class and its libraries are.")
+  private String classPath = "";
+
+  @Option(
+      names = "--runtime",
+      paramLabel = "COMMAND",
+      description = "A JavaScript runtime, with any arguments.")
+  private @Nullable String runtime;
+
+  @Option(names = "--strict", description = "Fail on SHOULD rules too.")
+  private boolean strict;
+
+  @Option(names = "--require-all", description = "Fail if any capability is missing.")
+  private boolean requireAll;
+
+  @Option(
+      names = "--known-broken",
+      paramLabel = "ID",
+      split = ",",
+      description = "Rules that are reported but do not fail.")
+  private List<String> knownBroken = new ArrayList<>();
+
+  @Option(
+      names = "--seed",
+      paramLabel = "N",
+      description = "The seed of the random scenarios (default: 1).")
+  private @Nullable Long seed;
+
+  @Option(
+      names = "--scenarios",
+      paramLabel = "N",
+      description = "How many random scenarios (default: 2000).")
+  private @Nullable Integer scenarios;
+
+  @Option(
+      names = "--parallelism",
+      paramLabel = "N",
+      description = "How many run side by side; 1 for loops that share state.")
+  private @Nullable Integer parallelism;
+
+  @Option(
+      names = "--fixtures",
+      paramLabel = "DIR",
+      description = "Also play the fixtures in this folder.")
+  private @Nullable Path fixtures;
+
+  @Option(
+      names = "--only",
+      paramLabel = "ID",
+      split = ",",
+      description = "Play only these rules or fixtures.")
+  private List<String> only = new ArrayList<>();
+
+  @Option(
+      names = "--replay",
+      paramLabel = "FILE",
+      description = "Play only a scenario that a failure saved.")
+  private @Nullable Path replay;
+
+  @Option(names = "--json", description = "Print JSON.")
+  private boolean json;
+
+  @Override
+  public Integer call() {
+    if (runtime != null
+        ? loop != null || !classPath.isEmpty()
+        : loop == null && !classPath.isEmpty()) {
+      throw new IllegalArgumentException(
+          "give either --loop, with or without --classpath, or --runtime");
+    }
+    Settings settings = settings();
+    try (Terminal terminal = new Terminal(requireNonNull(command).commandLine())) {
+      Verdict verdict = check(settings, played -> terminal.progress(played + " scenarios played"));
+      Outputs outputs = new Outputs(Outputs.DEFAULT_FOLDER, this::again);
+      if (json) {
+        terminal.print(toJson(verdict, outputs));
+      } else {
+        verdict.rules().stream()
+            .filter(Verdict.RuleResult::fails)
+            .forEach(
+                result ->
+                    terminal.print(
+                        outputs.report(verdict.subject(), result.failure().orElseThrow()) + "\n"));
+        terminal.print(Summary.of(verdict));
+      }
+      boolean blurred =
+          !verdict.with(Status.INCONCLUSIVE).isEmpty() && verdict.failures().isEmpty();
+      return verdict.fails()
+          ? Exit.VIOLATION
+          : verdict.isEmpty() || blurred ? Exit.UNDECIDED : Exit.OK;
+    }
+  }
+
+  private Settings settings() {
+    Settings settings =
+        Settings.defaults()
+            .strict(strict)
+            .requireAll(requireAll)
+            .knownBroken(knownBroken.toArray(String[]::new))
+            .only(only.toArray(String[]::new));
+    settings = seed == null ? settings : settings.seed(seed);
+    settings = scenarios == null ? settings : settings.scenarios(scenarios);
+    settings = parallelism == null ? settings : settings.parallelism(parallelism);
+    settings = fixtures == null ? settings : settings.fixtures(fixtures);
+    return replay == null ? settings : settings.replay(replay);
+  }
+
+  private Verdict check(Settings settings, IntConsumer progress) {
+    if (runtime == null) {
+      return Kit.check(
+          loop == null
+              ? LoopSubject.of(ReferenceLoop::new)
+              : LoopClasses.subject(loop, LoopClasses.loader(classPath)),
+          settings,
+          progress);
+    }
+    try (Workshop workshop = new Workshop();
+        JsRuntime subject = new JsRuntime(workshop, runtime)) {
+      return Kit.check(subject, settings, progress);
+    }
+  }
+
+  private String again(String setting, String value) {
+    List<String> words =
+        new ArrayList<>(List.of(System.getProperty("loopspec.launcher", "loopspec"), "check"));
+    words.addAll(loop == null ? List.of() : List.of("--loop", loop));
+    words.addAll(classPath.isEmpty() ? List.of() : List.of("--classpath", classPath));
+    words.addAll(runtime == null ? List.of() : List.of("--runtime", runtime));
+    words.addAll(strict ? List.of("--strict") : List.of());
+    words.addAll(List.of("--" + setting, value));
+    return words.stream().map(Plain::shellWord).collect(Collectors.joining(" "));
+  }
+
+  private static JsonNode toJson(Verdict verdict, Outputs outputs) {
+    ObjectMapper mapper = new ObjectMapper();
+    ObjectNode top =
+        mapper
+            .createObjectNode()
+            .put("subject", verdict.subject())
+            .put("conforms", !verdict.fails() && !verdict.isEmpty())
+            .put("scenarios", verdict.scenarios());
+    ArrayNode rules = top.putArray("rules");
+    for (Verdict.RuleResult result : verdict.rules()) {
+      ObjectNode rule =
+          rules
+              .addObject()
+              .put("id", result.rule().id())
+              .put("level", result.rule().level().name())
+              .put("status", result.status().toString());
+      if (result.known()) {
+        rule.put("known", true);
+      }
+      if (!result.reason().isEmpty()) {
+        rule.put("reason", result.reason());
+      }
+      result
+          .failure()
+          .ifPresent(
+              failure ->
+                  rule.put("message", outputs.report(verdict.subject(), failure))
+                      .put("script", failure.script())
+                      .<ObjectNode>set("node", mapper.valueToTree(failure.nodeOrders()))
+                      .set("got", mapper.valueToTree(failure.trace().order())));
+    }
+    return top.set("notes", mapper.valueToTree(verdict.notes()));
+  }
+}

@@ -1,0 +1,248 @@
+package dev.loopspec.cli.explain;
+
+import static java.util.Objects.requireNonNull;
+
+import com.fasterxml.jackson.databind.JsonNode;
+import com.fasterxml.jackson.databind.ObjectMapper;
+import com.fasterxml.jackson.databind.node.ArrayNode;
+import com.fasterxml.jackson.databind.node.ObjectNode;
+import dev.loopspec.cli.terminal.Exit;
+import dev.loopspec.cli.terminal.Terminal;
+import dev.loopspec.fixtures.Fixture;
+import dev.loopspec.fixtures.FixtureFolder;
+import dev.loopspec.fixtures.ScenarioJson;
+import dev.loopspec.fixtures.TextFiles;
+import dev.loopspec.oracle.Judgement;
+import dev.loopspec.oracle.Oracle;
+import dev.loopspec.oracle.Order;
+import dev.loopspec.recorder.Explanation;
+import dev.loopspec.recorder.JsRuntime;
+import dev.loopspec.recorder.Lifter;
+import dev.loopspec.recorder.Recordings;
+import dev.loopspec.recorder.Study;
+import dev.loopspec.recorder.Workshop;
+import dev.loopspec.rules.Spec;
+import dev.loopspec.scenario.Scenario;
+import dev.loopspec.scenario.Step;
+import java.nio.file.Path;
+import java.time.Duration;
+import java.util.List;
+import java.util.Map;
+import java.util.Optional;
+import java.util.Set;
+import java.util.TreeSet;
+import java.util.concurrent.Callable;
+import java.util.stream.Collectors;
+import java.util.stream.Stream;
+import org.jspecify.annotations.Nullable;
+import picocli.CommandLine;
+import picocli.CommandLine.Command;
+import picocli.CommandLine.Option;
+import picocli.CommandLine.Parameters;
+
+/** Lists the outputs that Node permits, or judges one. */
+@Command(
+    name = "explain",
+    sortOptions = false,
+    description = {
+      "Lists the outputs that Node permits for a script or fixture, and why.",
+      "A script is run many times, with your rights. Explain only scripts that you trust."
+    })
+public final class ExplainCommand implements Callable<Integer> {
+  private static final ObjectMapper MAPPER = new ObjectMapper();
+  private static final int LONGEST_PAUSE_MS = 60_000;
+  private static final Duration STEERING_TIME = Duration.ofMillis(800);
+
+  @CommandLine.Spec private CommandLine.Model.@Nullable CommandSpec command;
+
+  @Parameters(
+      paramLabel = "FILE",
+      description = "A script, or a fixture (.json), which needs no Node.")
+  private Path file = Path.of("");
+
+  @Option(
+      names = "--runtime",
+      paramLabel = "COMMAND",
+      description = "The Node that runs the script (default: node).")
+  private String runtimeCommand = "node";
+
+  @Option(
+      names = "--pause",
+      paramLabel = "MS",
+      description = "Cover pauses of up to this much in all (default: 5).")
+  private long pauseMs = Oracle.DEFAULT_PAUSE.toMillis();
+
+  @Option(
+      names = "--output",
+      paramLabel = "GOT.txt",
+      description = "Say whether Node could have printed these lines, after any pause.")
+  private @Nullable Path output;
+
+  @Option(names = "--json", description = "Print JSON.")
+  private boolean json;
+
+  @Override
+  public Integer call() {
+    if (pauseMs < 0 || pauseMs > LONGEST_PAUSE_MS) {
+      throw new IllegalArgumentException(
+          "--pause must be from 0 to " + LONGEST_PAUSE_MS + ", not " + pauseMs);
+    }
+    Duration pause = Duration.ofMillis(pauseMs);
+    Optional<List<String>> got =
+        Optional.ofNullable(output).map(path -> TextFiles.read(path).lines().toList());
+    try (Terminal terminal = new Terminal(requireNonNull(command).commandLine())) {
+      if (file.toString().endsWith(".json")) {
+        Fixture fixture = FixtureFolder.readOne("", file).fixture();
+        Study study = Recordings.asStudy(fixture);
+        long recordings =
+            fixture.variants().stream().mapToLong(variant -> variant.recordings().size()).sum();
+        terminal.progress("Searching the orders");
+        return got.isPresent()
+            ? judge(study, got.get(), terminal)
+            : list(Explanation.of(study, pause), recordings + " recordings", terminal);
+      }
+      try (Workshop workshop = new Workshop()) {
+        JsRuntime runtime = new JsRuntime(workshop, runtimeCommand);
+        terminal.progress("Running " + file.getFileName() + " on " + runtime.name());
+        Study study = Lifter.study(runtime, file, got.isPresent() ? Oracle.DEFAULT_PAUSE : pause);
+        terminal.progress("Searching the orders");
+        if (got.isPresent()) {
+          return judge(study, got.get(), terminal);
+        }
+        Explanation explanation = Explanation.of(study, pause);
+        terminal.progress("Steering " + runtime.name() + " into each order");
+        return list(
+            explanation.steered(runtime, STEERING_TIME),
+            study.plainRuns() + " plain runs on " + runtime.name(),
+            terminal);
+      }
+    }
+  }
+
+  private int list(Explanation explanation, String counted, Terminal terminal) {
+    if (json) {
+      ObjectNode top =
+          MAPPER
+              .createObjectNode()
+              .put("complete", explanation.complete())
+              .put("pauseLimitMs", pauseMs)
+              .set("incomplete", MAPPER.valueToTree(explanation.incomplete()));
+      ArrayNode outputs = top.putArray("outputs");
+      for (Explanation.Output one : explanation.outputs()) {
+        ObjectNode entry = outputs.addObject().set("lines", MAPPER.valueToTree(one.lines()));
+        entry
+            .put("pauseMs", one.order().map(Order::pauseMs).orElse(0))
+            .put("seen", one.seen())
+            .put("steered", one.steered());
+        one.order().ifPresent(order -> entry.set("why", reasons(order)));
+      }
+      terminal.print(top);
+    } else {
+      terminal.print(
+          ExplanationText.of(file.toString(), explanation, Duration.ofMillis(pauseMs), counted));
+    }
+    return explanation.complete() ? Exit.OK : Exit.UNDECIDED;
+  }
+
+  private static ArrayNode reasons(Order order) {
+    ArrayNode reasons = MAPPER.createArrayNode();
+    order
+        .printers()
+        .forEach(
+            run ->
+                reasons
+                    .addObject()
+                    .put("turn", run.turn())
+                    .put("phase", ScenarioJson.nameOf(run.phase()))
+                    .put("rule", run.rule().id()));
+    return reasons;
+  }
+
+  private int judge(Study study, List<String> got, Terminal terminal) {
+    List<String> lines = asPrinted(study, got);
+    Judgement judgement = Explanation.judge(study, lines);
+    ObjectNode top = MAPPER.createObjectNode();
+    if (judgement instanceof Judgement.Permitted permitted) {
+      top.put("verdict", "permitted")
+          .put("pauseMs", permitted.order().pauseMs())
+          .set("why", reasons(permitted.order()));
+      return finish(
+          terminal,
+          top,
+          "Permitted: Node can print these lines; that "
+              + ExplanationText.needs(permitted.order())
+              + ".\n"
+              + ExplanationText.table(permitted.order()),
+          Exit.OK);
+    }
+    if (judgement instanceof Judgement.Forbidden forbidden) {
+      top.put("verdict", "forbidden")
+          .put("line", forbidden.line())
+          .put("rule", forbidden.rule().id())
+          .put("why", forbidden.why());
+      String line =
+          forbidden.line() <= lines.size() ? ", '" + lines.get(forbidden.line() - 1) + "'" : "";
+      return finish(
+          terminal,
+          top,
+          "Forbidden at line "
+              + forbidden.line()
+              + line
+              + ": "
+              + forbidden.why()
+              + ".\n"
+              + forbidden.rule()
+              + ": "
+              + Spec.of(forbidden.rule()).sentence(),
+          Exit.VIOLATION);
+    }
+    if (study.seen().containsKey(lines)) {
+      return finish(
+          terminal,
+          top.put("verdict", "permitted"),
+          "Permitted: real Node printed these very lines.",
+          Exit.OK);
+    }
+    String why = ((Judgement.Undecided) judgement).why();
+    return finish(
+        terminal,
+        top.put("verdict", "undecided").put("why", why),
+        "Undecided: " + why + ".",
+        Exit.UNDECIDED);
+  }
+
+  /**
+   * Copying from a terminal adds blank lines and drops or adds spaces at line ends; those are no
+   * fault.
+   */
+  private static List<String> asPrinted(Study study, List<String> got) {
+    Set<String> printable =
+        Stream.concat(
+                study.seen().keySet().stream().flatMap(List::stream),
+                study.variants().stream()
+                    .flatMap(Scenario::steps)
+                    .filter(step -> step.op() == Step.Op.LOG)
+                    .map(Step::text))
+            .collect(Collectors.toCollection(TreeSet::new));
+    Map<String, String> byTrimmed =
+        printable.stream()
+            .collect(Collectors.toMap(String::stripTrailing, line -> line, (one, other) -> one));
+    return got.stream()
+        .map(
+            line ->
+                printable.contains(line)
+                    ? line
+                    : byTrimmed.getOrDefault(line.stripTrailing(), line))
+        .filter(line -> !line.isBlank() || printable.contains(line))
+        .toList();
+  }
+
+  private int finish(Terminal terminal, JsonNode result, String text, int status) {
+    if (json) {
+      terminal.print(result);
+    } else {
+      terminal.print(text);
+    }
+    return status;
+  }
+}

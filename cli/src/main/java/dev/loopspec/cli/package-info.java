@@ -1,0 +1,5 @@
+/** The loopspec command. */
+@NullMarked
+package dev.loopspec.cli;
+
+import org.jspecify.annotations.NullMarked;

@@ -1,0 +1,216 @@
+package dev.loopspec.cli.record;
+
+import static java.util.Objects.requireNonNull;
+
+import dev.loopspec.cli.terminal.Exit;
+import dev.loopspec.cli.terminal.Terminal;
+import dev.loopspec.fixtures.BadInputException;
+import dev.loopspec.fixtures.Fixture;
+import dev.loopspec.fixtures.FixtureFolder;
+import dev.loopspec.fixtures.FixtureJson;
+import dev.loopspec.fixtures.TextFiles;
+import dev.loopspec.oracle.Oracle;
+import dev.loopspec.recorder.GapInSpecException;
+import dev.loopspec.recorder.JsRuntime;
+import dev.loopspec.recorder.Lifter;
+import dev.loopspec.recorder.Recordings;
+import dev.loopspec.recorder.Study;
+import dev.loopspec.recorder.Workshop;
+import java.nio.file.Files;
+import java.nio.file.Path;
+import java.util.ArrayList;
+import java.util.HashSet;
+import java.util.List;
+import java.util.Optional;
+import java.util.Set;
+import java.util.concurrent.Callable;
+import java.util.stream.Collectors;
+import java.util.stream.Stream;
+import org.jspecify.annotations.Nullable;
+import picocli.CommandLine;
+import picocli.CommandLine.Command;
+import picocli.CommandLine.Option;
+import picocli.CommandLine.Parameters;
+
+/** Makes or updates fixtures. */
+@Command(
+    name = "record",
+    sortOptions = false,
+    description = {
+      "Makes or updates fixtures from scripts or scenarios: name.json beside name.js.",
+      "Each script is run many times, with your rights. Record only scripts that you trust."
+    })
+public final class RecordCommand implements Callable<Integer> {
+  private static final int MOST_SHOWN = 3;
+
+  @CommandLine.Spec private CommandLine.Model.@Nullable CommandSpec command;
+
+  @Parameters(
+      arity = "1..*",
+      paramLabel = "FILE",
+      description = "A script (.js, .cjs, .mjs), or a scenario (.json).")
+  private List<Path> files = new ArrayList<>();
+
+  @Option(
+      names = "--runtime",
+      paramLabel = "COMMAND",
+      description = "A Node to record from; may be repeated (default: node).")
+  private List<String> commands = new ArrayList<>();
+
+  @Option(
+      names = "--out",
+      paramLabel = "DIR",
+      description = "Put each fixture, with a copy of its script, in this folder.")
+  private @Nullable Path out;
+
+  @Override
+  public Integer call() {
+    try (Terminal terminal = new Terminal(requireNonNull(command).commandLine());
+        Workshop workshop = new Workshop()) {
+      List<JsRuntime> runtimes =
+          (commands.isEmpty() ? List.of("node") : commands)
+              .stream().map(line -> new JsRuntime(workshop, line)).toList();
+      for (JsRuntime runtime : runtimes) {
+        if (!runtime.isAuthority()) {
+          throw new IllegalArgumentException(
+              "fixtures are recorded from Node 20 or later, not from " + runtime.name());
+        }
+      }
+      Set<Path> targets = new HashSet<>();
+      Set<Integer> statuses = new HashSet<>();
+      for (Path file : files) {
+        try {
+          if (!targets.add(FixtureFolder.recordingOf(copyOf(file)).toAbsolutePath().normalize())) {
+            throw new BadInputException(
+                file, "would share its fixture with another of the files; rename one");
+          }
+          statuses.add(record(file, runtimes, terminal));
+        } catch (BadInputException bad) {
+          terminal.error(String.valueOf(bad.getMessage()));
+          statuses.add(Exit.BAD_INPUT);
+        } catch (GapInSpecException gap) {
+          terminal.error(file + ": not recorded: " + gap.getMessage());
+          statuses.add(Exit.VIOLATION);
+        }
+      }
+      return Stream.of(Exit.BAD_INPUT, Exit.VIOLATION, Exit.UNDECIDED)
+          .filter(statuses::contains)
+          .findFirst()
+          .orElse(Exit.OK);
+    }
+  }
+
+  private Path copyOf(Path file) {
+    return out == null ? file : out.resolve(file.getFileName());
+  }
+
+  private int record(Path file, List<JsRuntime> runtimes, Terminal terminal) {
+    boolean isScript = FixtureFolder.isScript(file);
+    if (!isScript && !file.toString().endsWith(".json")) {
+      throw new BadInputException(
+          file, "is named as neither a script (.js, .cjs, .mjs) nor a scenario (.json)");
+    }
+    String text = TextFiles.read(file);
+    Path target = FixtureFolder.recordingOf(copyOf(file));
+    Optional<Fixture> old =
+        Files.exists(target) ? Optional.of(FixtureJson.read(target)) : Optional.empty();
+    Fixture fixture =
+        isScript
+            ? new Fixture(Fixture.digestOf(text), List.of(), List.of())
+            : FixtureJson.read(file);
+    refuseToOverwrite(file, text, fixture, old);
+    String digest = fixture.scriptDigest();
+    boolean stale = old.isPresent() && !old.get().scriptDigest().equals(digest);
+    fixture = old.filter(kept -> !stale).orElse(fixture);
+    for (JsRuntime runtime : runtimes) {
+      terminal.progress("Recording " + file.getFileName() + " on " + runtime.name());
+      Study study =
+          isScript
+              ? Lifter.study(runtime, file, Oracle.DEFAULT_PAUSE)
+              : Recordings.play(runtime, Recordings.asStudy(fixture).variants());
+      Optional<Fixture> proved = Recordings.add(fixture, runtime, study);
+      if (proved.isEmpty()) {
+        List<String> why =
+            study.incomplete().isEmpty()
+                ? List.of(
+                    "does not print what its scenario prints when that is played back in "
+                        + runtime.name())
+                : study.incomplete();
+        terminal.print(
+            "Incomplete: "
+                + file
+                + " "
+                + String.join("; it ", why)
+                + ". Nothing was written.\n"
+                + seen(study));
+        return Exit.UNDECIDED;
+      }
+      fixture = proved.get();
+    }
+    boolean unchanged = old.equals(Optional.of(fixture));
+    if (isScript && !(Files.exists(copyOf(file)) && TextFiles.read(copyOf(file)).equals(text))) {
+      TextFiles.write(copyOf(file), text);
+    }
+    if (!unchanged) {
+      TextFiles.write(target, FixtureJson.format(fixture));
+    }
+    Study all = Recordings.asStudy(fixture);
+    terminal.print(
+        target
+            + ": "
+            + (unchanged
+                ? "unchanged"
+                : stale
+                    ? "recorded anew, as its script has changed"
+                    : old.isPresent() ? "updated" : "recorded")
+            + " ("
+            + all.seen().size()
+            + (all.seen().size() == 1 ? " order)" : " orders)"));
+    if (!all.incomplete().isEmpty()) {
+      terminal.print(
+          "Incomplete: "
+              + file
+              + " "
+              + String.join("; it ", all.incomplete())
+              + ". The fixture holds what was seen.\n"
+              + seen(all));
+    }
+    return all.incomplete().isEmpty() ? Exit.OK : Exit.UNDECIDED;
+  }
+
+  /** A fixture is replaced only by a newer state of its own script or scenario. */
+  private void refuseToOverwrite(Path file, String text, Fixture fresh, Optional<Fixture> old) {
+    Path copy = copyOf(file);
+    Path target = FixtureFolder.recordingOf(copy);
+    if (!FixtureFolder.isScript(file)) {
+      if (old.isPresent()
+          && !Recordings.asStudy(old.get())
+              .variants()
+              .equals(Recordings.asStudy(fresh).variants())) {
+        throw new BadInputException(target, "already holds another scenario");
+      }
+      return;
+    }
+    for (Path sibling : FixtureFolder.scriptsOf(target)) {
+      if (!sibling.getFileName().equals(copy.getFileName())) {
+        throw new BadInputException(
+            file, "would share its fixture with " + sibling + "; rename one");
+      }
+      String digest = Fixture.digestOf(TextFiles.read(sibling));
+      if (!digest.equals(Fixture.digestOf(text))
+          && !digest.equals(old.map(Fixture::scriptDigest).orElse(""))) {
+        throw new BadInputException(
+            sibling, "is another script, or has been edited; move it away first");
+      }
+    }
+  }
+
+  private static String seen(Study study) {
+    return study.seen().keySet().stream()
+        .limit(MOST_SHOWN)
+        .map(
+            lines ->
+                "Seen:\n" + (lines.isEmpty() ? "(nothing)" : String.join("\n", lines)).indent(2))
+        .collect(Collectors.joining());
+  }
+}

@@ -1,0 +1,18 @@
+package dev.loopspec.cli.terminal;
+
+/** The exit statuses. */
+public final class Exit {
+  /** Conforms, or is permitted. */
+  public static final int OK = 0;
+
+  /** A violation, or is forbidden. */
+  public static final int VIOLATION = 1;
+
+  /** Bad usage or input. */
+  public static final int BAD_INPUT = 2;
+
+  /** Could not decide. */
+  public static final int UNDECIDED = 3;
+
+  private Exit() {}
+}

@@ -1,0 +1,126 @@
+package dev.loopspec.cli.terminal;
+
+import com.fasterxml.jackson.databind.JsonNode;
+import dev.loopspec.report.Plain;
+import java.io.Console;
+import java.io.PrintWriter;
+import java.time.Duration;
+import java.util.concurrent.Executors;
+import java.util.concurrent.ScheduledExecutorService;
+import java.util.concurrent.TimeUnit;
+import java.util.regex.Pattern;
+import picocli.CommandLine;
+
+/**
+ * Results on standard output and progress on standard error; colour and progress only for people.
+ */
+public final class Terminal implements AutoCloseable {
+  private static final Pattern GOOD = Pattern.compile("^(Permitted|\\S.* conforms\\b)");
+  private static final Pattern BAD =
+      Pattern.compile("^(Forbidden|\\S.* does not conform|\\S+ broken \\(MUST\\)|  broken)");
+  private static final Pattern DOUBTFUL =
+      Pattern.compile(
+          "^(Incomplete|Undecided|\\S+ differs from Node \\(SHOULD\\)|  (differs|inconclusive))");
+  private static final Pattern HEADING = Pattern.compile("^Output \\d+");
+  private static final int TICK_MS = 200;
+
+  private final PrintWriter out;
+  private final PrintWriter err;
+  private final boolean interactive;
+  private final boolean coloured;
+  private final ScheduledExecutorService ticker = Executors.newSingleThreadScheduledExecutor();
+  private final long start = System.nanoTime();
+  private String doing = "";
+  private boolean showing;
+
+  /** Writes to a command's streams. */
+  public Terminal(CommandLine command) {
+    out = command.getOut();
+    err = command.getErr();
+    interactive = isTerminal() && !"dumb".equals(System.getenv("TERM"));
+    coloured = interactive && System.getenv().getOrDefault("NO_COLOR", "").isEmpty();
+    var unused =
+        ticker.scheduleAtFixedRate(this::showProgress, 2 * TICK_MS, TICK_MS, TimeUnit.MILLISECONDS);
+  }
+
+  /** From JDK 22 to 24 there is a console even in a pipe, and only a newer method tells. */
+  @SuppressWarnings("SystemConsoleNull")
+  private static boolean isTerminal() {
+    Console console = System.console();
+    try {
+      return console != null
+          && (Runtime.version().feature() < 22
+              || (boolean) Console.class.getMethod("isTerminal").invoke(console));
+    } catch (ReflectiveOperationException impossible) {
+      throw new LinkageError("Console.isTerminal", impossible);
+    }
+  }
+
+  /** Says what is going on, for as long as it does. */
+  public synchronized void progress(String what) {
+    doing = what;
+  }
+
+  private synchronized void showProgress() {
+    if (interactive && !doing.isEmpty()) {
+      err.print(
+          "\r\u001b[K"
+              + Plain.text(doing)
+              + " ("
+              + Duration.ofNanos(System.nanoTime() - start).toSeconds()
+              + " s)");
+      err.flush();
+      showing = true;
+    }
+  }
+
+  private synchronized void clearProgress() {
+    doing = "";
+    if (showing) {
+      err.print("\r\u001b[K");
+      err.flush();
+      showing = false;
+    }
+  }
+
+  /** Prints whole lines of a result. */
+  public void print(String text) {
+    clearProgress();
+    text.lines()
+        .map(Plain::text)
+        .forEach(
+            line ->
+                out.println(
+                    coloured
+                        ? paint(
+                            paint(paint(paint(line, GOOD, 32), BAD, 31), DOUBTFUL, 33), HEADING, 1)
+                        : line));
+    out.flush();
+  }
+
+  /** Prints a result for programs. */
+  public void print(JsonNode json) {
+    clearProgress();
+    out.println(json);
+    out.flush();
+  }
+
+  /** Prints one line on what went wrong. */
+  public void error(String message) {
+    clearProgress();
+    err.println("loopspec: " + Plain.text(message));
+    err.flush();
+  }
+
+  private static String paint(String line, Pattern part, int colour) {
+    return line.startsWith("\u001b")
+        ? line
+        : part.matcher(line).replaceFirst("\u001b[" + colour + "m$0\u001b[0m");
+  }
+
+  @Override
+  public void close() {
+    ticker.shutdownNow();
+    clearProgress();
+  }
+}

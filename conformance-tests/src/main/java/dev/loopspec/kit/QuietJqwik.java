@@ -1,0 +1,15 @@
+package dev.loopspec.kit;
+
+import org.junit.platform.launcher.LauncherSession;
+import org.junit.platform.launcher.LauncherSessionListener;
+
+/** Keeps jqwik's engine, which comes with the kit, from leaving a file in the user's project. */
+public final class QuietJqwik implements LauncherSessionListener {
+  /** JUnit makes one as a service. */
+  public QuietJqwik() {}
+
+  @Override
+  public void launcherSessionOpened(LauncherSession session) {
+    System.getProperties().putIfAbsent("jqwik.database", "");
+  }
+}

@@ -1,0 +1,136 @@
+package dev.loopspec.verdict;
+
+import dev.loopspec.check.Checker;
+import dev.loopspec.check.Violation;
+import dev.loopspec.play.Subject;
+import dev.loopspec.scenario.Event;
+import dev.loopspec.scenario.Scenario;
+import dev.loopspec.scenario.Trace;
+import dev.loopspec.spi.Capability;
+import java.util.Collections;
+import java.util.EnumMap;
+import java.util.EnumSet;
+import java.util.List;
+import java.util.Map;
+import java.util.Optional;
+import java.util.Set;
+import java.util.concurrent.CompletableFuture;
+import java.util.concurrent.CompletionException;
+import java.util.concurrent.ExecutorService;
+import java.util.concurrent.Executors;
+import java.util.concurrent.atomic.AtomicInteger;
+import java.util.function.IntConsumer;
+import java.util.function.Predicate;
+import java.util.stream.Stream;
+
+/** Plays cases side by side, and stops playing a kind that keeps hanging. */
+final class Arena implements AutoCloseable {
+  private static final int HANGS_PER_KIND = 3;
+
+  /** Hangs that no capability accounts for are given this many rounds of the watchdog. */
+  private static final int ROUNDS_OF_HANGS = 4;
+
+  private final ExecutorService workers;
+  private final int parallelism;
+  private final Runnable onPlayed;
+  private final AtomicInteger played = new AtomicInteger();
+  private final Map<Capability, Integer> hangsByKind = new EnumMap<>(Capability.class);
+  private final Set<Capability> abandoned = EnumSet.noneOf(Capability.class);
+  private int hangs;
+  private volatile Subject subject;
+
+  Arena(Subject subject, int parallelism, IntConsumer progress) {
+    this.subject = subject;
+    this.parallelism = parallelism;
+    this.workers = Executors.newFixedThreadPool(parallelism);
+    this.onPlayed = () -> progress.accept(played.incrementAndGet());
+  }
+
+  int played() {
+    return played.get();
+  }
+
+  int parallelism() {
+    return parallelism;
+  }
+
+  synchronized boolean gaveUpOn(Scenario scenario) {
+    return hangs >= ROUNDS_OF_HANGS * Math.max(parallelism, HANGS_PER_KIND)
+        || !Collections.disjoint(abandoned, scenario.needs());
+  }
+
+  /** Plays each case that is still worth playing, and returns the runs that pass a filter. */
+  List<Played> playAll(List<Case> cases, Predicate<Played> keep) {
+    List<CompletableFuture<Optional<Played>>> runs =
+        cases.stream()
+            .map(one -> CompletableFuture.supplyAsync(() -> play(one).filter(keep), workers))
+            .toList();
+    try {
+      return runs.stream().flatMap(run -> run.join().stream()).toList();
+    } catch (CompletionException failed) {
+      throw failed.getCause() instanceof RuntimeException cause ? cause : failed;
+    }
+  }
+
+  /** Plays one case on this thread. */
+  Optional<Played> play(Case one) {
+    if (gaveUpOn(one.scenario())) {
+      return Optional.empty();
+    }
+    Trace trace = subject.play(one.scenario());
+    onPlayed.run();
+    Optional<Violation> violation = Checker.check(trace);
+    if (trace.ending() == Trace.Ending.STALLED) {
+      hung(trace, violation);
+    }
+    return Optional.of(new Played(one, trace, violation.isEmpty()));
+  }
+
+  private synchronized void hung(Trace trace, Optional<Violation> violation) {
+    hangs++;
+    Optional<Capability> suspect =
+        suspect(
+            trace,
+            violation
+                .filter(found -> found.event() == trace.events().size())
+                .map(Violation::other)
+                .orElse(-1));
+    if (suspect.isPresent()
+        && hangsByKind.merge(suspect.get(), 1, Integer::sum) == HANGS_PER_KIND) {
+      abandoned.add(suspect.get());
+      subject = suspect.get() == Capability.ENDS_WHEN_IDLE ? subject.neverEnding() : subject;
+    }
+  }
+
+  /** The capability that a hang most likely comes from: the rarest one that had a part in it. */
+  private static Optional<Capability> suspect(Trace trace, int due) {
+    Scenario scenario = trace.scenario();
+    if (trace.events().isEmpty()) {
+      return Optional.empty();
+    }
+    Event last = trace.events().get(trace.events().size() - 1);
+    if (last.type() == Event.Type.SCHEDULE) {
+      return scenario.kind(last.callback()).capability();
+    }
+    if (due > 0) {
+      return scenario.kind(due).capability();
+    }
+    Set<Capability> needs = scenario.needs();
+    return Stream.of(
+            Capability.EXIT,
+            Capability.BEFORE_EXIT,
+            Capability.UNREF_IMMEDIATE,
+            Capability.UNREF_TIMER,
+            Capability.ERRORS,
+            Capability.CANCEL_IMMEDIATE,
+            Capability.CANCEL_TIMER)
+        .filter(needs::contains)
+        .findFirst()
+        .or(() -> Optional.of(Capability.ENDS_WHEN_IDLE));
+  }
+
+  @Override
+  public void close() {
+    workers.shutdownNow();
+  }
+}

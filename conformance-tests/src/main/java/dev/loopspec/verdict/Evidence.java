@@ -1,0 +1,129 @@
+package dev.loopspec.verdict;
+
+import dev.loopspec.check.Violation;
+import dev.loopspec.fixtures.StoredFixture;
+import dev.loopspec.oracle.Oracle;
+import dev.loopspec.oracle.Order;
+import dev.loopspec.random.Scenarios;
+import dev.loopspec.report.ScriptPrinter;
+import dev.loopspec.rules.Rule;
+import dev.loopspec.scenario.Scenario;
+import dev.loopspec.scenario.Trace;
+import java.time.Duration;
+import java.util.ArrayList;
+import java.util.Collections;
+import java.util.Comparator;
+import java.util.Iterator;
+import java.util.List;
+import java.util.Optional;
+import java.util.Set;
+import java.util.stream.IntStream;
+import net.jqwik.api.Shrinkable;
+
+/** Picks, and shrinks, the run that shows a broken rule best. */
+final class Evidence {
+  private static final int SHORT_SCRIPT_LINES = 9;
+  private static final int MOST_SHRINK_PLAYS = 400;
+  private static final int LARGEST_TO_SHRINK = 200;
+  private static final int TRIES_ALONE = 10;
+
+  private Evidence() {}
+
+  /** A short fixture of the rule's own is best, since real Node's orders come with it. */
+  static Failure find(Rule rule, Set<Rule> blamed, List<Played> failing, Arena arena) {
+    Played best =
+        failing.stream()
+            .filter(played -> played.shows(rule, blamed))
+            .min(
+                Comparator.comparing((Played played) -> !isShortFixture(rule, played.source()))
+                    .thenComparing(played -> !played.source().isFor(rule))
+                    .thenComparingInt(played -> played.source().scenario().size()))
+            .or(
+                () ->
+                    failing.stream()
+                        .filter(played -> played.violation(rule, blamed).isPresent())
+                        .findFirst())
+            .orElseThrow();
+    boolean hung = best.trace().ending() == Trace.Ending.STALLED;
+    if (!hung
+        && !isShortFixture(rule, best.source())
+        && best.source().scenario().size() <= LARGEST_TO_SHRINK) {
+      Played shrunk = shrink(rule, blamed, best, arena);
+      best = lines(shrunk.source()) < lines(best.source()) ? shrunk : best;
+    }
+    Case source = best.source();
+    boolean goesAway =
+        !hung
+            && arena.parallelism() > 1
+            && !arena.gaveUpOn(source.scenario())
+            && IntStream.range(0, TRIES_ALONE)
+                .allMatch(
+                    again ->
+                        arena
+                            .play(source)
+                            .filter(played -> played.violation(rule, blamed).isEmpty())
+                            .isPresent());
+    return failure(rule, best, best.violation(rule, blamed).orElseThrow(), goesAway);
+  }
+
+  private static boolean isShortFixture(Rule rule, Case source) {
+    return source.isFor(rule) && lines(source) <= SHORT_SCRIPT_LINES;
+  }
+
+  private static long lines(Case source) {
+    return script(source).lines().count();
+  }
+
+  private static String script(Case source) {
+    StoredFixture fixture = source.fixture();
+    return fixture == null || fixture.script().isEmpty()
+        ? ScriptPrinter.print(source.scenario())
+        : fixture.script();
+  }
+
+  /**
+   * Tries a roundful of simpler scenarios at a time, and goes on from the first that still fails.
+   */
+  private static Played shrink(Rule rule, Set<Rule> blamed, Played start, Arena arena) {
+    Played smallest = start;
+    Iterator<Shrinkable<Scenario>> simpler =
+        Scenarios.shrinkable(start.source().scenario()).shrink().iterator();
+    for (int plays = 0; plays < MOST_SHRINK_PLAYS && simpler.hasNext(); ) {
+      List<Case> round = new ArrayList<>();
+      while (round.size() < Math.min(arena.parallelism(), 12) && simpler.hasNext()) {
+        round.add(Case.random(simpler.next().value()));
+      }
+      plays += round.size();
+      List<Played> stillFailing =
+          arena.playAll(
+              round,
+              played ->
+                  played.trace().ending() != Trace.Ending.STALLED && played.shows(rule, blamed));
+      if (!stillFailing.isEmpty()) {
+        smallest =
+            Collections.min(
+                stillFailing, Comparator.comparingInt(played -> played.source().scenario().size()));
+        simpler = Scenarios.shrinkable(smallest.source().scenario()).shrink().iterator();
+      }
+    }
+    return smallest;
+  }
+
+  static Failure failure(Rule rule, Played played, Violation violation, boolean goesAwayAlone) {
+    Case source = played.source();
+    List<List<String>> node =
+        source.recorded().isEmpty()
+            ? Oracle.orders(source.scenario(), Duration.ofMillis(1)).orders().stream()
+                .map(Order::lines)
+                .toList()
+            : source.recorded();
+    return new Failure(
+        rule,
+        played.trace(),
+        violation,
+        script(source),
+        node,
+        Optional.ofNullable(source.fixture()).map(StoredFixture::id),
+        goesAwayAlone);
+  }
+}

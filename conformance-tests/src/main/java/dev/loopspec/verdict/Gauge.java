@@ -1,0 +1,99 @@
+package dev.loopspec.verdict;
+
+import dev.loopspec.check.Violation;
+import dev.loopspec.rules.Rule;
+import dev.loopspec.scenario.Trace;
+import dev.loopspec.spi.LoopClock;
+import java.time.Duration;
+import java.util.Collections;
+import java.util.EnumSet;
+import java.util.List;
+import java.util.Optional;
+import java.util.Set;
+import java.util.concurrent.CompletableFuture;
+
+/**
+ * Measures the two rules that no order shows: that poll sleeps, and that it wakes on time. Noise
+ * only adds, so one good try clears a loop; and a try counts against it only if a control thread,
+ * sleeping beside it, woke on time.
+ */
+final class Gauge {
+  static final Set<Rule> RULES =
+      Collections.unmodifiableSet(EnumSet.of(Rule.POLL_SLEEPS_WHEN_IDLE, Rule.POLL_WAKES_ON_TIME));
+
+  private static final long MS = 1_000_000;
+  private static final long MOST_LATE = 5 * MS;
+  private static final long CONTROL_ON_TIME = MS;
+  private static final int BUSY_PERCENT = 5;
+  private static final int BAD_TRIES = 25;
+  private static final int MOST_TRIES = 100;
+
+  /**
+   * What was measured.
+   *
+   * @param status held, differs or inconclusive
+   * @param failure the evidence, if it differs
+   */
+  record Reading(Status status, Optional<Failure> failure) {}
+
+  private Gauge() {}
+
+  static Reading measure(Rule rule, List<Case> cases, Arena arena) {
+    Reading worst = new Reading(Status.HELD, Optional.empty());
+    for (Case one : cases) {
+      Reading reading = measure(rule, one, arena);
+      if (reading.status() == Status.DIFFERS) {
+        return reading;
+      }
+      worst = reading.status() == Status.HELD ? worst : reading;
+    }
+    return worst;
+  }
+
+  /** The case's main script schedules one callback, and the loop then has only that to wait for. */
+  private static Reading measure(Rule rule, Case one, Arena arena) {
+    long delay = (long) (one.scenario().callback(1).delayMs() * MS);
+    long least = Long.MAX_VALUE;
+    for (int tries = 0, bad = 0; tries < MOST_TRIES; tries++) {
+      CompletableFuture<Long> control =
+          CompletableFuture.supplyAsync(() -> oversleep(delay), task -> new Thread(task).start());
+      Optional<Trace> run =
+          arena.play(one).map(Played::trace).filter(trace -> trace.events().size() == 5);
+      boolean calm = control.join() <= CONTROL_ON_TIME;
+      if (run.isEmpty()) {
+        break;
+      }
+      Trace trace = run.get();
+      boolean sleeps = rule == Rule.POLL_SLEEPS_WHEN_IDLE;
+      long cost =
+          sleeps
+              ? trace.waitingCpuNanos()
+              : trace.events().get(3).from() - trace.events().get(2).to() - delay;
+      if (sleeps && cost < 0) {
+        break;
+      }
+      least = Math.min(least, cost);
+      if (cost <= (sleeps ? delay * BUSY_PERCENT / 100 : MOST_LATE)) {
+        return new Reading(Status.HELD, Optional.empty());
+      }
+      if (calm && ++bad == BAD_TRIES) {
+        String what =
+            sleeps
+                ? "waiting for %1$s took " + least / MS + " ms of processor time"
+                : "%1$s ran " + least / MS + " ms late";
+        Violation violation =
+            new Violation(rule, 3, 1, -1, what + ", in the best of " + (tries + 1) + " tries");
+        return new Reading(
+            Status.DIFFERS,
+            Optional.of(Evidence.failure(rule, new Played(one, trace, true), violation, false)));
+      }
+    }
+    return new Reading(Status.INCONCLUSIVE, Optional.empty());
+  }
+
+  private static long oversleep(long nanos) {
+    long start = System.nanoTime();
+    LoopClock.SYSTEM.block(Duration.ofNanos(nanos));
+    return System.nanoTime() - start - nanos;
+  }
+}

@@ -1,0 +1,31 @@
+package dev.loopspec.verdict;
+
+import dev.loopspec.check.Checker;
+import dev.loopspec.check.Violation;
+import dev.loopspec.rules.Rule;
+import dev.loopspec.scenario.Trace;
+import java.util.EnumSet;
+import java.util.Optional;
+import java.util.Set;
+
+/**
+ * A case and one run of it.
+ *
+ * @param source the case
+ * @param trace the run
+ * @param conforms whether the checker accepts it with no rule waived
+ */
+record Played(Case source, Trace trace, boolean conforms) {
+  /** Whether it breaks the rule, when the other blamed rules are waived. */
+  boolean shows(Rule rule, Set<Rule> blamed) {
+    return !conforms
+        && violation(rule, blamed).isPresent()
+        && Checker.check(trace, blamed).isEmpty();
+  }
+
+  Optional<Violation> violation(Rule rule, Set<Rule> blamed) {
+    Set<Rule> others = EnumSet.copyOf(blamed);
+    others.remove(rule);
+    return Checker.check(trace, others);
+  }
+}

@@ -1,0 +1,77 @@
+package dev.loopspec.verdict;
+
+import dev.loopspec.rules.Rule;
+import dev.loopspec.spi.Capability;
+import java.util.List;
+import java.util.Optional;
+import java.util.Set;
+
+/**
+ * What a check found.
+ *
+ * @param subject the name of the loop or runtime
+ * @param scenarios how many were played
+ * @param rules a result for each rule that was asked about, in the order of the spec
+ * @param ownFixtures a result for each of the user's fixtures
+ * @param missing capabilities that the subject lacks though all were required
+ * @param notes things worth knowing that are no fault
+ */
+public record Verdict(
+    String subject,
+    int scenarios,
+    List<RuleResult> rules,
+    List<FixtureResult> ownFixtures,
+    Set<Capability> missing,
+    List<String> notes) {
+  /**
+   * What was found for one rule.
+   *
+   * @param rule the rule
+   * @param status its status
+   * @param known whether the user listed it as known to be broken
+   * @param fails whether this fails the check
+   * @param reason why it is unsupported or inconclusive, or nothing
+   * @param failure the evidence, if it is broken or differs
+   */
+  public record RuleResult(
+      Rule rule,
+      Status status,
+      boolean known,
+      boolean fails,
+      String reason,
+      Optional<Failure> failure) {}
+
+  /**
+   * What was found for one of the user's fixtures.
+   *
+   * @param id its id
+   * @param skipped why it was not played, or nothing
+   * @param failure the evidence, if it fails the check
+   */
+  public record FixtureResult(String id, String skipped, Optional<Failure> failure) {}
+
+  /** Whether the check failed. */
+  public boolean fails() {
+    return !missing.isEmpty() || rules.stream().anyMatch(RuleResult::fails);
+  }
+
+  /** Whether the check showed nothing: no rule was put to the test, and no fixture was played. */
+  public boolean isEmpty() {
+    return with(Status.HELD).isEmpty()
+        && failures().isEmpty()
+        && ownFixtures.stream().allMatch(fixture -> !fixture.skipped().isEmpty());
+  }
+
+  /** The rules with a status. */
+  public List<Rule> with(Status status) {
+    return rules.stream()
+        .filter(result -> result.status() == status)
+        .map(RuleResult::rule)
+        .toList();
+  }
+
+  /** The evidence for every rule that is broken or differs. */
+  public List<Failure> failures() {
+    return rules.stream().flatMap(result -> result.failure().stream()).toList();
+  }
+}

@@ -1,0 +1,199 @@
+package dev.loopspec.loops;
+
+import dev.loopspec.rules.Rule;
+import dev.loopspec.spi.Handle;
+import java.util.Deque;
+import java.util.List;
+
+/** Loops that get ticks, microtasks or rejections wrong. */
+final class DrainFaults {
+  static final List<Fault> ALL =
+      List.of(
+          new Fault(
+              "drains once per phase",
+              Rule.DRAIN_AFTER_EACH_CALLBACK,
+              "'c' ran while tick 'b' was waiting",
+              () ->
+                  new PlainLoop() {
+                    @Override
+                    void callAndDrain(Runnable callback) {
+                      call(callback);
+                    }
+
+                    @Override
+                    void spin() {
+                      drain();
+                      super.spin();
+                    }
+
+                    @Override
+                    void live() {
+                      do {
+                        spin();
+                        if (beforeExit != null) {
+                          call(beforeExit);
+                          drain();
+                        }
+                      } while (alive());
+                    }
+
+                    @Override
+                    void runBatch(Deque<Runnable> queue) {
+                      super.runBatch(queue);
+                      drain();
+                    }
+
+                    @Override
+                    void poll() {
+                      super.poll();
+                      drain();
+                    }
+
+                    @Override
+                    void runImmediates() {
+                      super.runImmediates();
+                      drain();
+                    }
+
+                    @Override
+                    void runTimers() {
+                      super.runTimers();
+                      drain();
+                    }
+                  }),
+          new Fault(
+              "no drain between close callbacks",
+              Rule.DRAIN_AFTER_EACH_CALLBACK,
+              "was waiting",
+              () ->
+                  new PlainLoop() {
+                    @Override
+                    void runCloses() {
+                      for (int left = closes.size(); left > 0; left--) {
+                        call(closes.remove());
+                      }
+                      drain();
+                    }
+                  }),
+          new Fault(
+              "microtasks before ticks",
+              Rule.DRAIN_TICKS_FIRST,
+              "'microtask' ran while tick 'tick' was waiting",
+              () ->
+                  new PlainLoop() {
+                    @Override
+                    void drain() {
+                      runAll(microtasks);
+                      super.drain();
+                    }
+                  }),
+          new Fault(
+              "ticks between microtasks",
+              Rule.DRAIN_MICROTASKS_TO_THE_END,
+              "'tick' ran while",
+              () ->
+                  new PlainLoop() {
+                    @Override
+                    void runAll(Deque<Runnable> queue) {
+                      while (!queue.isEmpty() && (queue == ticks || ticks.isEmpty())) {
+                        call(queue.remove());
+                      }
+                    }
+                  }),
+          new Fault(
+              "a depth limit on microtasks",
+              Rule.DRAIN_UNTIL_EMPTY,
+              "'timeout' ran while",
+              () ->
+                  new PlainLoop() {
+                    int depth;
+
+                    @Override
+                    void runAll(Deque<Runnable> queue) {
+                      while (!queue.isEmpty() && (queue == ticks || depth++ < 2000)) {
+                        call(queue.remove());
+                      }
+                    }
+
+                    @Override
+                    void drain() {
+                      depth = 0;
+                      while (depth < 2000
+                          && !(ticks.isEmpty() && microtasks.isEmpty() && rejections.isEmpty())) {
+                        runAll(ticks);
+                        runAll(microtasks);
+                        if (ticks.isEmpty() && microtasks.isEmpty() && !rejections.isEmpty()) {
+                          call(rejections.remove().callback);
+                        }
+                      }
+                    }
+                  }),
+          new Fault(
+              "nested ticks go to the front",
+              Rule.DRAIN_TICKS_IN_ORDER,
+              "ran while tick 'b' was waiting",
+              () ->
+                  new PlainLoop() {
+                    boolean inTick;
+
+                    @Override
+                    void runAll(Deque<Runnable> queue) {
+                      inTick = queue == ticks;
+                      super.runAll(queue);
+                      inTick = false;
+                    }
+
+                    @Override
+                    public void nextTick(Runnable callback) {
+                      if (inTick) {
+                        ticks.addFirst(callback);
+                      } else {
+                        ticks.add(callback);
+                      }
+                    }
+                  }),
+          new Fault(
+              "microtasks on a stack",
+              Rule.DRAIN_MICROTASKS_IN_ORDER,
+              "'b' ran while microtask 'a' was waiting",
+              () ->
+                  new PlainLoop() {
+                    @Override
+                    public void queueMicrotask(Runnable callback) {
+                      microtasks.addFirst(callback);
+                    }
+                  }),
+          new Fault(
+              "rejections reported from a tick",
+              Rule.REJECTIONS_AFTER_THE_DRAIN,
+              "'unhandled' ran while tick",
+              () ->
+                  new PlainLoop() {
+                    @Override
+                    public Handle reject(Throwable reason) {
+                      Task report = rejection(reason);
+                      ticks.add(
+                          () -> {
+                            if (!report.cancelled) {
+                              report.callback.run();
+                            }
+                          });
+                      return report;
+                    }
+                  }),
+          new Fault(
+                  "rejections reported in check",
+                  Rule.REJECTIONS_AFTER_THE_DRAIN,
+                  "while unhandled rejection",
+                  () ->
+                      new PlainLoop() {
+                        @Override
+                        public Handle reject(Throwable reason) {
+                          immediates.add(rejection(reason));
+                          return immediates.getLast();
+                        }
+                      })
+              .also(Rule.ERRORS_UNHANDLED_ENDS_LOOP));
+
+  private DrainFaults() {}
+}

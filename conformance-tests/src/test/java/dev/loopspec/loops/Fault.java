@@ -1,0 +1,51 @@
+package dev.loopspec.loops;
+
+import dev.loopspec.rules.Rule;
+import dev.loopspec.spi.EventLoop;
+import java.util.List;
+import java.util.Set;
+import java.util.function.Supplier;
+import java.util.stream.Stream;
+
+/**
+ * A loop with one mistake in it.
+ *
+ * @param name the mistake
+ * @param rule the rule that must be blamed
+ * @param says part of the sentence that the user must read
+ * @param loop makes the loop
+ * @param alsoBreaks other MUST rules that the same mistake truly breaks
+ */
+public record Fault(
+    String name, Rule rule, String says, Supplier<EventLoop> loop, Set<Rule> alsoBreaks) {
+  Fault(String name, Rule rule, String says, Supplier<EventLoop> loop) {
+    this(name, rule, says, loop, Set.of());
+  }
+
+  Fault also(Rule... others) {
+    return new Fault(name, rule, says, loop, Set.of(others));
+  }
+
+  /** Every faulty loop. */
+  public static List<Fault> all() {
+    return Stream.of(
+            CallbackFaults.ALL,
+            DrainFaults.ALL,
+            TimerFaults.ALL,
+            PhaseFaults.ALL,
+            EndingFaults.ALL,
+            NaturalAlternatives.ALL)
+        .flatMap(List::stream)
+        .toList();
+  }
+
+  /** The fault with this name. */
+  public static Fault named(String name) {
+    return all().stream().filter(fault -> fault.name.equals(name)).findFirst().orElseThrow();
+  }
+
+  @Override
+  public String toString() {
+    return name;
+  }
+}

@@ -1,0 +1,223 @@
+package dev.loopspec.loops;
+
+import dev.loopspec.rules.Rule;
+import java.time.Duration;
+import java.util.Collection;
+import java.util.Comparator;
+import java.util.List;
+
+/** Loops whose timers are early, late or out of order. */
+final class TimerFaults {
+  static final List<Fault> ALL =
+      List.of(
+          new Fault(
+              "timers take half their delay",
+              Rule.TIMERS_NOT_EARLY,
+              "before its delay was over",
+              () ->
+                  new PlainLoop() {
+                    @Override
+                    boolean isDue(Task timer, long now) {
+                      return timer.deadline - timer.delay / 2 <= now;
+                    }
+
+                    @Override
+                    long timeToNextTimer() {
+                      return timers.isEmpty()
+                          ? Long.MAX_VALUE
+                          : super.timeToNextTimer() - timers.peek().delay / 2;
+                    }
+
+                    @Override
+                    void runTimers() {
+                      long now = System.nanoTime();
+                      long before = armed;
+                      while (!timers.isEmpty()
+                          && timers.peek().order < before
+                          && isDue(timers.peek(), now)) {
+                        fire(timers.remove());
+                      }
+                    }
+                  }),
+          new Fault(
+                  "delays count from a cached time",
+                  Rule.TIMERS_NOT_EARLY,
+                  "before its delay was over",
+                  () ->
+                      new PlainLoop() {
+                        long cached = System.nanoTime();
+
+                        @Override
+                        long now() {
+                          return cached;
+                        }
+
+                        @Override
+                        void runTimers() {
+                          long now = System.nanoTime();
+                          cached = now;
+                          while (!timers.isEmpty() && isDue(timers.peek(), now)) {
+                            fire(timers.remove());
+                          }
+                        }
+
+                        @Override
+                        void sleep(long nanos) {
+                          super.sleep(nanos);
+                          cached = System.nanoTime();
+                        }
+                      })
+              .also(
+                  Rule.TIMERS_SAME_DELAY_IN_ORDER,
+                  Rule.TIMERS_EARLIER_FIRST,
+                  Rule.TIMERS_INTERVAL_FROM_START),
+          new Fault(
+              "timers are always 6 ms late",
+              Rule.TIMERS_RUN_WHEN_DUE,
+              "while timeout",
+              () ->
+                  new PlainLoop() {
+                    @Override
+                    boolean isDue(Task timer, long now) {
+                      return timer.deadline + 6 * MS <= now;
+                    }
+
+                    @Override
+                    long timeToNextTimer() {
+                      return timers.isEmpty() ? Long.MAX_VALUE : super.timeToNextTimer() + 6 * MS;
+                    }
+                  }),
+          new Fault(
+              "a budget of 1024 timers a pass",
+              Rule.TIMERS_RUN_WHEN_DUE,
+              "'immediate' ran while a silent timeout",
+              () ->
+                  new PlainLoop() {
+                    @Override
+                    int budget(Collection<?> queue) {
+                      return queue == timers ? Math.min(1024, queue.size()) : queue.size();
+                    }
+                  }),
+          new Fault(
+              "no first timers pass",
+              Rule.TIMERS_FIRST_PASS,
+              "while timeout 'timeout' was waiting",
+              () ->
+                  new PlainLoop() {
+                    @Override
+                    void firstPass() {}
+                  }),
+          new Fault(
+              "the clock is read after each timer",
+              Rule.TIMERS_CLOCK_READ_ONCE,
+              "'timeout' ran",
+              () ->
+                  new PlainLoop() {
+                    @Override
+                    void runTimers() {
+                      while (!timers.isEmpty() && isDue(timers.peek(), System.nanoTime())) {
+                        fire(timers.remove());
+                      }
+                    }
+                  }),
+          new Fault(
+                  "ties in the heap",
+                  Rule.TIMERS_SAME_DELAY_IN_ORDER,
+                  "while timeout 'b' was waiting",
+                  () ->
+                      new PlainLoop() {
+                        @Override
+                        int compare(Task one, Task other) {
+                          return Long.compare(one.deadline / MS, other.deadline / MS);
+                        }
+                      })
+              .also(Rule.TIMERS_EARLIER_FIRST),
+          new Fault(
+              "due timers run as they were armed",
+              Rule.TIMERS_EARLIER_FIRST,
+              "'b' ran while timeout 'a' was waiting",
+              () ->
+                  new PlainLoop() {
+                    @Override
+                    void runTimers() {
+                      long now = System.nanoTime();
+                      for (Task timer :
+                          timers.stream()
+                              .sorted(Comparator.comparingLong(task -> task.order))
+                              .toList()) {
+                        if (isDue(timer, now) && timers.remove(timer)) {
+                          fire(timer);
+                        }
+                      }
+                    }
+                  }),
+          new Fault(
+              "a delay of zero is zero",
+              Rule.TIMERS_DELAY_LIMITS,
+              "while timeout 'a' was waiting",
+              () ->
+                  new PlainLoop() {
+                    @Override
+                    long nanosOf(Duration delay) {
+                      return delay.toMillis() < 1 ? 1 : super.nanosOf(delay);
+                    }
+                  }),
+          new Fault(
+              "fractions of a delay count",
+              Rule.TIMERS_DELAY_LIMITS,
+              "'b' ran while timeout 'a' was waiting",
+              () ->
+                  new PlainLoop() {
+                    @Override
+                    long nanosOf(Duration delay) {
+                      return super.nanosOf(delay)
+                          + (delay.toMillis() < 1 ? 0 : delay.toNanos() % MS);
+                    }
+                  }),
+          new Fault(
+              "intervals catch up",
+              Rule.TIMERS_INTERVAL_FROM_START,
+              "ran",
+              () ->
+                  new PlainLoop() {
+                    @Override
+                    void repeat(Task timer, long start) {
+                      arm(timer, start - Math.min(start - timer.deadline, timer.delay - 1));
+                    }
+                  }),
+          new Fault(
+              "intervals count from their end",
+              Rule.TIMERS_INTERVAL_FROM_START,
+              "while interval",
+              () ->
+                  new PlainLoop() {
+                    @Override
+                    void repeat(Task timer, long start) {
+                      arm(timer, System.nanoTime());
+                    }
+                  }),
+          new Fault(
+              "refresh is ignored",
+              Rule.TIMERS_REFRESH_REARMS,
+              "",
+              () ->
+                  new PlainLoop() {
+                    @Override
+                    void refreshTimer(Task timer) {}
+                  }),
+          new Fault(
+              "refresh cannot revive",
+              Rule.TIMERS_REFRESH_REARMS,
+              "the loop ended while timeout",
+              () ->
+                  new PlainLoop() {
+                    @Override
+                    void refreshTimer(Task timer) {
+                      if (timers.contains(timer)) {
+                        super.refreshTimer(timer);
+                      }
+                    }
+                  }));
+
+  private TimerFaults() {}
+}

@@ -1,0 +1,69 @@
+package dev.loopspec.recorder;
+
+import dev.loopspec.oracle.Order;
+import dev.loopspec.rules.Rule;
+import dev.loopspec.scenario.Trace;
+import java.time.Duration;
+import java.util.Collections;
+import java.util.LinkedHashSet;
+import java.util.List;
+import java.util.Set;
+
+/** Steers a real runtime into orders that the oracle predicts. */
+public final class Steering {
+  /** Each try needs the clock's ticks to fall as planned, which a busy machine can spoil. */
+  private static final int TRIES = 25;
+
+  /** Only some versions of Node take a MAY, and no pause makes the others. */
+  private static final int TRIES_FOR_LATITUDE = 4;
+
+  private static final long LONGEST_MS = ScriptRunner.MOST_SECONDS * 1000L;
+
+  private final JsRuntime runtime;
+  private final Set<List<String>> printed = Collections.synchronizedSet(new LinkedHashSet<>());
+
+  /** Prepares to steer. */
+  public Steering(JsRuntime runtime) {
+    this.runtime = runtime;
+  }
+
+  /** Whether a steered run has printed these lines. */
+  public boolean printed(List<String> lines) {
+    return printed.contains(lines);
+  }
+
+  /**
+   * Tries each order in turn, round after round, until all were printed or the time is up.
+   *
+   * @throws GapInSpecException if the checker rejects a run
+   */
+  public void steer(List<Order> orders, Duration time) {
+    long end = System.nanoTime() + time.toNanos();
+    for (int round = 0; round < TRIES; round++) {
+      for (Order order : orders) {
+        boolean late = System.nanoTime() - end > 0 && !printed.isEmpty();
+        if (!late && !printed(order.lines()) && round < triesFor(order)) {
+          Trace trace = runtime.steer(order);
+          GapInSpecException.unlessConforming(runtime, trace);
+          if (trace.ending() == Trace.Ending.ENDED) {
+            printed.add(trace.order());
+          }
+        }
+      }
+    }
+  }
+
+  private int triesFor(Order order) {
+    if (order.cues().stream().anyMatch(cue -> cue.untilMs() > LONGEST_MS)) {
+      return 0;
+    }
+    boolean takesLatitude =
+        order.runs().stream()
+            .anyMatch(
+                run ->
+                    run.rule() == Rule.ERRORS_HANDLER_RUNS_NEXT
+                        || (run.rule() == Rule.TIMERS_EXTRA_PASS
+                            && !runtime.name().startsWith("Node 20.")));
+    return takesLatitude || order.needsSlack() ? TRIES_FOR_LATITUDE : TRIES;
+  }
+}

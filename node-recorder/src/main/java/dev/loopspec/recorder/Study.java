@@ -1,0 +1,24 @@
+package dev.loopspec.recorder;
+
+import dev.loopspec.scenario.Scenario;
+import java.util.List;
+import java.util.Map;
+
+/**
+ * What running a script many times, plainly and with its timing bent, has shown of it.
+ *
+ * @param variants the scenarios that it lifted to, the usual one first; none if it cannot be lifted
+ * @param seen each output of the plain runs, with how many printed it, the most frequent first
+ * @param incomplete why the variants may not cover what the script does within the pause
+ * @param beyondPause the same, for longer pauses only
+ */
+public record Study(
+    List<Scenario> variants,
+    Map<List<String>, Integer> seen,
+    List<String> incomplete,
+    List<String> beyondPause) {
+  /** How many plain runs there were. */
+  public int plainRuns() {
+    return seen.values().stream().mapToInt(Integer::intValue).sum();
+  }
+}
