@@ -185,6 +185,13 @@
       </build>
     </profile>
     <profile>
+      <!-- The examples download other people's loops and a database, so they are opt-in. -->
+      <id>examples</id>
+      <modules>
+        <module>examples</module>
+      </modules>
+    </profile>
+    <profile>
       <id>jdk-25</id>
       <activation>
         <jdk>[25,)</jdk>

@@ -1,15 +1,11 @@
 package dev.loopspec.reference;
 
-import java.util.concurrent.atomic.AtomicIntegerFieldUpdater;
 import java.util.concurrent.atomic.AtomicReference;
 import java.util.function.Consumer;
 import org.jspecify.annotations.Nullable;
 
 /** I/O that any thread may complete, and whose callbacks the loop takes a batch at a time. */
 final class Inbox {
-  private static final AtomicIntegerFieldUpdater<Io> COMPLETED =
-      AtomicIntegerFieldUpdater.newUpdater(Io.class, "completed");
-
   private final AtomicReference<@Nullable Io> newest = new AtomicReference<>();
   private final Runnable wake;
   private int outstanding;
@@ -18,8 +14,7 @@ final class Inbox {
   private final class Io implements Runnable {
     final Runnable callback;
 
-    @SuppressWarnings("UnusedVariable") // Read through COMPLETED.
-    volatile int completed;
+    boolean completed;
 
     @Nullable Io link;
 
@@ -29,9 +24,10 @@ final class Inbox {
 
     @Override
     public void run() {
-      if (COMPLETED.getAndSet(this, 1) == 1) {
+      if (completed) {
         throw new IllegalStateException("this I/O was completed before");
       }
+      completed = true;
       Io older;
       do {
         older = newest.get();

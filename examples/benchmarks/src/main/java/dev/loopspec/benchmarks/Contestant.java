@@ -1,0 +1,79 @@
+package dev.loopspec.benchmarks;
+
+import static java.util.Objects.requireNonNull;
+
+import java.io.BufferedReader;
+import java.io.IOException;
+import java.io.InputStream;
+import java.io.PrintWriter;
+import java.nio.charset.StandardCharsets;
+import java.nio.file.Path;
+import java.time.Duration;
+import java.util.List;
+import java.util.concurrent.CompletableFuture;
+import java.util.concurrent.TimeUnit;
+
+/** A loop in a process of its own, so that no other shares its heap or its compiled code. */
+final class Contestant implements AutoCloseable {
+  private static final Duration LONGEST_ROUND = Duration.ofMinutes(2);
+
+  final String name;
+  private final Process process;
+  private final BufferedReader answers;
+  private final PrintWriter requests;
+
+  private Contestant(String name, List<String> command) throws IOException {
+    this.name = name;
+    this.process =
+        new ProcessBuilder(command).redirectError(ProcessBuilder.Redirect.INHERIT).start();
+    this.answers = process.inputReader(StandardCharsets.UTF_8);
+    this.requests = new PrintWriter(process.outputWriter(StandardCharsets.UTF_8), true);
+  }
+
+  static Contestant java(String name) throws IOException {
+    // Without it, ActiveJ's logging library announces that it has nowhere to log.
+    return new Contestant(
+        name, javaCommand("-Dslf4j.internal.verbosity=ERROR", JavaContestant.class, name));
+  }
+
+  static Contestant node(Path node) throws IOException {
+    try (InputStream script =
+        requireNonNull(Contestant.class.getResourceAsStream("node-contestant.cjs"))) {
+      String source = new String(script.readAllBytes(), StandardCharsets.UTF_8);
+      // As a function's body its names are local, as they would be in a module.
+      return new Contestant("node", List.of(node.toString(), "-e", "(() => {" + source + "})()"));
+    }
+  }
+
+  static List<String> javaCommand(String option, Class<?> main, String argument) {
+    String java = Path.of(System.getProperty("java.home"), "bin", "java").toString();
+    return List.of(
+        java, option, "-cp", System.getProperty("java.class.path"), main.getName(), argument);
+  }
+
+  /** Plays one round, and returns the nanoseconds that each of its {@code count} parts took. */
+  double nanosEach(Workload workload, int count) throws IOException {
+    CompletableFuture<Boolean> answered = new CompletableFuture<>();
+    var unused =
+        answered
+            .completeOnTimeout(false, LONGEST_ROUND.toSeconds(), TimeUnit.SECONDS)
+            .thenAccept(
+                inTime -> {
+                  if (!inTime) {
+                    close();
+                  }
+                });
+    requests.println(workload + " " + count);
+    String answer = answers.readLine();
+    answered.complete(true);
+    if (answer == null) {
+      throw new IOException(name + " failed or hung in " + workload);
+    }
+    return Double.parseDouble(answer) / count;
+  }
+
+  @Override
+  public void close() {
+    process.destroy();
+  }
+}

@@ -1,0 +1,39 @@
+<?xml version="1.0" encoding="UTF-8"?>
+<project xmlns="http://maven.apache.org/POM/4.0.0" xmlns:xsi="http://www.w3.org/2001/XMLSchema-instance"
+  xsi:schemaLocation="http://maven.apache.org/POM/4.0.0 https://maven.apache.org/xsd/maven-4.0.0.xsd">
+  <modelVersion>4.0.0</modelVersion>
+  <parent>
+    <groupId>dev.loopspec</groupId>
+    <artifactId>loopspec-examples</artifactId>
+    <version>0.1.0</version>
+  </parent>
+
+  <artifactId>loopspec-programs</artifactId>
+  <name>loopspec-programs</name>
+  <description>Runnable programs on the reference loop.</description>
+
+  <properties>
+    <module.name>dev.loopspec.programs</module.name>
+  </properties>
+
+  <dependencies>
+    <dependency>
+      <groupId>dev.loopspec</groupId>
+      <artifactId>loopspec-reference</artifactId>
+      <version>${project.version}</version>
+    </dependency>
+    <dependency>
+      <groupId>com.h2database</groupId>
+      <artifactId>h2</artifactId>
+      <version>2.3.232</version>
+    </dependency>
+  </dependencies>
+
+  <build>
+    <plugins>
+      <plugin>
+        <artifactId>maven-dependency-plugin</artifactId>
+      </plugin>
+    </plugins>
+  </build>
+</project>
