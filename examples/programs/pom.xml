@@ -27,6 +27,12 @@
       <artifactId>h2</artifactId>
       <version>2.3.232</version>
     </dependency>
+    <dependency>
+      <groupId>dev.loopspec</groupId>
+      <artifactId>loopspec-kit</artifactId>
+      <version>${project.version}</version>
+      <scope>test</scope>
+    </dependency>
   </dependencies>
 
   <build>
