@@ -104,7 +104,8 @@ public final class JsRuntime implements Subject {
     process = process != null ? process : unused.getAndSet(null);
     process = process != null ? process : new RecorderProcess(workshop, command);
     Trace trace = process.play(scenario, cues);
-    if (process.isUsable() && idle.size() < PROCESSES) {
+    // Only in a Node that the spec describes is 'beforeExit' known to be as good as a new start.
+    if (isAuthority() && process.isUsable() && idle.size() < PROCESSES) {
       idle.push(process);
     } else {
       process.stop();
