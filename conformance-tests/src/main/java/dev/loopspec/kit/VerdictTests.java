@@ -6,11 +6,13 @@ import dev.loopspec.play.UnusableSubjectException;
 import dev.loopspec.report.Outputs;
 import dev.loopspec.report.Plain;
 import dev.loopspec.report.Summary;
+import dev.loopspec.report.html.VerdictPage;
 import dev.loopspec.verdict.Failure;
 import dev.loopspec.verdict.Kit;
 import dev.loopspec.verdict.Settings;
 import dev.loopspec.verdict.Status;
 import dev.loopspec.verdict.Verdict;
+import java.nio.file.Path;
 import java.util.function.Function;
 import java.util.function.Supplier;
 import java.util.stream.Stream;
@@ -22,7 +24,7 @@ final class VerdictTests {
   private VerdictTests() {}
 
   /**
-   * Checks a subject and prints the summary.
+   * Checks a subject and prints the summary and a link to the report.
    *
    * @param command the Maven command that checks this subject
    */
@@ -40,6 +42,8 @@ final class VerdictTests {
         new Outputs(
             Outputs.DEFAULT_FOLDER,
             (name, value) -> command + " " + Plain.shellWord("-Dloopspec." + name + "=" + value));
+    Path page = outputs.folderOf(verdict.subject()).resolve("report.html");
+    System.out.println("Report: " + VerdictPage.write(page, verdict));
     Function<Failure, String> message = failure -> outputs.report(verdict.subject(), failure);
     return Stream.of(
             verdict.rules().stream().map(result -> test(result, message)),

@@ -38,13 +38,18 @@ public final class Outputs {
     return page.toUri() + "#" + rule.id();
   }
 
+  /** Where the files about one subject go. */
+  public Path folderOf(String subject) {
+    return folder.resolve(subject.replaceAll("[^\\w.-]+", "-"));
+  }
+
   /** Saves a failure's scenario, script and trace, and returns its whole message. */
   public String report(String subject, Failure failure) {
     Rule rule = failure.rule();
     boolean isRulesOwn = failure.fixture().filter(id -> id.startsWith(rule.id() + "/")).isPresent();
     String name =
         rule.id() + (isRulesOwn ? "" : "-" + Fixture.digestOf(failure.script()).substring(0, 6));
-    Path saved = folder.resolve(subject.replaceAll("[^\\w.-]+", "-")).resolve(name + ".json");
+    Path saved = folderOf(subject).resolve(name + ".json");
     TextFiles.write(
         saved,
         FixtureJson.format(

@@ -74,22 +74,25 @@ public final class Summary {
                             ? "differ"
                             : status))
             .collect(Collectors.joining(", "));
-    String outcome =
-        verdict.fails()
-            ? "does not conform"
-            : verdict.isEmpty()
-                ? "could not be checked"
-                : verdict.with(Status.BROKEN).isEmpty()
-                    ? "conforms"
-                    : "conforms but for its known faults";
     return Plain.text(verdict.subject())
         + " "
-        + outcome
+        + outcome(verdict)
         + ". "
         + (counts.isEmpty() ? "" : "Rules: " + counts + ". ")
         + "Scenarios: "
         + verdict.scenarios()
         + ".";
+  }
+
+  /** What follows the subject's name, such as "conforms". */
+  public static String outcome(Verdict verdict) {
+    return verdict.fails()
+        ? "does not conform"
+        : verdict.isEmpty()
+            ? "could not be checked"
+            : verdict.with(Status.BROKEN).isEmpty()
+                ? "conforms"
+                : "conforms but for its known faults";
   }
 
   private static String line(String status, String text) {

@@ -15,11 +15,13 @@ import dev.loopspec.reference.ReferenceLoop;
 import dev.loopspec.report.Outputs;
 import dev.loopspec.report.Plain;
 import dev.loopspec.report.Summary;
+import dev.loopspec.report.html.VerdictPage;
 import dev.loopspec.verdict.Kit;
 import dev.loopspec.verdict.LoopClasses;
 import dev.loopspec.verdict.Settings;
 import dev.loopspec.verdict.Status;
 import dev.loopspec.verdict.Verdict;
+import java.net.URI;
 import java.nio.file.Path;
 import java.util.ArrayList;
 import java.util.List;
@@ -108,6 +110,12 @@ public final class CheckCommand implements Callable<Integer> {
       description = "Play only a scenario that a failure saved.")
   private @Nullable Path replay;
 
+  @Option(
+      names = "--report",
+      paramLabel = "FILE.html",
+      description = "Also write the verdict as a page.")
+  private @Nullable Path report;
+
   @Option(names = "--json", description = "Print JSON.")
   private boolean json;
 
@@ -133,6 +141,12 @@ public final class CheckCommand implements Callable<Integer> {
                     terminal.print(
                         outputs.report(verdict.subject(), result.failure().orElseThrow()) + "\n"));
         terminal.print(Summary.of(verdict));
+      }
+      if (report != null) {
+        URI link = VerdictPage.write(report, verdict);
+        if (!json) {
+          terminal.print("Report: " + link);
+        }
       }
       boolean blurred =
           !verdict.with(Status.INCONCLUSIVE).isEmpty() && verdict.failures().isEmpty();

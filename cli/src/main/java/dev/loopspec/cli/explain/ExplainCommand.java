@@ -11,6 +11,7 @@ import dev.loopspec.cli.terminal.Terminal;
 import dev.loopspec.fixtures.Fixture;
 import dev.loopspec.fixtures.FixtureFolder;
 import dev.loopspec.fixtures.ScenarioJson;
+import dev.loopspec.fixtures.StoredFixture;
 import dev.loopspec.fixtures.TextFiles;
 import dev.loopspec.oracle.Judgement;
 import dev.loopspec.oracle.Oracle;
@@ -21,9 +22,12 @@ import dev.loopspec.recorder.Lifter;
 import dev.loopspec.recorder.Recordings;
 import dev.loopspec.recorder.Study;
 import dev.loopspec.recorder.Workshop;
+import dev.loopspec.report.ScriptPrinter;
+import dev.loopspec.report.html.OrdersPage;
 import dev.loopspec.rules.Spec;
 import dev.loopspec.scenario.Scenario;
 import dev.loopspec.scenario.Step;
+import java.net.URI;
 import java.nio.file.Path;
 import java.time.Duration;
 import java.util.List;
@@ -33,6 +37,7 @@ import java.util.Set;
 import java.util.TreeSet;
 import java.util.concurrent.Callable;
 import java.util.stream.Collectors;
+import java.util.stream.IntStream;
 import java.util.stream.Stream;
 import org.jspecify.annotations.Nullable;
 import picocli.CommandLine;
@@ -77,6 +82,12 @@ public final class ExplainCommand implements Callable<Integer> {
       paramLabel = "GOT.txt",
       description = "Say whether Node could have printed these lines, after any pause.")
   private @Nullable Path output;
+
+  @Option(
+      names = "--report",
+      paramLabel = "FILE.html",
+      description = "Also draw each order on a timeline, in a page.")
+  private @Nullable Path report;
 
   @Option(names = "--json", description = "Print JSON.")
   private boolean json;
@@ -141,7 +152,41 @@ public final class ExplainCommand implements Callable<Integer> {
       terminal.print(
           ExplanationText.of(file.toString(), explanation, Duration.ofMillis(pauseMs), counted));
     }
+    List<Explanation.Output> all = explanation.outputs();
+    draw(
+        terminal,
+        ExplanationText.finding(file.toString(), explanation, Duration.ofMillis(pauseMs)),
+        IntStream.range(0, all.size())
+            .mapToObj(
+                index ->
+                    new OrdersPage.Entry(
+                        "Output " + (index + 1),
+                        ExplanationText.note(all, index, counted),
+                        all.get(index).lines(),
+                        all.get(index).order())));
     return explanation.complete() ? Exit.OK : Exit.UNDECIDED;
+  }
+
+  /** Writes the page, if one was asked for. The entries are worked out only then. */
+  private void draw(Terminal terminal, String finding, Stream<OrdersPage.Entry> entries) {
+    if (report != null) {
+      URI link =
+          OrdersPage.write(
+              report, file.getFileName().toString(), script(), finding, entries.toList());
+      if (!json) {
+        terminal.print("\nReport: " + link);
+      }
+    }
+  }
+
+  private String script() {
+    if (!file.toString().endsWith(".json")) {
+      return TextFiles.read(file);
+    }
+    StoredFixture stored = FixtureFolder.readOne("", file);
+    return stored.script().isEmpty()
+        ? ScriptPrinter.print(stored.fixture().variants().get(0).scenario())
+        : stored.script();
   }
 
   private static ArrayNode reasons(Order order) {
@@ -161,18 +206,37 @@ public final class ExplainCommand implements Callable<Integer> {
   private int judge(Study study, List<String> got, Terminal terminal) {
     List<String> lines = asPrinted(study, got);
     Judgement judgement = Explanation.judge(study, lines);
+    Answer answer = answer(study, lines, judgement);
+    Optional<Order> order =
+        judgement instanceof Judgement.Permitted permitted
+            ? Optional.of(permitted.order())
+            : Optional.empty();
+    if (json) {
+      terminal.print(answer.json());
+    } else {
+      terminal.print(
+          answer.text() + order.map(run -> "\n" + ExplanationText.table(run)).orElse(""));
+    }
+    draw(
+        terminal,
+        answer.text(),
+        Stream.of(new OrdersPage.Entry("The given output", "", lines, order)));
+    return answer.status();
+  }
+
+  private record Answer(JsonNode json, String text, int status) {}
+
+  private static Answer answer(Study study, List<String> lines, Judgement judgement) {
     ObjectNode top = MAPPER.createObjectNode();
     if (judgement instanceof Judgement.Permitted permitted) {
       top.put("verdict", "permitted")
           .put("pauseMs", permitted.order().pauseMs())
           .set("why", reasons(permitted.order()));
-      return finish(
-          terminal,
+      return new Answer(
           top,
           "Permitted: Node can print these lines; that "
               + ExplanationText.needs(permitted.order())
-              + ".\n"
-              + ExplanationText.table(permitted.order()),
+              + ".",
           Exit.OK);
     }
     if (judgement instanceof Judgement.Forbidden forbidden) {
@@ -182,8 +246,7 @@ public final class ExplainCommand implements Callable<Integer> {
           .put("why", forbidden.why());
       String line =
           forbidden.line() <= lines.size() ? ", '" + lines.get(forbidden.line() - 1) + "'" : "";
-      return finish(
-          terminal,
+      return new Answer(
           top,
           "Forbidden at line "
               + forbidden.line()
@@ -197,18 +260,14 @@ public final class ExplainCommand implements Callable<Integer> {
           Exit.VIOLATION);
     }
     if (study.seen().containsKey(lines)) {
-      return finish(
-          terminal,
+      return new Answer(
           top.put("verdict", "permitted"),
           "Permitted: real Node printed these very lines.",
           Exit.OK);
     }
     String why = ((Judgement.Undecided) judgement).why();
-    return finish(
-        terminal,
-        top.put("verdict", "undecided").put("why", why),
-        "Undecided: " + why + ".",
-        Exit.UNDECIDED);
+    return new Answer(
+        top.put("verdict", "undecided").put("why", why), "Undecided: " + why + ".", Exit.UNDECIDED);
   }
 
   /**
@@ -235,14 +294,5 @@ public final class ExplainCommand implements Callable<Integer> {
                     : byTrimmed.getOrDefault(line.stripTrailing(), line))
         .filter(line -> !line.isBlank() || printable.contains(line))
         .toList();
-  }
-
-  private int finish(Terminal terminal, JsonNode result, String text, int status) {
-    if (json) {
-      terminal.print(result);
-    } else {
-      terminal.print(text);
-    }
-    return status;
   }
 }

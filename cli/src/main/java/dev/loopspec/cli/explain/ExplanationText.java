@@ -25,43 +25,10 @@ final class ExplanationText {
    */
   static String of(String file, Explanation explanation, Duration pause, String counted) {
     List<Explanation.Output> outputs = explanation.outputs();
-    String count = outputs.size() + (outputs.size() == 1 ? " output" : " outputs");
-    StringBuilder out =
-        new StringBuilder(
-            explanation.complete()
-                ? "Node permits "
-                    + count
-                    + " for "
-                    + file
-                    + ", with pauses of up to "
-                    + pause.toMillis()
-                    + " ms in all.\n"
-                : "Incomplete: "
-                    + file
-                    + " "
-                    + String.join("; it ", explanation.incomplete())
-                    + ".\nFound "
-                    + count
-                    + ", with pauses of up to "
-                    + pause.toMillis()
-                    + " ms in all; there may be others.\n");
+    StringBuilder out = new StringBuilder(finding(file, explanation, pause));
     for (int index = 0; index < Math.min(outputs.size(), MOST_IN_FULL); index++) {
       Explanation.Output output = outputs.get(index);
-      out.append("\nOutput ")
-          .append(index + 1)
-          .append(": ")
-          .append(output.order().map(order -> needs(order) + "; ").orElse(""))
-          .append("printed in ")
-          .append(output.unsteered())
-          .append(" of ")
-          .append(counted)
-          .append(output.steered() ? "; Node was steered into it" : "")
-          .append(".\n");
-      List<Explanation.Output> earlier = outputs.subList(0, index);
-      output
-          .order()
-          .flatMap(order -> race(earlier, order))
-          .ifPresent(race -> out.append(race).append('\n'));
+      out.append("\nOutput ").append(index + 1).append(": ").append(note(outputs, index, counted));
       out.append(
           output
               .order()
@@ -74,6 +41,40 @@ final class ExplanationText {
     return outputs.size() <= MOST_IN_FULL
         ? out.toString()
         : out + "\n" + (outputs.size() - MOST_IN_FULL) + " more are listed with --json.\n";
+  }
+
+  /** How many outputs there are, and whether that is all. */
+  static String finding(String file, Explanation explanation, Duration pause) {
+    int size = explanation.outputs().size();
+    String count = size + (size == 1 ? " output" : " outputs");
+    String within = ", with pauses of up to " + pause.toMillis() + " ms in all";
+    return explanation.complete()
+        ? "Node permits " + count + " for " + file + within + ".\n"
+        : "Incomplete: "
+            + file
+            + " "
+            + String.join("; it ", explanation.incomplete())
+            + ".\nFound "
+            + count
+            + within
+            + "; there may be others.\n";
+  }
+
+  /** What one output needs, how often it was seen, and the race that leads to it. */
+  static String note(List<Explanation.Output> outputs, int index, String counted) {
+    Explanation.Output output = outputs.get(index);
+    return output.order().map(order -> needs(order) + "; ").orElse("")
+        + "printed in "
+        + output.unsteered()
+        + " of "
+        + counted
+        + (output.steered() ? "; Node was steered into it" : "")
+        + ".\n"
+        + output
+            .order()
+            .flatMap(order -> race(outputs.subList(0, index), order))
+            .map(race -> race + "\n")
+            .orElse("");
   }
 
   static String needs(Order order) {
