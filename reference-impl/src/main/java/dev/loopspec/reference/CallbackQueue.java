@@ -17,30 +17,32 @@ final class CallbackQueue {
   private @Nullable Runnable[] tail = head;
   private int headIndex;
   private int tailIndex;
-  private int size;
+
+  /** Counted by the chunk, which spares adding and taking a count of their own. */
+  private int slotsBeforeTail;
 
   void add(Runnable callback) {
     if (tailIndex == tail.length) {
+      slotsBeforeTail += tail.length;
       tail = new Runnable[Math.min(2 * tailIndex, LARGEST_CHUNK)];
       tailIndex = 0;
       laterChunks.add(tail);
     }
     tail[tailIndex++] = callback;
-    size++;
   }
 
   /** Takes out what the first slot holds. Null if there is none, or it was emptied. */
   @Nullable Runnable poll() {
-    if (size == 0) {
+    if (isEmpty()) {
       return null;
     }
     if (headIndex == head.length) {
+      slotsBeforeTail -= head.length;
       head = laterChunks.remove();
       headIndex = 0;
     }
     Runnable callback = head[headIndex];
     head[headIndex++] = null;
-    size--;
     return callback;
   }
 
@@ -59,11 +61,11 @@ final class CallbackQueue {
   }
 
   int size() {
-    return size;
+    return slotsBeforeTail + tailIndex - headIndex;
   }
 
   boolean isEmpty() {
-    return size == 0;
+    return headIndex == tailIndex && slotsBeforeTail == 0;
   }
 
   /** The chunk that holds the callback added last. */

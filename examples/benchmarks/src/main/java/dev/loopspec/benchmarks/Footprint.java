@@ -13,8 +13,12 @@ import java.net.InetSocketAddress;
 import java.time.Duration;
 import java.util.List;
 import java.util.Locale;
+import java.util.stream.DoubleStream;
 
-/** What the reference loop costs apart from speed: processor when idle, heap, and growth. */
+/**
+ * What the reference loop costs apart from speed: processor when idle, heap, growth and virtual
+ * time.
+ */
 final class Footprint {
   private static final Duration IDLE_TIME = Duration.ofSeconds(10);
   private static final int MILLION = 1_000_000;
@@ -33,6 +37,7 @@ final class Footprint {
         throw new IOException("measuring " + measure + " in 128 MB of heap failed");
       }
     }
+    printVirtualHour(rounds);
     try (Contestant reference = Contestant.java("reference")) {
       for (Workload workload :
           List.of(
@@ -44,6 +49,26 @@ final class Footprint {
         printGrowth(reference, workload, rounds);
       }
     }
+  }
+
+  private static void printVirtualHour(int rounds) {
+    double first = millisForVirtualHour();
+    double[] later = DoubleStream.generate(Footprint::millisForVirtualHour).limit(rounds).toArray();
+    System.out.printf(
+        Locale.ROOT,
+        "a virtual hour of a one-second interval: %.1f ms in a new JVM, then %.2f ms%n",
+        first,
+        Spread.of(later).median());
+  }
+
+  private static double millisForVirtualHour() {
+    long start = System.nanoTime();
+    ReferenceLoop loop = ReferenceLoop.onVirtualClock();
+    loop.run(
+        () ->
+            loop.setTimeout(
+                loop.setInterval(() -> {}, Duration.ofSeconds(1))::cancel, Duration.ofHours(1)));
+    return (System.nanoTime() - start) / 1e6;
   }
 
   /** Ten small rounds stand against each large one, so both sides allocate as much. */

@@ -11,6 +11,7 @@ import java.net.StandardSocketOptions;
 import java.net.UnknownHostException;
 import java.nio.ByteBuffer;
 import java.nio.channels.SocketChannel;
+import java.nio.channels.UnsupportedAddressTypeException;
 import java.util.function.Consumer;
 import org.jspecify.annotations.Nullable;
 
@@ -32,7 +33,7 @@ public final class TcpSocket {
 
   private Runnable onConnect = () -> {};
   private @Nullable Consumer<ByteBuffer> onData;
-  private Runnable onEnd = this::end;
+  private Runnable onEnd = this::endOutput;
   private Runnable onDrain = () -> {};
   private Runnable onClose = () -> {};
   private Consumer<IOException> onError =
@@ -42,6 +43,7 @@ public final class TcpSocket {
   private boolean connecting;
   private boolean paused;
   private boolean owesDrain;
+  private boolean endWasCalled;
   private boolean ending;
   private boolean outputEnded;
   private boolean inputEnded;
@@ -68,6 +70,8 @@ public final class TcpSocket {
       socket.updateWatch();
     } catch (IOException error) {
       socket.failInPendingPhase(error);
+    } catch (UnsupportedAddressTypeException noIpv6) {
+      socket.failInPendingPhase(new IOException("this system cannot reach " + address, noIpv6));
     }
     return socket;
   }
@@ -102,7 +106,7 @@ public final class TcpSocket {
     return this;
   }
 
-  /** Sets what runs when the peer has sent all it will, in place of the default, {@link #end}. */
+  /** Sets what runs when the peer has sent all it will, in place of ending this side too. */
   public TcpSocket onEnd(Runnable listener) {
     onEnd = admit("onEnd", listener);
     return this;
@@ -127,28 +131,29 @@ public final class TcpSocket {
   }
 
   /**
-   * Takes all the buffer's remaining bytes to send, or to drop if the socket has failed or closed.
+   * Takes all the buffer's remaining bytes to send, or to drop if the socket can send no more.
    *
    * @return false if the caller should hold further writes until {@link #onDrain}
    * @throws IllegalStateException after {@link #end}
    */
   public boolean write(ByteBuffer data) {
     admit("write", data);
-    if (ending) {
+    if (endWasCalled) {
       throw new IllegalStateException("write was called after end");
     }
+    // What the peer does must not make this throw, so these are no errors.
+    if (link == null || failed || ending) {
+      data.position(data.limit());
+      return false;
+    }
     try {
-      if (link != null && !failed) {
-        if (connecting) {
-          outbox.add(data);
-        } else {
-          outbox.send(data, link.channel);
-        }
+      if (connecting) {
+        outbox.add(data);
+      } else {
+        outbox.send(data, link.channel);
       }
     } catch (IOException error) {
       failInPendingPhase(error);
-    }
-    if (closed || failed) {
       data.position(data.limit());
       return false;
     }
@@ -191,6 +196,11 @@ public final class TcpSocket {
   /** Sends what was written and then the end of the stream; closes once the peer has ended too. */
   public void end() {
     loop.checkThread("end");
+    endWasCalled = true;
+    endOutput();
+  }
+
+  private void endOutput() {
     ending = true;
     updateWatch();
   }

@@ -170,6 +170,19 @@ class TcpTest {
   }
 
   @Test
+  void aWriteAfterThePeerEndedTheConnectionIsDropped() {
+    loop.run(
+        () ->
+            connectTo(
+                    socket ->
+                        socket
+                            .onData(data -> {})
+                            .onClose(() -> seen.add("taken: " + socket.write(oneByte()))))
+                .end());
+    assertEquals(List.of("taken: false"), seen);
+  }
+
+  @Test
   void aPausedReaderHoldsTheWriterBackAndNothingIsLost() {
     byte[] sent = new byte[32 << 20];
     new Random(1).nextBytes(sent);
