@@ -178,7 +178,8 @@ final class RecorderProcess {
             .join();
     stop();
     boolean meantToFail = status == 1 && noise.contains("thrown on purpose by a scenario");
-    return exiting && (status == 0 || meantToFail)
+    // Deno emits no 'exit' after a fatal error, which is for the exit rules to judge.
+    return meantToFail || (exiting && status == 0)
         ? trace
         : new Trace(
             trace.scenario(),

@@ -4,6 +4,8 @@
 'use strict';
 const fs = require('fs');
 const net = require('net');
+// Bun gives ports their `on` method only once this module is loaded.
+if (typeof MessageChannel === 'function') require('worker_threads');
 
 /** @typedef {Record<string, any>} Step */
 /** @typedef {{kind: string, delay?: number, runs: Step[][]}} Callback */
