@@ -1,5 +1,7 @@
 package dev.loopspec.spi;
 
+import java.util.concurrent.Future;
+
 /** Scheduled work, as Node's {@code Timeout} and {@code Immediate} objects stand for it. */
 @FunctionalInterface
 public interface Handle {
@@ -8,6 +10,11 @@ public interface Handle {
       () -> {
         throw new UnsupportedOperationException("cancel");
       };
+
+  /** The handle of work that an executor has taken. */
+  static Handle of(Future<?> work) {
+    return () -> work.cancel(false);
+  }
 
   /** Keeps the callback from running again. Harmless if it has run or was cancelled before. */
   void cancel();
