@@ -91,12 +91,12 @@ final class Timeline {
 
   private static Html box(Stop stop) {
     return Html.of(
-        "<span class=\"stop %s\" title=\"%s\">%s<b>%s</b> <small>%s</small></span>",
+        "<span class=\"stop %s\" title=\"%s\">%s<b>%s</b>%s</span>",
         ScenarioJson.nameOf(stop.mark()),
         stop.label(),
         Html.when(
             stop.mark() == Stop.Mark.OFFENDING, "<i role=\"img\" aria-label=\"wrong:\">✗</i>"),
         stop.label(),
-        stop.kind());
+        Html.when(!stop.kind().equals(stop.label()), " <small>%s</small>", stop.kind()));
   }
 }

@@ -86,7 +86,11 @@ public final class VerdictPage {
             .toList();
     return Html.when(
         !failed.isEmpty(),
-        "<h2>Where it parts from Node</h2>\n%s",
+        """
+        <h2>Where it parts from Node</h2>
+        <p class="quiet">Each callback is drawn in the phase that Node has for its kind. ✗ marks where the run went wrong,
+        and a dashed line the other callback involved.</p>
+        %s""",
         Html.join(
             failed.stream()
                 .map(
