@@ -14,6 +14,7 @@
   <packaging>pom</packaging>
 
   <modules>
+    <module>adapters</module>
     <module>programs</module>
     <module>benchmarks</module>
   </modules>

@@ -1,0 +1,76 @@
+package dev.loopspec.adapters;
+
+import static dev.loopspec.spi.Capability.CANCEL_TIMER;
+import static dev.loopspec.spi.Capability.IMMEDIATE;
+import static dev.loopspec.spi.Capability.INTERVAL;
+import static dev.loopspec.spi.Capability.IO;
+import static dev.loopspec.spi.Capability.TICK;
+import static dev.loopspec.spi.Capability.TIMEOUT;
+
+import dev.loopspec.spi.Capability;
+import dev.loopspec.spi.EventLoop;
+import dev.loopspec.spi.Handle;
+import io.vertx.core.Context;
+import io.vertx.core.Vertx;
+import io.vertx.core.VertxOptions;
+import java.time.Duration;
+import java.util.EnumSet;
+import java.util.Set;
+
+/** One event-loop context of Vert.x. */
+public final class VertxLoop implements EventLoop {
+  private final Vertx vertx = Vertx.vertx(new VertxOptions().setEventLoopPoolSize(1));
+  private final Context context = vertx.getOrCreateContext();
+
+  @Override
+  public Set<Capability> capabilities() {
+    return EnumSet.of(TIMEOUT, INTERVAL, CANCEL_TIMER, IMMEDIATE, TICK, IO);
+  }
+
+  @Override
+  public void run(Runnable main) {
+    post(main);
+  }
+
+  @Override
+  public Handle setTimeout(Runnable callback, Duration delay) {
+    long id = vertx.setTimer(millis(delay), fired -> callback.run());
+    return () -> vertx.cancelTimer(id);
+  }
+
+  @Override
+  public Handle setInterval(Runnable callback, Duration delay) {
+    long id = vertx.setPeriodic(millis(delay), fired -> callback.run());
+    return () -> vertx.cancelTimer(id);
+  }
+
+  @Override
+  public Handle setImmediate(Runnable callback) {
+    post(callback);
+    return Handle.NONE;
+  }
+
+  @Override
+  public void nextTick(Runnable callback) {
+    post(callback);
+  }
+
+  @Override
+  public Runnable startIo(Runnable callback) {
+    return () -> post(callback);
+  }
+
+  @Override
+  public void close() {
+    var unused = vertx.close();
+  }
+
+  private void post(Runnable callback) {
+    context.runOnContext(nothing -> callback.run());
+  }
+
+  /** Vert.x refuses a delay under 1 ms. */
+  private static long millis(Duration delay) {
+    return Math.max(1, delay.toMillis());
+  }
+}
