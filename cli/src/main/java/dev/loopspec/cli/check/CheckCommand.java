@@ -12,6 +12,7 @@ import dev.loopspec.play.LoopSubject;
 import dev.loopspec.recorder.JsRuntime;
 import dev.loopspec.recorder.Workshop;
 import dev.loopspec.reference.ReferenceLoop;
+import dev.loopspec.report.FailureText;
 import dev.loopspec.report.Outputs;
 import dev.loopspec.report.Plain;
 import dev.loopspec.report.Summary;
@@ -223,6 +224,7 @@ public final class CheckCommand implements Callable<Integer> {
           .ifPresent(
               failure ->
                   rule.put("message", outputs.report(verdict.subject(), failure))
+                      .put("what", FailureText.whatHappened(failure))
                       .put("script", failure.script())
                       .<ObjectNode>set("node", mapper.valueToTree(failure.nodeOrders()))
                       .set("got", mapper.valueToTree(failure.trace().order())));
