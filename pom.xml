@@ -16,6 +16,16 @@
       <url>https://www.apache.org/licenses/LICENSE-2.0.txt</url>
     </license>
   </licenses>
+  <url>https://loopspec.dev</url>
+  <developers>
+    <developer>
+      <name>The loopspec maintainers</name>
+    </developer>
+  </developers>
+  <scm>
+    <url>https://github.com/loopspec/loopspec</url>
+    <connection>scm:git:https://github.com/loopspec/loopspec.git</connection>
+  </scm>
 
   <modules>
     <module>spec</module>
@@ -32,6 +42,10 @@
     <project.build.outputTimestamp>2026-12-30T00:00:00Z</project.build.outputTimestamp>
     <google-java-format.version>1.28.0</google-java-format.version>
     <junit.version>5.14.5</junit.version>
+    <test.folder>${project.basedir}</test.folder>
+    <test.groups />
+    <!-- Tests that need Node, and benchmarks, run only when their tag is asked for. -->
+    <test.excludedGroups>node,benchmark</test.excludedGroups>
   </properties>
 
   <dependencyManagement>
@@ -93,6 +107,11 @@
         <plugin>
           <artifactId>maven-surefire-plugin</artifactId>
           <version>3.6.1</version>
+          <configuration>
+            <workingDirectory>${test.folder}</workingDirectory>
+            <groups>${test.groups}</groups>
+            <excludedGroups>${test.excludedGroups}</excludedGroups>
+          </configuration>
         </plugin>
         <plugin>
           <artifactId>maven-jar-plugin</artifactId>
@@ -190,6 +209,82 @@
       <modules>
         <module>examples</module>
       </modules>
+    </profile>
+    <profile>
+      <!-- -Dtagged=node or -Dtagged=benchmark runs the tests with that tag, and no others. -->
+      <id>tagged</id>
+      <activation>
+        <property>
+          <name>tagged</name>
+        </property>
+      </activation>
+      <properties>
+        <test.groups>${tagged}</test.groups>
+        <test.excludedGroups />
+      </properties>
+    </profile>
+    <profile>
+      <!-- Checks one loop and runs no other test; paths count from where Maven was started. -->
+      <id>loop-given</id>
+      <activation>
+        <property>
+          <name>loopspec.loop</name>
+        </property>
+      </activation>
+      <properties>
+        <test>LoopsSuiteTest</test>
+        <surefire.failIfNoSpecifiedTests>false</surefire.failIfNoSpecifiedTests>
+        <test.folder>${session.executionRootDirectory}</test.folder>
+      </properties>
+    </profile>
+    <profile>
+      <!-- The same for the loops that a class path offers as services. -->
+      <id>classpath-given</id>
+      <activation>
+        <property>
+          <name>loopspec.classpath</name>
+        </property>
+      </activation>
+      <properties>
+        <test>LoopsSuiteTest</test>
+        <surefire.failIfNoSpecifiedTests>false</surefire.failIfNoSpecifiedTests>
+        <test.folder>${session.executionRootDirectory}</test.folder>
+      </properties>
+    </profile>
+    <profile>
+      <!-- What Maven Central asks for beside each jar. -->
+      <id>release</id>
+      <build>
+        <plugins>
+          <plugin>
+            <artifactId>maven-source-plugin</artifactId>
+            <version>3.4.0</version>
+            <executions>
+              <execution>
+                <goals>
+                  <goal>jar-no-fork</goal>
+                </goals>
+              </execution>
+            </executions>
+          </plugin>
+          <plugin>
+            <artifactId>maven-javadoc-plugin</artifactId>
+            <version>3.12.0</version>
+            <configuration>
+              <doclint>all,-missing</doclint>
+              <quiet>true</quiet>
+              <legacyMode>true</legacyMode>
+            </configuration>
+            <executions>
+              <execution>
+                <goals>
+                  <goal>jar</goal>
+                </goals>
+              </execution>
+            </executions>
+          </plugin>
+        </plugins>
+      </build>
     </profile>
     <profile>
       <id>jdk-25</id>

@@ -7,6 +7,7 @@ import dev.loopspec.oracle.Order;
 import dev.loopspec.random.Scenarios;
 import dev.loopspec.report.ScriptPrinter;
 import dev.loopspec.rules.Rule;
+import dev.loopspec.rules.Spec;
 import dev.loopspec.scenario.Scenario;
 import dev.loopspec.scenario.Trace;
 import java.time.Duration;
@@ -35,14 +36,10 @@ final class Evidence {
         failing.stream()
             .filter(played -> played.shows(rule, blamed))
             .min(
-                Comparator.comparing((Played played) -> !isShortFixture(rule, played.source()))
+                Comparator.comparing((Played played) -> !isExample(rule, played.source()))
+                    .thenComparing(played -> !isShortFixture(rule, played.source()))
                     .thenComparing(played -> !played.source().isFor(rule))
                     .thenComparingInt(played -> played.source().scenario().size()))
-            .or(
-                () ->
-                    failing.stream()
-                        .filter(played -> played.violation(rule, blamed).isPresent())
-                        .findFirst())
             .orElseThrow();
     boolean hung = best.trace().ending() == Trace.Ending.STALLED;
     if (!hung
@@ -64,6 +61,10 @@ final class Evidence {
                             .filter(played -> played.violation(rule, blamed).isEmpty())
                             .isPresent());
     return failure(rule, best, best.violation(rule, blamed).orElseThrow(), goesAway);
+  }
+
+  private static boolean isExample(Rule rule, Case source) {
+    return source.isFor(rule) && script(source).endsWith(Spec.of(rule).example());
   }
 
   private static boolean isShortFixture(Rule rule, Case source) {

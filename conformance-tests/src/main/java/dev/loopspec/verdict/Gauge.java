@@ -14,8 +14,9 @@ import java.util.concurrent.CompletableFuture;
 
 /**
  * Measures the two rules that no order shows: that poll sleeps, and that it wakes on time. Noise
- * only adds, so one good try clears a loop; and a try counts against it only if a control thread,
- * sleeping beside it, woke on time.
+ * only adds to lateness, so one good try clears a loop of that, and a late try counts only if a
+ * control thread, sleeping beside it, woke on time. A busy machine can keep a spinning loop off its
+ * core, so it takes a few good tries in a row to clear it of spinning.
  */
 final class Gauge {
   static final Set<Rule> RULES =
@@ -25,6 +26,7 @@ final class Gauge {
   private static final long MOST_LATE = 5 * MS;
   private static final long CONTROL_ON_TIME = MS;
   private static final int BUSY_PERCENT = 5;
+  private static final int QUIET_TRIES = 4;
   private static final int BAD_TRIES = 25;
   private static final int MOST_TRIES = 100;
 
@@ -54,7 +56,7 @@ final class Gauge {
   private static Reading measure(Rule rule, Case one, Arena arena) {
     long delay = (long) (one.scenario().callback(1).delayMs() * MS);
     long least = Long.MAX_VALUE;
-    for (int tries = 0, bad = 0; tries < MOST_TRIES; tries++) {
+    for (int tries = 0, bad = 0, good = 0; tries < MOST_TRIES; tries++) {
       CompletableFuture<Long> control =
           CompletableFuture.supplyAsync(() -> oversleep(delay), task -> new Thread(task).start());
       Optional<Trace> run =
@@ -72,17 +74,18 @@ final class Gauge {
       if (sleeps && cost < 0) {
         break;
       }
-      least = Math.min(least, cost);
-      if (cost <= (sleeps ? delay * BUSY_PERCENT / 100 : MOST_LATE)) {
+      good = cost <= (sleeps ? delay * BUSY_PERCENT / 100 : MOST_LATE) ? good + 1 : 0;
+      if (good == (sleeps ? QUIET_TRIES : 1)) {
         return new Reading(Status.HELD, Optional.empty());
       }
-      if (calm && ++bad == BAD_TRIES) {
+      least = good > 0 ? least : Math.min(least, cost);
+      if (good == 0 && (calm || sleeps) && ++bad == BAD_TRIES) {
         String what =
             sleeps
                 ? "waiting for %1$s took " + least / MS + " ms of processor time"
                 : "%1$s ran " + least / MS + " ms late";
         Violation violation =
-            new Violation(rule, 3, 1, -1, what + ", in the best of " + (tries + 1) + " tries");
+            new Violation(rule, 3, 1, -1, what + " or more, in each of " + BAD_TRIES + " tries");
         return new Reading(
             Status.DIFFERS,
             Optional.of(Evidence.failure(rule, new Played(one, trace, true), violation, false)));

@@ -92,8 +92,8 @@ public final class Kit {
               .map(Case::random)
               .toList();
       // Past the limit, a run is kept only if it shows more than the ones before it.
-      Set<Rule> sofar =
-          Blame.of(failing.stream().map(Played::trace).toList(), settings.knownBroken);
+      blame();
+      Set<Rule> sofar = blamed;
       note(
           arena.playAll(
               random,
@@ -132,7 +132,7 @@ public final class Kit {
   }
 
   private void blame() {
-    blamed = Blame.of(failing.stream().map(Played::trace).toList(), settings.knownBroken);
+    blamed = Blame.of(failing.stream().map(Played::exhibit).toList(), settings.knownBroken);
   }
 
   /** Plays each rule's fixtures until their runs have put it to the test. */

@@ -87,20 +87,21 @@ final class CallbackFaults {
                     }
                   }),
           new Fault(
-              "timeouts repeat for ever",
-              Rule.CALLBACKS_RUN_ONCE,
-              "ran a second time",
-              () ->
-                  new PlainLoop() {
-                    @Override
-                    public Handle setTimeout(Runnable callback, Duration delay) {
-                      return timer(callback, delay, true);
-                    }
-                  }),
+                  "timeouts repeat for ever",
+                  Rule.CALLBACKS_RUN_ONCE,
+                  "ran a second time",
+                  () ->
+                      new PlainLoop() {
+                        @Override
+                        public Handle setTimeout(Runnable callback, Duration delay) {
+                          return timer(callback, delay, true);
+                        }
+                      })
+              .also(Rule.TIMERS_REFRESH_REARMS),
           new Fault(
               "I/O does not keep it alive",
               Rule.CALLBACKS_NONE_LOST,
-              "the loop ended while I/O",
+              "the loop ended while a silent I/O",
               () ->
                   new PlainLoop() {
                     @Override

@@ -166,7 +166,7 @@ final class DrainFaults {
           new Fault(
               "rejections reported from a tick",
               Rule.REJECTIONS_AFTER_THE_DRAIN,
-              "'unhandled' ran while tick",
+              "'unhandled' ran while",
               () ->
                   new PlainLoop() {
                     @Override

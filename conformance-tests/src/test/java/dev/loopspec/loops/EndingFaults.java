@@ -48,19 +48,18 @@ final class EndingFaults {
                     void setRef(Task task, boolean ref) {}
                   }),
           new Fault(
-                  "unref cancels",
-                  Rule.UNREF_STILL_RUNS,
-                  "'unref' was waiting",
-                  () ->
-                      new PlainLoop() {
-                        @Override
-                        void fire(Task timer) {
-                          if (timer.ref) {
-                            super.fire(timer);
-                          }
-                        }
-                      })
-              .also(Rule.CALLBACKS_NONE_LOST),
+              "unref cancels",
+              Rule.UNREF_STILL_RUNS,
+              "'ref' ran while timeout 'unref' was waiting",
+              () ->
+                  new PlainLoop() {
+                    @Override
+                    void fire(Task timer) {
+                      if (timer.ref) {
+                        super.fire(timer);
+                      }
+                    }
+                  }),
           new Fault(
               "it may end after the first pass",
               Rule.UNREF_STILL_RUNS,

@@ -3,7 +3,6 @@ package dev.loopspec.loops;
 import dev.loopspec.rules.Rule;
 import dev.loopspec.spi.Capability;
 import dev.loopspec.spi.EventLoop;
-import dev.loopspec.spi.LoopClock;
 import java.time.Duration;
 import java.util.List;
 import java.util.Set;
@@ -93,11 +92,10 @@ final class NaturalAlternatives {
                   new PlainLoop() {
                     @Override
                     void sleep(long nanos) {
-                      for (long end = System.nanoTime() + Math.min(nanos, MS);
-                          System.nanoTime() < end && nanos > 15 * MS; ) {
-                        Thread.onSpinWait();
+                      // Only long waits spin, which leaves the cores to the other tests.
+                      if (nanos < 15 * MS) {
+                        super.sleep(nanos);
                       }
-                      super.sleep(Math.min(nanos, MS));
                     }
                   }),
           new Fault(
@@ -108,7 +106,7 @@ final class NaturalAlternatives {
                   new PlainLoop() {
                     @Override
                     void sleep(long nanos) {
-                      LoopClock.SYSTEM.block(Duration.ofMillis(10));
+                      clock.block(Duration.ofMillis(10));
                     }
                   }));
 

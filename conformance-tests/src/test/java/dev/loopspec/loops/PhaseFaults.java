@@ -120,7 +120,7 @@ final class PhaseFaults {
                     }
                   }),
           new Fault(
-                  "timers between poll and check",
+                  "check comes after timers",
                   Rule.CHECK_AFTER_POLL,
                   "while immediate 'immediate' was waiting",
                   () ->
@@ -129,13 +129,12 @@ final class PhaseFaults {
                         void turn() {
                           runPending();
                           poll();
-                          runTimers();
-                          runImmediates();
                           runCloses();
                           runTimers();
+                          runImmediates();
                         }
                       })
-              .also(Rule.CLOSE_AFTER_CHECK, Rule.TIMERS_CLOCK_READ_ONCE),
+              .also(Rule.CLOSE_AFTER_CHECK),
           new Fault(
               "a budget of 1024 immediates",
               Rule.CHECK_AFTER_POLL,

@@ -3,6 +3,7 @@ package dev.loopspec.loops;
 import dev.loopspec.spi.Capability;
 import dev.loopspec.spi.EventLoop;
 import dev.loopspec.spi.Handle;
+import dev.loopspec.spi.LoopClock;
 import java.time.Duration;
 import java.util.ArrayDeque;
 import java.util.Collection;
@@ -68,6 +69,7 @@ public class PlainLoop implements EventLoop {
   final Deque<Runnable> closes = new ArrayDeque<>();
   final Queue<Runnable> completed = new ConcurrentLinkedQueue<>();
   final PriorityQueue<Task> timers = new PriorityQueue<>(this::compare);
+  LoopClock clock = LoopClock.SYSTEM;
   int io;
   long armed;
   Consumer<Throwable> errorHandler;
@@ -105,8 +107,14 @@ public class PlainLoop implements EventLoop {
   }
 
   void end() {
-    if (onExit != null) {
-      onExit.run();
+    try {
+      if (onExit != null) {
+        onExit.run();
+      }
+    } catch (RuntimeException error) {
+      if (errorHandler != null) {
+        errorHandler.accept(error);
+      }
     }
   }
 
@@ -170,11 +178,15 @@ public class PlainLoop implements EventLoop {
   }
 
   long timeToNextTimer() {
-    return timers.isEmpty() ? Long.MAX_VALUE : timers.peek().deadline - System.nanoTime();
+    return timers.isEmpty() ? Long.MAX_VALUE : timers.peek().deadline - clock.nanoTime();
   }
 
   void sleep(long nanos) {
-    LockSupport.parkNanos(nanos);
+    if (clock instanceof VirtualRun virtual) {
+      virtual.sleep(nanos);
+    } else {
+      LockSupport.parkNanos(nanos);
+    }
   }
 
   void wake() {
@@ -190,7 +202,7 @@ public class PlainLoop implements EventLoop {
   }
 
   void runTimers() {
-    long now = System.nanoTime();
+    long now = clock.nanoTime();
     for (int left = budget(timers);
         left > 0 && !timers.isEmpty() && isDue(timers.peek(), now);
         left--) {
@@ -203,7 +215,7 @@ public class PlainLoop implements EventLoop {
   }
 
   void fire(Task timer) {
-    long start = System.nanoTime();
+    long start = clock.nanoTime();
     callAndDrain(
         () -> {
           try {
@@ -239,7 +251,7 @@ public class PlainLoop implements EventLoop {
   }
 
   long now() {
-    return System.nanoTime();
+    return clock.nanoTime();
   }
 
   void cancelTask(Task task) {
@@ -387,6 +399,11 @@ public class PlainLoop implements EventLoop {
   @Override
   public void exit() {
     exitAsked = true;
+  }
+
+  @Override
+  public LoopClock clock() {
+    return clock;
   }
 
   @Override

@@ -30,7 +30,7 @@ final class TimerFaults {
 
                     @Override
                     void runTimers() {
-                      long now = System.nanoTime();
+                      long now = clock.nanoTime();
                       long before = armed;
                       while (!timers.isEmpty()
                           && timers.peek().order < before
@@ -45,7 +45,13 @@ final class TimerFaults {
                   "before its delay was over",
                   () ->
                       new PlainLoop() {
-                        long cached = System.nanoTime();
+                        long cached;
+
+                        @Override
+                        public void run(Runnable main) {
+                          cached = clock.nanoTime();
+                          super.run(main);
+                        }
 
                         @Override
                         long now() {
@@ -54,7 +60,7 @@ final class TimerFaults {
 
                         @Override
                         void runTimers() {
-                          long now = System.nanoTime();
+                          long now = clock.nanoTime();
                           cached = now;
                           while (!timers.isEmpty() && isDue(timers.peek(), now)) {
                             fire(timers.remove());
@@ -64,7 +70,7 @@ final class TimerFaults {
                         @Override
                         void sleep(long nanos) {
                           super.sleep(nanos);
-                          cached = System.nanoTime();
+                          cached = clock.nanoTime();
                         }
                       })
               .also(
@@ -115,7 +121,7 @@ final class TimerFaults {
                   new PlainLoop() {
                     @Override
                     void runTimers() {
-                      while (!timers.isEmpty() && isDue(timers.peek(), System.nanoTime())) {
+                      while (!timers.isEmpty() && isDue(timers.peek(), clock.nanoTime())) {
                         fire(timers.remove());
                       }
                     }
@@ -131,7 +137,7 @@ final class TimerFaults {
                           return Long.compare(one.deadline / MS, other.deadline / MS);
                         }
                       })
-              .also(Rule.TIMERS_EARLIER_FIRST),
+              .also(Rule.TIMERS_EARLIER_FIRST, Rule.TIMERS_DELAY_LIMITS),
           new Fault(
               "due timers run as they were armed",
               Rule.TIMERS_EARLIER_FIRST,
@@ -140,7 +146,7 @@ final class TimerFaults {
                   new PlainLoop() {
                     @Override
                     void runTimers() {
-                      long now = System.nanoTime();
+                      long now = clock.nanoTime();
                       for (Task timer :
                           timers.stream()
                               .sorted(Comparator.comparingLong(task -> task.order))
@@ -193,7 +199,7 @@ final class TimerFaults {
                   new PlainLoop() {
                     @Override
                     void repeat(Task timer, long start) {
-                      arm(timer, System.nanoTime());
+                      arm(timer, clock.nanoTime());
                     }
                   }),
           new Fault(

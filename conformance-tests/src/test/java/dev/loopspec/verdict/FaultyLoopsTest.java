@@ -8,7 +8,6 @@ import dev.loopspec.loops.Fault;
 import dev.loopspec.loops.PlainLoop;
 import dev.loopspec.play.LoopSubject;
 import dev.loopspec.report.FailureText;
-import dev.loopspec.report.Summary;
 import dev.loopspec.rules.Level;
 import dev.loopspec.rules.Rule;
 import java.util.ArrayList;
@@ -76,10 +75,12 @@ class FaultyLoopsTest {
     others.removeAll(fault.alsoBreaks());
     String found =
         fault
-            + ": "
-            + Summary.headline(verdict)
+            + ": broken "
             + verdict.with(Status.BROKEN)
-            + verdict.with(Status.DIFFERS);
+            + ", differs "
+            + verdict.with(Status.DIFFERS).stream()
+                .filter(rule -> !PLAIN_DIFFERS.contains(rule))
+                .toList();
     Failure failure =
         verdict.failures().stream()
             .filter(one -> one.rule() == fault.rule())

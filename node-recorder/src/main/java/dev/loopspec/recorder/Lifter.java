@@ -7,6 +7,7 @@ import dev.loopspec.fixtures.TextFiles;
 import dev.loopspec.oracle.Judgement;
 import dev.loopspec.oracle.Oracle;
 import dev.loopspec.play.UnusableSubjectException;
+import dev.loopspec.scenario.Callback;
 import dev.loopspec.scenario.Edits;
 import dev.loopspec.scenario.Kind;
 import dev.loopspec.scenario.Scenario;
@@ -16,6 +17,7 @@ import java.time.Duration;
 import java.util.ArrayList;
 import java.util.Collections;
 import java.util.Comparator;
+import java.util.EnumSet;
 import java.util.HashSet;
 import java.util.LinkedHashMap;
 import java.util.LinkedHashSet;
@@ -159,6 +161,10 @@ public final class Lifter {
       if (joinInto(variants, scenario) >= 0) {
         continue;
       }
+      if (Union.of(withOneTrip(variants.get(0)), withOneTrip(scenario)).isPresent()) {
+        variants.add(scenario);
+        continue;
+      }
       if (lifted.stream().anyMatch(other -> ranAlikeButDiffered(lift, other))) {
         incomplete.add(VARIES);
       }
@@ -174,6 +180,23 @@ public final class Lifter {
         beyondPause.add(DEPENDS_LATER);
       }
     }
+  }
+
+  /** How many silent trips one operation takes is Node's business, and varies from run to run. */
+  private static Scenario withOneTrip(Scenario scenario) {
+    Set<Kind> trips = EnumSet.of(Kind.IO, Kind.SOCKET);
+    List<Callback> callbacks = new ArrayList<>(scenario.callbacks());
+    for (int id = callbacks.size() - 1; id > 0; id--) {
+      List<Step> steps =
+          callbacks.get(id).steps(0).stream().filter(step -> step.op() != Step.Op.BLOCK).toList();
+      if (trips.contains(scenario.kind(id))
+          && steps.size() == 1
+          && steps.get(0).op() == Step.Op.SCHEDULE
+          && trips.contains(scenario.kind(steps.get(0).value()))) {
+        callbacks.set(id, callbacks.get(steps.get(0).value()));
+      }
+    }
+    return Edits.tidy(scenario, callbacks);
   }
 
   private static boolean ranAlikeButDiffered(ScriptRunner.Lift one, ScriptRunner.Lift other) {

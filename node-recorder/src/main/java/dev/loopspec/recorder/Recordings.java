@@ -4,6 +4,7 @@ import static java.util.Objects.requireNonNull;
 
 import dev.loopspec.fixtures.Fixture;
 import dev.loopspec.oracle.Oracle;
+import dev.loopspec.rules.Rule;
 import dev.loopspec.scenario.Scenario;
 import dev.loopspec.scenario.Trace;
 import java.time.Duration;
@@ -12,6 +13,7 @@ import java.util.LinkedHashMap;
 import java.util.List;
 import java.util.Map;
 import java.util.Optional;
+import java.util.function.UnaryOperator;
 import java.util.stream.Collectors;
 import java.util.stream.Stream;
 
@@ -57,7 +59,15 @@ public final class Recordings {
    * The fixture with a study's outputs added; empty if the lifting cannot be proved, which takes a
    * scenario that permits each output of the script and, played back in Node, prints one of them.
    */
-  public static Optional<Fixture> add(Fixture fixture, JsRuntime runtime, Study study) {
+  public static Optional<Fixture> add(Fixture fixture, JsRuntime runtime, Study fresh) {
+    // Blocks are measured anew each time; it is the stored scenario that the orders must fit.
+    List<Scenario> stored = new ArrayList<>(asStudy(fixture).variants());
+    List<Scenario> scenarios = new ArrayList<>();
+    for (Scenario scenario : fresh.variants()) {
+      int index = Lifter.joinInto(stored, scenario);
+      scenarios.add(index < 0 ? scenario : stored.get(index));
+    }
+    Study study = new Study(scenarios, fresh.seen(), fresh.incomplete(), fresh.beyondPause());
     Study playedBack = play(runtime, study.variants());
     Explanation explanation =
         Explanation.of(study, Oracle.DEFAULT_PAUSE).steered(runtime, STEERING_TIME);
@@ -65,10 +75,7 @@ public final class Recordings {
         explanation.outputs().stream().filter(output -> output.seen() > 0).toList();
     boolean reproduced =
         real.stream()
-            .anyMatch(
-                output ->
-                    output.unsteered() > 0
-                        && (output.steered() || playedBack.seen().containsKey(output.lines())));
+            .anyMatch(output -> output.unsteered() > 0 && isReproduced(output, playedBack));
     if (!reproduced
         || (study.incomplete().isEmpty()
             && real.stream().anyMatch(output -> output.order().isEmpty()))) {
@@ -96,6 +103,20 @@ public final class Recordings {
             .distinct()
             .toList();
     return Optional.of(new Fixture(fixture.scriptDigest(), variants, incomplete));
+  }
+
+  /** No pause steers where a drain resumes after an error; there, the same lines have to do. */
+  private static boolean isReproduced(Explanation.Output output, Study playedBack) {
+    boolean unsteerable =
+        output.order().stream()
+            .flatMap(order -> order.runs().stream())
+            .anyMatch(run -> run.rule() == Rule.ERRORS_DRAIN_RESUMES);
+    UnaryOperator<List<String>> compared =
+        lines -> unsteerable ? lines.stream().sorted().toList() : lines;
+    return output.steered()
+        || playedBack.seen().keySet().stream()
+            .map(compared)
+            .anyMatch(compared.apply(output.lines())::equals);
   }
 
   private static void add(

@@ -42,7 +42,9 @@ public final class Steering {
     for (int round = 0; round < TRIES; round++) {
       for (Order order : orders) {
         boolean late = System.nanoTime() - end > 0 && !printed.isEmpty();
-        if (!late && !printed(order.lines()) && round < triesFor(order)) {
+        if (!late
+            && !printed(order.lines())
+            && round < triesFor(order, order.equals(orders.get(0)))) {
           Trace trace = runtime.steer(order);
           GapInSpecException.unlessConforming(runtime, trace);
           if (trace.ending() == Trace.Ending.ENDED) {
@@ -53,7 +55,7 @@ public final class Steering {
     }
   }
 
-  private int triesFor(Order order) {
+  private int triesFor(Order order, boolean first) {
     if (order.cues().stream().anyMatch(cue -> cue.untilMs() > LONGEST_MS)) {
       return 0;
     }
@@ -64,6 +66,6 @@ public final class Steering {
                     run.rule() == Rule.ERRORS_HANDLER_RUNS_NEXT
                         || (run.rule() == Rule.TIMERS_EXTRA_PASS
                             && !runtime.name().startsWith("Node 20.")));
-    return takesLatitude || order.needsSlack() ? TRIES_FOR_LATITUDE : TRIES;
+    return !first && (takesLatitude || order.needsSlack()) ? TRIES_FOR_LATITUDE : TRIES;
   }
 }

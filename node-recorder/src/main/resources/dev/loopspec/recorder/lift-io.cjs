@@ -100,7 +100,7 @@ function watchPort(handle) {
     if (port.closing) return port.closing;
     // The other end was closed: the news comes in poll, and this end closes after it.
     const news = adopt(latest([port.peer?.closedBy]), callback('ready'));
-    news.runs.push({ callback: news, rank: -1, steps: [], blockedAtEnd: 0, from: 0, to: 0 });
+    news.runs.push({ callback: news, rank: -1, steps: [], blockedAtEnd: 0, waits: false, from: 0, to: 0 });
     return adopt(news.runs[0], callback('close'));
   };
 }

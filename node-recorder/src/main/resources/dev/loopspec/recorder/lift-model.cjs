@@ -4,7 +4,7 @@ const fs = require('fs');
 const clock = require('./lift-clock.cjs');
 
 /** @typedef {{op: string, target?: Callback, blockedBefore: number}} Step */
-/** @typedef {{callback: Callback, rank: number, steps: Step[], blockedAtEnd: number, from: number, to: number}} Run */
+/** @typedef {{callback: Callback, rank: number, steps: Step[], blockedAtEnd: number, waits: boolean, from: number, to: number}} Run */
 /** @typedef {{kind: string, delay?: number, runs: Run[]}} Callback */
 
 const MOST_CALLBACKS = 200000;
@@ -35,6 +35,7 @@ const state = {
 const marked = [];
 let markersRun = 0;
 let printed = 0;
+let waitsBefore = 0;
 
 /** @template T @param {() => T} action @returns {T} */
 function quietly(action) {
@@ -71,10 +72,11 @@ function adopt(run, target) {
 function open(target) {
   close();
   if (state.runs.length === MOST_CALLBACKS) state.giveUp(`runs more than the limit of ${MOST_CALLBACKS} callbacks; does it ever end?`);
-  state.open = { callback: target, rank: state.runs.length, steps: [], blockedAtEnd: 0, from: printed, to: printed };
+  state.open = { callback: target, rank: state.runs.length, steps: [], blockedAtEnd: 0, waits: false, from: printed, to: printed };
   target.runs.push(state.open);
   state.runs.push(state.open);
   clock.takeBlocked();
+  waitsBefore = clock.waitsSoFar();
 }
 
 function close() {
@@ -89,6 +91,7 @@ function close() {
   }
   state.open = null;
   run.blockedAtEnd = blocked;
+  run.waits = clock.waitsSoFar() > waitsBefore;
   run.to = printed = size;
   // Nothing says when a promise job is queued; but the jobs ahead of this marker are this run's.
   marked.push(run);

@@ -4,7 +4,7 @@
 /** @typedef {import('./lift-model.cjs').Callback} Callback */
 /** @typedef {import('./lift-model.cjs').Run} Run */
 /** @typedef {import('./lift-model.cjs').Step} Step */
-/** @typedef {{steps: Step[], text: string, blockedAtEnd: number, rank: number}} Body */
+/** @typedef {{steps: Step[], text: string, blockedAtEnd: number, waits: boolean, rank: number}} Body */
 
 const JOBS = ['tick', 'microtask'];
 const IO = ['io', 'socket', 'ready', 'pending', 'close'];
@@ -34,8 +34,8 @@ function filterSteps(body, keep) {
   body.blockedAtEnd += blocked;
 }
 
-/** @param {Body} body */
-const isIdle = ({ text, steps, blockedAtEnd }) => !text && !blockedAtEnd && steps.every((step) => !step.blockedBefore);
+/** Plain work does not count: it is seen in some runs only, and must not change the shape. @param {Body} body */
+const isIdle = ({ text, waits }) => !text && !waits;
 
 /**
  * @param {typeof import('./lift-model.cjs').state} state
@@ -55,7 +55,7 @@ function report(state, output) {
     const [body] = bodiesOf(target);
     if (!body) return IO.includes(target.kind) && !state.abrupt;
     const sameTurn = target.kind === 'close' && IO.includes(parent.kind) && parent.kind !== 'close';
-    return !body.text && !body.steps.length && !body.blockedAtEnd && (JOBS.includes(target.kind) || sameTurn || (IO.includes(target.kind) && !lifetimeShows));
+    return isIdle(body) && !body.steps.length && (JOBS.includes(target.kind) || sameTurn || (IO.includes(target.kind) && !lifetimeShows));
   }
 
   /** An I/O callback that only queues a job has the drain to itself, so the job can take its place. @param {Body} body @param {string} kind */

@@ -60,7 +60,9 @@ public final class Binding {
                         kept, Event.at(Event.Type.BEGIN, scheduled.callback(), last.to())));
                 others.add(
                     trace.continuedBy(
-                        kept, Event.at(Event.Type.BEGIN, scheduled.callback(), next)));
+                        kept,
+                        Event.at(
+                            Event.Type.BEGIN, scheduled.callback(), next + Trace.NEAR.toNanos())));
               });
     } else if (last.type() == Event.Type.SCHEDULE) {
       others.add(trace.continuedBy(kept, Event.at(Event.Type.BEGIN, last.callback(), next)));

@@ -7,83 +7,140 @@ import java.util.Arrays;
 import java.util.Comparator;
 import java.util.EnumSet;
 import java.util.List;
+import java.util.Optional;
 import java.util.Set;
 
-/** Finds the fewest and narrowest rules whose waiver lets traces pass. */
+/**
+ * Finds the fewest and narrowest rules whose waiver lets traces pass. A MUST rule is blamed only
+ * for what no SHOULD rule and no rule known to be broken accounts for.
+ */
 public final class Blame {
-  private Blame() {}
+  /**
+   * A trace to account for.
+   *
+   * @param trace the trace
+   * @param purpose the rule that its scenario was written to test, which is suspected first
+   */
+  public record Exhibit(Trace trace, Optional<Rule> purpose) {}
+
+  private static final int PASSES = Integer.MAX_VALUE;
+
+  /** Moving either of two phases mends their order; the one whose work was overtaken is blamed. */
+  private static final Set<Rule> PLACING =
+      EnumSet.of(
+          Rule.PENDING_BEFORE_POLL,
+          Rule.POLL_READY_IO_RUNS,
+          Rule.CHECK_AFTER_POLL,
+          Rule.CLOSE_AFTER_CHECK,
+          Rule.TIMERS_RUN_WHEN_DUE);
+
+  private final List<Exhibit> failing;
+  private final Set<Rule> waived = EnumSet.noneOf(Rule.class);
+
+  private Blame(List<Exhibit> failing) {
+    this.failing = failing;
+  }
 
   /** The rules that one trace breaks; none if it conforms. */
   public static Set<Rule> of(Trace trace) {
-    return of(List.of(trace), Set.of());
+    return of(List.of(new Exhibit(trace, Optional.empty())), Set.of());
   }
 
-  /**
-   * The rules that a set of traces breaks. Rules known to be broken are tried first, then SHOULD
-   * rules, then the rest; so a known fault gets no other rule blamed.
-   */
-  public static Set<Rule> of(List<Trace> traces, Set<Rule> known) {
-    List<Rule> suspects =
-        Arrays.stream(Rule.values())
-            .filter(rule -> rule.level() != Level.MAY)
-            .sorted(
-                Comparator.comparing((Rule rule) -> !known.contains(rule))
-                    .thenComparing(Rule::level, Comparator.reverseOrder()))
-            .toList();
+  /** The rules that some traces break, given rules that are known to be broken. */
+  public static Set<Rule> of(List<Exhibit> exhibits, Set<Rule> known) {
     // Short traces go first, since each of them shows few faults.
-    List<Trace> failing =
-        traces.stream()
-            .filter(trace -> Checker.check(trace).isPresent())
-            .sorted(Comparator.comparingInt(trace -> trace.events().size()))
+    return new Blame(
+            exhibits.stream()
+                .filter(exhibit -> Checker.check(exhibit.trace).isPresent())
+                .sorted(Comparator.comparingInt(exhibit -> exhibit.trace.events().size()))
+                .toList())
+        .find(known);
+  }
+
+  private Set<Rule> find(Set<Rule> known) {
+    List<Rule> excused =
+        Arrays.stream(Rule.values())
+            .filter(rule -> known.contains(rule) || rule.level() == Level.SHOULD)
             .toList();
-    Set<Rule> blamed = EnumSet.noneOf(Rule.class);
-    for (Trace trace : failing) {
-      explain(trace, suspects, known, blamed);
-    }
-    // One rule may explain what several seemed to; the least welcome are offered up first.
-    Comparator<Rule> dispensable =
-        Comparator.comparing((Rule rule) -> known.contains(rule)).thenComparing(Rule::level);
-    for (Rule rule : blamed.stream().sorted(dispensable).toList()) {
-      blamed.remove(rule);
-      if (failing.stream().anyMatch(trace -> Checker.check(trace, blamed).isPresent())) {
-        blamed.add(rule);
-      }
-    }
-    return blamed;
+    waived.addAll(excused);
+    List<Exhibit> unexcused =
+        failing.stream().filter(exhibit -> reach(exhibit.trace) != PASSES).toList();
+    List<Rule> confirmed =
+        unexcused.stream()
+            .flatMap(
+                exhibit ->
+                    exhibit
+                        .purpose
+                        .filter(rule -> reachWith(rule, exhibit.trace) == PASSES)
+                        .stream())
+            .distinct()
+            .sorted(Comparator.reverseOrder())
+            .toList();
+    waived.addAll(confirmed);
+    unexcused.forEach(exhibit -> explain(exhibit.trace));
+    // One rule may explain what several seemed to. Those that their own fixtures confirm go last.
+    dropUnneeded(
+        waived.stream()
+            .filter(rule -> !excused.contains(rule) && !confirmed.contains(rule))
+            .toList(),
+        unexcused);
+    dropUnneeded(confirmed, unexcused);
+    dropUnneeded(
+        excused.stream()
+            .sorted(
+                Comparator.comparing(Rule::level)
+                    .thenComparing(known::contains)
+                    .thenComparing(Comparator.reverseOrder()))
+            .toList(),
+        failing);
+    return waived;
   }
 
-  /** Adds rules until the trace passes: each time the first that gets it past its violation. */
-  private static void explain(Trace trace, List<Rule> suspects, Set<Rule> known, Set<Rule> blamed) {
-    for (int stuck = reach(trace, blamed);
-        stuck != Integer.MAX_VALUE;
-        stuck = reach(trace, blamed)) {
-      Rule best = null;
-      int furthest = stuck;
-      for (Rule rule : suspects) {
-        boolean excused = known.contains(rule) || rule.level() == Level.SHOULD;
-        if (best != null
-            && (furthest == Integer.MAX_VALUE
-                || (!excused && (known.contains(best) || best.level() == Level.SHOULD)))) {
-          break;
-        }
-        if (blamed.add(rule)) {
-          int reach = reach(trace, blamed);
-          blamed.remove(rule);
-          if (reach > furthest) {
-            best = rule;
-            furthest = reach;
-          }
-        }
+  private void dropUnneeded(List<Rule> rules, List<Exhibit> exhibits) {
+    for (Rule rule : rules) {
+      waived.remove(rule);
+      if (exhibits.stream().anyMatch(exhibit -> reach(exhibit.trace) != PASSES)) {
+        waived.add(rule);
       }
+    }
+  }
+
+  /** Adds rules until the trace passes: each time the first of those that get it furthest. */
+  private void explain(Trace trace) {
+    for (int stuck = reach(trace); stuck != PASSES; stuck = reach(trace)) {
       // One event can break two rules at once, so that neither waiver alone gets further.
-      Rule next = best != null ? best : Checker.check(trace, blamed).orElseThrow().rule();
-      if (!blamed.add(next)) {
-        throw new IllegalStateException("a waived guard refused an event: " + next);
+      Rule guard = Checker.check(trace, waived).orElseThrow().rule();
+      Rule best = guard;
+      int furthest = stuck;
+      for (Rule rule : Rule.values()) {
+        int reach = furthest == PASSES || rule.level() != Level.MUST ? 0 : reachWith(rule, trace);
+        if (reach > furthest) {
+          best = rule;
+          furthest = reach;
+        }
+      }
+      if (PLACING.contains(best)
+          && PLACING.contains(guard)
+          && reachWith(guard, trace) == furthest) {
+        best = guard;
+      }
+      if (!waived.add(best)) {
+        throw new IllegalStateException("a waived guard refused an event: " + best);
       }
     }
   }
 
-  private static int reach(Trace trace, Set<Rule> waived) {
-    return Checker.check(trace, waived).map(Violation::event).orElse(Integer.MAX_VALUE);
+  private int reachWith(Rule rule, Trace trace) {
+    Set<Rule> more = EnumSet.of(rule);
+    more.addAll(waived);
+    return reach(trace, more);
+  }
+
+  private int reach(Trace trace) {
+    return reach(trace, waived);
+  }
+
+  private static int reach(Trace trace, Set<Rule> rules) {
+    return Checker.check(trace, rules).map(Violation::event).orElse(PASSES);
   }
 }

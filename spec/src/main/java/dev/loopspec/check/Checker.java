@@ -70,6 +70,7 @@ public final class Checker {
         return Optional.of(guards.violation((int) ledger.rank, event.callback()));
       }
       ledger.rank++;
+      guards.nextEvent();
     }
     return refusesEnding()
         ? Optional.of(guards.violation((int) ledger.rank, -1))
@@ -85,7 +86,7 @@ public final class Checker {
         return breaks(Rule.CALLBACKS_ONE_THREAD, "%1$s ran on another thread than the main script");
       }
       case END -> {
-        timers.ended(work, event.to());
+        timers.ended(work);
         drain.ended();
         ledger.lastEnd = event.to();
         running = null;
@@ -106,11 +107,7 @@ public final class Checker {
       return;
     }
     ledger.queue(work);
-    work.chained =
-        work.kind == Kind.IO
-            && phaseCallback != null
-            && phaseCallback.kind == Kind.IO
-            && !drain.mayHaveDrifted();
+    work.chained = work.kind == Kind.IO && phaseCallback != null && phaseCallback.kind == Kind.IO;
     if (work.kind == Kind.BEFORE_EXIT || work.kind == Kind.EXIT) {
       end.installed(work);
     } else if (work.kind == Kind.ERROR) {
@@ -128,7 +125,9 @@ public final class Checker {
     if (running != null) {
       return breaks(Rule.CALLBACKS_NEVER_INLINE, "%1$s ran inside %2$s");
     }
+    turn.deferred = drain.deferredJob();
     Outcome outcome = mayBegin(work, time);
+    turn.deferred = null;
     if (Stage.of(work.kind) != null || work.kind == Kind.BEFORE_EXIT) {
       timers.began(work, time);
       phaseCallback = work;
@@ -162,7 +161,7 @@ public final class Checker {
   }
 
   private Outcome beginsUnasked(Work work) {
-    return work.cancelled
+    return work.cancelledInTime
         ? breaks(Rule.CALLBACKS_CANCELLED_NEVER_RUN, "%1$s ran though it was cancelled")
         : breaks(
             Rule.CALLBACKS_RUN_ONCE,
@@ -180,6 +179,7 @@ public final class Checker {
       case TICK, MICROTASK, REJECTION -> {
         if (drain.mayHaveDrifted()) {
           turn.drift(time);
+          phaseCallback = null;
         }
         if (ledger.goesToErrorHandler(work)) {
           turn.errorHandled(false);

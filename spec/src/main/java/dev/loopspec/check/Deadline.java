@@ -24,6 +24,7 @@ record Deadline(long reading, int delayMs, long earliest, long latest) {
 
   /** The clock never goes back, so an earlier reading with no longer a delay needs no times. */
   boolean surelyPrecedes(Deadline other) {
-    return (reading < other.reading && delayMs <= other.delayMs) || latest + SLACK < other.earliest;
+    return (reading <= other.reading && delayMs <= other.delayMs)
+        || latest + SLACK < other.earliest;
   }
 }

@@ -31,7 +31,25 @@ final class DrainRules {
 
   /** Whether the loop may have gone on through its phases since the drain was due. */
   boolean mayHaveDrifted() {
-    return mayBeDeferred || leftBehind || guards.waives(Rule.DRAIN_AFTER_EACH_CALLBACK);
+    return mayBeDeferred
+        || leftBehind
+        || guards.waives(Rule.DRAIN_AFTER_EACH_CALLBACK)
+        || (ledger.rejections.first != null && guards.waives(Rule.REJECTIONS_AFTER_THE_DRAIN));
+  }
+
+  /** What a deferred drain has yet to run. No later than the next check phase, it must. */
+  @Nullable Work deferredJob() {
+    return !mayBeDeferred || guards.waives(Rule.DRAIN_UNTIL_EMPTY)
+        ? null
+        : nextJob() != null || guards.waives(Rule.REJECTIONS_AFTER_THE_DRAIN)
+            ? nextJob()
+            : ledger.rejections.first;
+  }
+
+  /** Whether the drain must go on before the loop falls idle. */
+  boolean refusesToEnd() {
+    mayBeDeferred = false;
+    return refusesToYield();
   }
 
   void errorHandled(Kind thrower) {
@@ -61,6 +79,7 @@ final class DrainRules {
               default -> refusesReport(job);
             };
     inMicrotasks = job.kind == Kind.MICROTASK;
+    mayBeDeferred = false;
     begun = true;
     return refused;
   }
@@ -98,7 +117,7 @@ final class DrainRules {
     boolean excused =
         mayBeDeferred
             || guards.waives(Rule.DRAIN_AFTER_EACH_CALLBACK)
-            || ((begun || leftBehind) && guards.waives(Rule.DRAIN_UNTIL_EMPTY));
+            || ((begun || leftBehind) && job != null && guards.waives(Rule.DRAIN_UNTIL_EMPTY));
     boolean refused =
         !excused
             && (guards.refuse(begun ? Rule.DRAIN_UNTIL_EMPTY : Rule.DRAIN_AFTER_EACH_CALLBACK, job)

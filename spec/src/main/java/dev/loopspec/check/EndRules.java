@@ -70,7 +70,7 @@ final class EndRules {
   }
 
   boolean refusesBeforeExit(long time) {
-    if (drain.refusesToYield()) {
+    if (drain.refusesToEnd()) {
       return true;
     }
     boolean idle = turn.canReach(Stage.IDLE, time);
@@ -82,7 +82,7 @@ final class EndRules {
   /** Whether the loop cannot end here by itself; if it can, it is ending from here on. */
   boolean refusesNaturalEnd(long time) {
     exitRan = true;
-    if (drain.refusesToYield()) {
+    if (drain.refusesToEnd()) {
       return true;
     }
     if ((beforeExitRan && guards.waives(Rule.EXIT_BEFORE_EXIT))

@@ -37,6 +37,15 @@ final class Guards {
     return true;
   }
 
+  /** The same, but a refusal of this event that names what was overtaken says more, and stays. */
+  boolean refuseUnlessExplained(Rule rule, String why) {
+    return !waives(rule) && (witness != null || refuse(rule, null, why));
+  }
+
+  void nextEvent() {
+    witness = null;
+  }
+
   Violation violation(int event, int callback) {
     String why =
         callback < 0 && wording.equals(OVERTOOK)

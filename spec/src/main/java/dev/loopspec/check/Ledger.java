@@ -113,29 +113,33 @@ final class Ledger {
           case CLOSE -> closes;
           default -> null;
         };
-    enter(callback, line, false);
+    enter(callback, line, Work.Freedom.NONE);
   }
 
   /** Queues a timer whose delay counts from a reading of the clock between two times. */
-  void arm(Work timer, long reading, long from, long to, boolean loose) {
+  void arm(Work timer, long reading, long from, long to, Work.Freedom freedom) {
     int delay = delayOf(timer);
     long span = delay * Deadline.MS;
     timer.deadline =
         new Deadline(
             reading, delay, guards.waives(Rule.TIMERS_NOT_EARLY) ? from : from + span, to + span);
-    boolean coerced = delay != scenario.callback(timer.id).delayMs();
-    enter(timer, timers.line(delay), loose || (coerced && guards.waives(Rule.TIMERS_DELAY_LIMITS)));
+    double given = scenario.callback(timer.id).delayMs();
+    Work.Freedom byDelay =
+        given == delay || !guards.waives(Rule.TIMERS_DELAY_LIMITS)
+            ? Work.Freedom.NONE
+            : given > Integer.MAX_VALUE ? Work.Freedom.MAY_BE_LOST : Work.Freedom.ANY_ORDER;
+    enter(timer, timers.line(delay), freedom.compareTo(byDelay) > 0 ? freedom : byDelay);
   }
 
-  private void enter(Work callback, @Nullable Line line, boolean loose) {
+  private void enter(Work callback, @Nullable Line line, Work.Freedom freedom) {
     callback.scheduled = true;
     callback.waiting = true;
     callback.queued = rank;
-    callback.loose =
-        loose
-            || (lastBegin != null && lastBegin[callback.id] < rank)
+    boolean lost =
+        (lastBegin != null && lastBegin[callback.id] < rank)
             || (!callback.ref && guards.waives(Rule.UNREF_STILL_RUNS));
-    if (line != null && !callback.loose) {
+    callback.freedom = lost ? Work.Freedom.MAY_BE_LOST : freedom;
+    if (line != null && !callback.isFreeOf(Work.Freedom.ANY_TIME)) {
       line.add(callback);
     }
     recount(callback);
@@ -152,6 +156,7 @@ final class Ledger {
 
   void cancel(Work callback, boolean running) {
     boolean live = !callback.cancelled && (callback.waiting || running);
+    callback.cancelledInTime |= callback.waiting || (running && callback.kind == Kind.INTERVAL);
     callback.cancelled = true;
     timers.leaves(callback);
     take(callback);
@@ -169,7 +174,7 @@ final class Ledger {
     if (!ref && callback.line != null && guards.waives(Rule.UNREF_STILL_RUNS)) {
       timers.leaves(callback);
       callback.line.remove(callback);
-      callback.loose = true;
+      callback.freedom = Work.Freedom.MAY_BE_LOST;
     }
     recount(callback);
   }
@@ -197,7 +202,8 @@ final class Ledger {
     if (!callback.ref) {
       return guards.waives(Rule.UNREF_DOES_NOT_HOLD) ? Work.Hold.MAYBE : Work.Hold.NO;
     }
-    return callback.loose || (callback.everUnrefed && guards.waives(Rule.UNREF_REF_UNDOES))
+    return callback.isFreeOf(Work.Freedom.MAY_BE_LOST)
+            || (callback.everUnrefed && guards.waives(Rule.UNREF_REF_UNDOES))
         ? Work.Hold.MAYBE
         : Work.Hold.SURELY;
   }

@@ -35,7 +35,7 @@ record Position(
       Deadline lesser =
           furthest == null || other.furthest == null
               ? null
-              : furthest.surelyPrecedes(other.furthest) || furthest.equals(other.furthest)
+              : furthest.surelyPrecedes(other.furthest)
                   ? furthest
                   : other.furthest.surelyPrecedes(furthest)
                       ? other.furthest

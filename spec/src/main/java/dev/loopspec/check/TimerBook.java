@@ -72,9 +72,16 @@ final class TimerBook {
     return byDelay.computeIfAbsent(delayMs, DelayLine::new);
   }
 
-  /** Whether Node could have any list at all. */
-  boolean mayHaveList() {
-    return !heads.isEmpty() || !holdingPlace.isEmpty();
+  /** A time before which no list can be due, slack aside. */
+  long earliestPlace() {
+    if (!holdingPlace.isEmpty() || heads.size() > MOST_RIVALS) {
+      return Position.Pass.NEVER;
+    }
+    long earliest = Long.MAX_VALUE;
+    for (Work head : heads) {
+      earliest = Math.min(earliest, head.deadline().earliest());
+    }
+    return earliest;
   }
 
   /** The timer that is owed soonest. */
@@ -126,7 +133,9 @@ final class TimerBook {
       if (head.owedAt().latest() > deadline.latest() || looked++ == MOST_RIVALS) {
         break;
       }
-      if (head.line != except && head.owedAt().surelyPrecedes(deadline)) {
+      if (head.line != except
+          && !head.isFreeOf(Work.Freedom.ANY_ORDER)
+          && head.owedAt().surelyPrecedes(deadline)) {
         return head;
       }
     }

@@ -13,7 +13,7 @@ final class TimerRules {
   private final TimerBook book;
   private final Guards guards;
 
-  /** After a pass that ran a timer, Node's next wake-up is at least a millisecond away. */
+  /** Node's next wake-up is at least a millisecond after a pass last read the clock. */
   private long restsUntil = Position.Pass.NEVER;
 
   private long intervalReading;
@@ -28,7 +28,7 @@ final class TimerRules {
   private long pickedRank;
   private boolean pickedSurely;
 
-  private boolean wakeUpSet;
+  private long wakeUpFrom;
   private boolean extraPassPossible;
 
   TimerRules(Ledger ledger, Guards guards) {
@@ -38,15 +38,15 @@ final class TimerRules {
   }
 
   void scheduled(Work timer, Event call, boolean inPhaseCallback) {
-    readsClock(inPhaseCallback);
-    ledger.arm(timer, ledger.rank, call.from(), call.to(), false);
+    readsClock(timer, call, inPhaseCallback);
+    ledger.arm(timer, ledger.rank, call.from(), call.to(), Work.Freedom.NONE);
   }
 
   void refreshed(Work timer, Event call, @Nullable Work running, boolean inPhaseCallback) {
     if (timer.cancelled) {
       return;
     }
-    readsClock(inPhaseCallback);
+    readsClock(timer, call, inPhaseCallback);
     if (timer == running && timer.kind == Kind.INTERVAL) {
       // Ignored, but if the callback dropped the list, this makes a new one with a later place.
       TimerBook.DelayLine line = book.line(ledger.delayOf(timer));
@@ -60,15 +60,26 @@ final class TimerRules {
     book.leaves(timer);
     ledger.take(timer);
     ledger.arm(
-        timer, ledger.rank, call.from(), call.to(), guards.waives(Rule.TIMERS_REFRESH_REARMS));
+        timer,
+        ledger.rank,
+        call.from(),
+        call.to(),
+        guards.waives(Rule.TIMERS_REFRESH_REARMS) ? Work.Freedom.MAY_BE_LOST : Work.Freedom.NONE);
   }
 
   /** Node 20 looks at its wake-up again if the last drain of a pass moves the clock on. */
-  private void readsClock(boolean inPhaseCallback) {
-    if (!inPhaseCallback) {
-      extraPassPossible |= wakeUpSet;
-      wakeUpSet = true;
+  private void readsClock(Work timer, Event call, boolean inPhaseCallback) {
+    if (book.current != null) {
+      restAfter(call.to());
     }
+    if (!inPhaseCallback) {
+      extraPassPossible |= wakeUpFrom - Deadline.SLACK <= call.to();
+      wakeUpFrom = Math.min(wakeUpFrom, call.from() + ledger.delayOf(timer) * Deadline.MS);
+    }
+  }
+
+  private void restAfter(long reading) {
+    restsUntil = reading + Deadline.MS + Deadline.SLACK;
   }
 
   boolean allowExtraPass(Position at) {
@@ -83,7 +94,7 @@ final class TimerRules {
           wasRefreshedAfterPicking(callback) ? requireNonNull(pickedDeadline) : callback.deadline();
       intervalReading = ledger.rank;
       intervalFrom =
-          callback.loose || !callback.waiting
+          callback.isFreeOf(Work.Freedom.ANY_ORDER) || !callback.waiting
               ? ledger.lastEnd
               : Math.max(ledger.lastEnd, reached.earliest());
       intervalBy = time;
@@ -91,18 +102,19 @@ final class TimerRules {
       line.lastRan = ledger.rank;
       book.forgetPlace(line);
       book.current = line;
+      restAfter(time);
     }
     picked = null;
     extraPassPossible = false;
   }
 
   /** Notes that any callback ends. */
-  void ended(Work callback, long time) {
+  void ended(Work callback) {
     TimerBook.DelayLine line = book.current;
     if (line == null) {
       return;
     }
-    restsUntil = time + Deadline.MS + Deadline.SLACK;
+
     if (callback.kind == Kind.INTERVAL && !callback.cancelled) {
       ledger.take(callback);
       ledger.arm(
@@ -110,10 +122,12 @@ final class TimerRules {
           intervalReading,
           intervalFrom,
           intervalBy,
-          guards.waives(Rule.TIMERS_INTERVAL_FROM_START));
+          guards.waives(Rule.TIMERS_INTERVAL_FROM_START)
+              ? Work.Freedom.ANY_TIME
+              : Work.Freedom.NONE);
     }
     if (callback.kind.isTimer()) {
-      wakeUpSet = book.mayHaveList();
+      wakeUpFrom = book.earliestPlace();
       picked = line.first;
       pickedSurely = true;
       if (picked != null) {
@@ -184,12 +198,13 @@ final class TimerRules {
           Rule.TIMERS_NOT_EARLY, null, "%1$s ran more than 2 ms before its delay was over");
       return null;
     }
+    if (timer.isFreeOf(Work.Freedom.ANY_ORDER)) {
+      return at;
+    }
     boolean dueTooLate = timer.queued >= at.admitsBefore() || deadline.surelyNotDueAt(pass.nowBy());
     if ((dueTooLate
-            && guards.refuse(
-                Rule.TIMERS_CLOCK_READ_ONCE,
-                null,
-                "%1$s ran in a pass that began before it was due"))
+            && guards.refuseUnlessExplained(
+                Rule.TIMERS_CLOCK_READ_ONCE, "%1$s ran in a pass that began before it was due"))
         || refusesToSkipPicked(at)
         || refusesWithinDelay(line, timer)
         || refusesAcrossDelays(at, line, timer)) {
@@ -215,7 +230,9 @@ final class TimerRules {
 
   private boolean refusesWithinDelay(Line line, Work timer) {
     Work ahead = line.aheadOf(timer);
-    if (ahead == null || guards.waives(Rule.TIMERS_SAME_DELAY_IN_ORDER)) {
+    if (ahead == null
+        || ahead.isFreeOf(Work.Freedom.ANY_ORDER)
+        || guards.waives(Rule.TIMERS_SAME_DELAY_IN_ORDER)) {
       return false;
     }
     // By deadline alone, an interval goes before the timers that its own callback armed.

@@ -20,7 +20,14 @@ final class Turn {
   private final List<Position> reached = new ArrayList<>();
   private List<Position> positions = List.of(Position.START);
   private boolean immediateThrew;
-  private boolean lastWasImmediate;
+
+  /** What a drain that an error interrupted has yet to run. */
+  @Nullable Work deferred;
+
+  private Stage lastPhase = Stage.START;
+
+  /** The rank at which the present run of callbacks of one phase began. */
+  private long floatingSince;
 
   Turn(Ledger ledger, Guards guards, TimerRules timers) {
     this.ledger = ledger;
@@ -31,22 +38,47 @@ final class Turn {
   /** Moves on to where this callback of a phase can begin; false if it can nowhere. */
   boolean admit(Work callback, long time) {
     Stage phase = requireNonNull(Stage.of(callback.kind));
-    explore(time, phase);
+    floatingSince = phase == lastPhase ? floatingSince : ledger.rank;
+    boolean floats =
+        callback.line != null && phase != Stage.TIMERS && guards.waives(placingRule(phase));
+    explore(time, floats ? null : phase);
     List<Position> next = new ArrayList<>();
     for (Position at : reached) {
       Position after =
-          at.stage().phase() != phase
-              ? null
-              : phase == Stage.TIMERS
-                  ? timers.admit(at, callback, time)
-                  : refuses(at, callback) ? null : at;
+          at.stage().phase() == phase
+              ? admit(at, callback, time)
+              : floats && mayFloatTo(at, callback) ? at : null;
       if (after != null && !next.contains(after)) {
         next.add(after);
       }
     }
     immediateThrew = false;
-    lastWasImmediate = phase == Stage.CHECK;
+    lastPhase = phase;
     return moveTo(next);
+  }
+
+  private @Nullable Position admit(Position at, Work callback, long time) {
+    return callback.kind.isTimer()
+        ? timers.admit(at, callback, time)
+        : refuses(at, callback) ? null : at;
+  }
+
+  /** The rule that gives a phase its place in the turn. Waived, the phase may come anywhere. */
+  private static Rule placingRule(Stage phase) {
+    return switch (phase) {
+      case PENDING -> Rule.PENDING_BEFORE_POLL;
+      case POLL -> Rule.POLL_READY_IO_RUNS;
+      case CHECK -> Rule.CHECK_AFTER_POLL;
+      default -> Rule.CLOSE_AFTER_CHECK;
+    };
+  }
+
+  /** A phase out of its place still begins after what it runs was queued, and keeps its order. */
+  private boolean mayFloatTo(Position at, Work callback) {
+    boolean goesOn = at.stage() != Stage.IDLE && at.stage() != Stage.OVER;
+    return goesOn
+        && !refuses(
+            new Position(at.stage(), 0, floatingSince, ledger.rank, false, at.pass()), callback);
   }
 
   /** Lets the loop go on by any phases that owe nothing, as it may before a deferred drain. */
@@ -77,7 +109,7 @@ final class Turn {
   }
 
   void errorHandled(boolean thrownByPhaseCallback) {
-    immediateThrew |= lastWasImmediate && thrownByPhaseCallback;
+    immediateThrew |= lastPhase == Stage.CHECK && thrownByPhaseCallback;
     positions = positions.stream().map(Position::withGrace).distinct().toList();
   }
 
@@ -142,7 +174,8 @@ final class Turn {
         if (waiting != null && (at.stage() == Stage.POLL || at.owesBefore() < ledger.rank)) {
           enter(at, Stage.PENDING_AGAIN, time, wanted);
         }
-        if (!guards.refuse(Rule.PENDING_AGAIN_AFTER_POLL, waiting)) {
+        if (guards.waives(Rule.PENDING_BEFORE_POLL)
+            || !guards.refuse(Rule.PENDING_AGAIN_AFTER_POLL, waiting)) {
           enter(at, Stage.CHECK, time, wanted);
         }
       }
@@ -191,7 +224,9 @@ final class Turn {
       case POLL -> guards.refuse(Rule.POLL_READY_IO_RUNS, ledger.ready.firstBefore(began));
       case PENDING_AGAIN ->
           guards.refuse(Rule.PENDING_AGAIN_AFTER_POLL, ledger.pending.firstBefore(began));
-      case CHECK -> guards.refuse(Rule.CHECK_AFTER_POLL, ledger.immediates.firstBefore(began));
+      case CHECK ->
+          guards.refuse(Rule.CHECK_AFTER_POLL, ledger.immediates.firstBefore(began))
+              || (!at.grace() && guards.refuse(Rule.DRAIN_AFTER_EACH_CALLBACK, deferred));
       case CLOSE -> guards.refuse(Rule.CLOSE_AFTER_CHECK, ledger.closes.firstBefore(began));
       default -> false;
     };
@@ -217,9 +252,9 @@ final class Turn {
     };
   }
 
-  /** Keeps the refusal that names what the callback overtook, which says more than this one. */
   private boolean refusesAsNew(Rule rule, Position at, Work callback) {
-    return callback.queued >= at.admitsBefore() && !guards.waives(rule);
+    return callback.queued >= at.admitsBefore()
+        && guards.refuseUnlessExplained(rule, "%1$s ran in the phase that queued it");
   }
 
   private boolean refusesCloseOrder(Position at, Work callback, @Nullable Work older) {

@@ -14,16 +14,31 @@ final class Work {
     SURELY
   }
 
+  /** How far a waiver lets waiting work stray. */
+  enum Freedom {
+    NONE,
+    /** A timer that may take any place among the others of a pass. */
+    ANY_ORDER,
+    /** In no queue, so owed nothing, and free to run in any phase of its kind. */
+    ANY_TIME,
+    /** It need not run at all. */
+    MAY_BE_LOST
+  }
+
   final int id;
   final Kind kind;
   boolean scheduled;
   boolean waiting;
   boolean cancelled;
+
+  /** Cancelled while it had a run ahead of it. */
+  boolean cancelledInTime;
+
   boolean ref = true;
   boolean everUnrefed;
 
-  /** Under a waiver: in no queue, owed nothing, and free to run in any phase of its kind. */
-  boolean loose;
+  /** What a waiver frees it from. Each level includes the ones before it. */
+  Freedom freedom = Freedom.NONE;
 
   /** Thread-pool work that was started by the callback of other such work. */
   boolean chained;
@@ -46,6 +61,10 @@ final class Work {
   Work(int id, Kind kind) {
     this.id = id;
     this.kind = kind;
+  }
+
+  boolean isFreeOf(Freedom least) {
+    return freedom.compareTo(least) >= 0;
   }
 
   Deadline deadline() {

@@ -1,0 +1,82 @@
+package dev.loopspec.cli;
+
+import static org.junit.jupiter.api.Assertions.assertEquals;
+import static org.junit.jupiter.api.Assertions.assertTrue;
+
+import dev.loopspec.oracle.Judgement;
+import dev.loopspec.oracle.Oracle;
+import dev.loopspec.oracle.Order;
+import dev.loopspec.random.Scenarios;
+import dev.loopspec.recorder.JsRuntime;
+import dev.loopspec.recorder.Steering;
+import dev.loopspec.recorder.Workshop;
+import dev.loopspec.report.ScriptPrinter;
+import dev.loopspec.scenario.Kind;
+import dev.loopspec.scenario.Scenario;
+import dev.loopspec.spi.Capability;
+import java.time.Duration;
+import java.util.ArrayList;
+import java.util.EnumSet;
+import java.util.List;
+import org.junit.jupiter.api.Tag;
+import org.junit.jupiter.api.Test;
+import org.junit.jupiter.params.ParameterizedTest;
+import org.junit.jupiter.params.provider.ValueSource;
+
+/** The oracle against real Node, both ways. {@code -Dscenarios=N} sets the share. */
+@Tag("node")
+class OracleOnNodeTest {
+  private static final int SCENARIOS = Integer.getInteger("scenarios", 80);
+  private static final List<Scenario> RANDOM =
+      Scenarios.sample(EnumSet.allOf(Capability.class), 5, SCENARIOS);
+
+  @ParameterizedTest
+  @ValueSource(ints = {20, 22, 24, 26})
+  void noOrderOfNodesIsRefused(int major) {
+    try (Workshop workshop = new Workshop();
+        JsRuntime node = new JsRuntime(workshop, Run.node(major))) {
+      List<String> refused = new ArrayList<>();
+      int undecided = 0;
+      for (Scenario scenario : RANDOM) {
+        List<String> order = node.play(scenario).order();
+        Judgement judgement = Oracle.judge(scenario, order);
+        undecided += judgement instanceof Judgement.Undecided ? 1 : 0;
+        if (judgement instanceof Judgement.Forbidden) {
+          refused.add(ScriptPrinter.print(scenario) + order + judgement);
+        }
+      }
+      System.out.println(
+          node.name()
+              + ": of "
+              + SCENARIOS
+              + " orders, "
+              + refused.size()
+              + " refused and "
+              + undecided
+              + " undecided");
+      assertEquals(List.of(), refused);
+    }
+  }
+
+  /** Node 20 is the one version that can give every order which needs no error. */
+  @Test
+  void nodeCanBeSteeredIntoTheListedOrders() {
+    try (Workshop workshop = new Workshop();
+        JsRuntime node = new JsRuntime(workshop, Run.node(20))) {
+      int listed = 0;
+      int steered = 0;
+      for (Scenario scenario : RANDOM) {
+        if (!scenario.has(Kind.IO) && !scenario.handlesErrors()) {
+          List<Order> orders = Oracle.orders(scenario).orders();
+          Steering steering = new Steering(node);
+          steering.steer(orders, Duration.ofHours(1));
+          listed += orders.size();
+          steered += (int) orders.stream().filter(order -> steering.printed(order.lines())).count();
+        }
+      }
+      System.out.println(
+          node.name() + " was steered into " + steered + " of " + listed + " listed orders");
+      assertTrue(listed > 0 && steered >= 0.95 * listed, steered + " of " + listed);
+    }
+  }
+}

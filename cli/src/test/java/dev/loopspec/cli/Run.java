@@ -1,0 +1,93 @@
+package dev.loopspec.cli;
+
+import static org.junit.jupiter.api.Assertions.assertEquals;
+import static org.junit.jupiter.api.Assertions.assertTrue;
+
+import com.fasterxml.jackson.core.JsonProcessingException;
+import com.fasterxml.jackson.databind.JsonNode;
+import com.fasterxml.jackson.databind.ObjectMapper;
+import dev.loopspec.fixtures.TextFiles;
+import java.io.PrintWriter;
+import java.io.StringWriter;
+import java.nio.file.Path;
+import java.util.Arrays;
+import java.util.List;
+import java.util.stream.Collectors;
+
+/** One run of the command, in this JVM. */
+record Run(int status, String out, String err) {
+  static final Path ROOT = Path.of("..").toAbsolutePath().normalize();
+  static final Path FIXTURES = ROOT.resolve("fixtures/src/main/resources/loopspec-fixtures");
+  static final List<Integer> MAJORS = List.of(20, 22, 24, 26);
+
+  static Run of(Object... args) {
+    StringWriter out = new StringWriter();
+    StringWriter err = new StringWriter();
+    int status =
+        Main.run(
+            new PrintWriter(out),
+            new PrintWriter(err),
+            Arrays.stream(args).map(Object::toString).toArray(String[]::new));
+    return new Run(status, out.toString(), err.toString());
+  }
+
+  /** Where scripts/fetch-node puts it. */
+  static String node(int major) {
+    return ROOT.resolve(".runtimes/node-" + major + "/bin/node").toString();
+  }
+
+  static Path write(Path file, String text) {
+    TextFiles.write(file, text);
+    return file;
+  }
+
+  Run exits(int expected) {
+    assertEquals(expected, status, out + err);
+    return this;
+  }
+
+  Run says(String part) {
+    assertTrue(out.contains(part), out + err);
+    return this;
+  }
+
+  /** Bad input gets one line and nothing else. */
+  void isRefusedWith(String part) {
+    exits(2);
+    assertEquals("", out);
+    assertEquals(1, err.lines().count(), err);
+    assertTrue(err.contains(part), err);
+  }
+
+  JsonNode json() {
+    try {
+      return new ObjectMapper().readTree(out);
+    } catch (JsonProcessingException error) {
+      throw new AssertionError(out + err, error);
+    }
+  }
+
+  List<String> rulesWith(String status) {
+    return json()
+        .path("rules")
+        .valueStream()
+        .filter(rule -> rule.path("status").asText().equals(status))
+        .map(rule -> rule.path("id").asText())
+        .toList();
+  }
+
+  List<String> outputs() {
+    return json()
+        .path("outputs")
+        .valueStream()
+        .map(
+            output ->
+                output
+                    .path("lines")
+                    .valueStream()
+                    .map(JsonNode::asText)
+                    .collect(Collectors.joining("|")))
+        .sorted()
+        .toList();
+  }
+}

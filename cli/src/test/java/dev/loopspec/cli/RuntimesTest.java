@@ -1,0 +1,68 @@
+package dev.loopspec.cli;
+
+import static org.junit.jupiter.api.Assertions.assertEquals;
+import static org.junit.jupiter.api.Assertions.assertTrue;
+
+import dev.loopspec.rules.Rule;
+import java.nio.file.Path;
+import java.util.List;
+import org.junit.jupiter.api.Tag;
+import org.junit.jupiter.api.Test;
+import org.junit.jupiter.api.io.TempDir;
+import org.junit.jupiter.params.ParameterizedTest;
+import org.junit.jupiter.params.provider.CsvSource;
+import org.junit.jupiter.params.provider.ValueSource;
+
+/** Checking JavaScript runtimes, sound and faulty. */
+@Tag("node")
+class RuntimesTest {
+  @TempDir Path folder;
+
+  @ParameterizedTest
+  @ValueSource(ints = {20, 22, 24, 26})
+  void nodeConformsUnderStrict(int major) {
+    assertEquals(
+        Rule.values().length,
+        Run.of("check", "--runtime", Run.node(major), "--strict", "--scenarios", 200, "--json")
+            .exits(0)
+            .rulesWith("held")
+            .size());
+  }
+
+  @Test
+  void node10DrainsOncePerPhase() {
+    Run run = Run.of("check", "--runtime", Run.node(10), "--scenarios", 50, "--json").exits(1);
+    assertTrue(run.rulesWith("broken").contains("drain.after-each-callback"), run.out());
+    assertTrue(run.rulesWith("unsupported").contains("drain.microtasks-in-order"), run.out());
+  }
+
+  @ParameterizedTest
+  @CsvSource(
+      delimiter = '#',
+      quoteCharacter = '"',
+      value = {
+        "Object.getPrototypeOf(setTimeout(() => {}).unref()).refresh = function () { return this; }; # broken # timers.refresh-rearms",
+        "globalThis.clearImmediate = () => {}; # broken # callbacks.cancelled-never-run",
+        "Object.getPrototypeOf(setTimeout(() => {}).unref()).refresh = () => process.kill(process.pid, 'SIGKILL'); # broken # callbacks.calls-return",
+        "Object.getPrototypeOf(setTimeout(() => {}).unref()).refresh = () => Atomics.wait(new Int32Array(new SharedArrayBuffer(4)), 0, 0); # broken # callbacks.calls-return",
+        "delete globalThis.queueMicrotask; # unsupported # drain.ticks-first"
+      })
+  void aFaultCostsOnlyTheScenariosConcerned(String patch, String status, String rule) {
+    Run run =
+        Run.of(
+            "check",
+            "--runtime",
+            "'"
+                + Run.node(24)
+                + "' --require '"
+                + Run.write(folder.resolve("a fault.cjs"), patch)
+                + "'",
+            "--scenarios",
+            30,
+            "--json");
+    assertTrue(run.rulesWith(status).contains(rule), run.out());
+    assertEquals(
+        status.equals("broken") ? List.of(rule) : List.of(), run.rulesWith("broken"), run.out());
+    assertTrue(run.rulesWith("held").contains("check.new-waits-a-turn"), run.out());
+  }
+}

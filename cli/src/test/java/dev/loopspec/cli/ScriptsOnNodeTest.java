@@ -1,0 +1,150 @@
+package dev.loopspec.cli;
+
+import static org.junit.jupiter.api.Assertions.assertEquals;
+import static org.junit.jupiter.api.Assertions.assertFalse;
+import static org.junit.jupiter.api.Assertions.assertTrue;
+
+import com.fasterxml.jackson.databind.JsonNode;
+import dev.loopspec.fixtures.Fixture;
+import dev.loopspec.fixtures.FixtureJson;
+import dev.loopspec.fixtures.TextFiles;
+import dev.loopspec.oracle.Judgement;
+import dev.loopspec.oracle.Oracle;
+import dev.loopspec.random.Scenarios;
+import dev.loopspec.report.ScriptPrinter;
+import dev.loopspec.scenario.Scenario;
+import dev.loopspec.spi.Capability;
+import java.nio.charset.StandardCharsets;
+import java.nio.file.Files;
+import java.nio.file.Path;
+import java.util.EnumSet;
+import java.util.List;
+import org.junit.jupiter.api.Tag;
+import org.junit.jupiter.api.Test;
+import org.junit.jupiter.api.io.TempDir;
+import org.junit.jupiter.params.ParameterizedTest;
+import org.junit.jupiter.params.provider.CsvSource;
+
+/** Recording and explaining scripts as people write them. */
+@Tag("node")
+class ScriptsOnNodeTest {
+  private static final String NODE = Run.node(24);
+
+  @TempDir Path folder;
+
+  private Path script(String name, String text) {
+    return Run.write(folder.resolve(name), text);
+  }
+
+  private Run explain(String text) {
+    return Run.of("explain", script("bug.js", text), "--runtime", NODE, "--json");
+  }
+
+  @Test
+  void recordingAgainLeavesTheBytesAloneAndAnotherNodeAddsToThem() {
+    Path script =
+        script(
+            "naïve bug.js",
+            "#!/usr/bin/env node\r\nsetImmediate(() => console.log('später'));\r\nprocess.nextTick(() => console.log('früh'));\r\n");
+    Path fixture = folder.resolve("naïve bug.json");
+    Run.of("record", script, "--runtime", NODE).exits(0);
+    String first = TextFiles.read(fixture);
+    Run.of("record", script, "--runtime", NODE).exits(0).says("unchanged");
+    assertEquals(first, TextFiles.read(fixture));
+    Run.of("record", script, "--runtime", Run.node(20)).exits(0).says("updated");
+    Fixture.Variant variant = FixtureJson.read(fixture).variants().get(0);
+    assertEquals(2, variant.recordings().size());
+    assertEquals(List.of(List.of("früh", "später")), variant.orders());
+    Run.of("check", "--fixtures", folder, "--only", "naïve bug").exits(0);
+  }
+
+  @Test
+  void recordingOverwritesNothingElse() {
+    Path script = script("data.js", "console.log(1);");
+    Path data = script("data.json", "{\"mine\": true}");
+    Run.of("record", script, "--runtime", NODE).isRefusedWith("not a loopspec fixture");
+    assertEquals("{\"mine\": true}", TextFiles.read(data));
+    script("out/other.js", "console.log('theirs');");
+    Run.of(
+            "record",
+            script("other.js", "console.log(1);"),
+            "--out",
+            folder.resolve("out"),
+            "--runtime",
+            NODE)
+        .isRefusedWith("is another script");
+  }
+
+  @ParameterizedTest
+  @CsvSource(
+      delimiter = '#',
+      quoteCharacter = '"',
+      value = {
+        "process.stdout.write('a'); process.nextTick(() => require('fs').writeSync(1, 'b\\n')); setImmediate(() => console.info('c')); # ab|c",
+        "\uFEFFconsole.log('with a mark'); # with a mark",
+        "(async () => { for (let i = 0; i < 5000; i++) await null; console.log('deep'); })(); setImmediate(() => console.log('next')); # deep|next",
+        "const t = require('timers/promises'); t.setTimeout(30).then(() => console.log('b')); t.setImmediate().then(() => console.log('a')); # a|b",
+        "const fs = require('fs'); for (const n of 'ab') fs.readFile(__filename, () => console.log(n)); # a|b,b|a",
+        "require('stream').Readable.from(['x', 'y']).on('data', console.log).on('end', () => console.log('end')); # x|y|end",
+        "require('zlib').gzip('x', () => { setTimeout(console.log, 0, 'b'); setImmediate(console.log, 'a'); }); # a|b",
+        "const a = new (require('async_hooks').AsyncResource)('x'); a.runInAsyncScope(() => setImmediate(console.log, 'b')); console.log('a'); # a|b",
+        "let n = 0; const i = setInterval(() => console.log(++n), 30); setTimeout(() => clearInterval(i), 75); # 1|2"
+      })
+  void itListsTheOutputs(String script, String outputs) {
+    assertEquals(List.of(outputs.split(",", -1)), explain(script).exits(0).outputs());
+  }
+
+  @ParameterizedTest
+  @CsvSource(
+      delimiter = '#',
+      quoteCharacter = '"',
+      value = {
+        "Promise.race([require('timers/promises').setTimeout(5000, 'slow', { ref: false }), require('fs/promises').readFile(__filename).then(() => 'read')]).then(console.log); # different things in different orders",
+        "let x = 'no'; setTimeout(() => { x = 'yes'; }); setImmediate(() => console.log(x)); # different things in different orders",
+        "let left = 2; for (const n of 'ab') require('fs').stat('.', () => { console.log(n); if (!--left) console.log('done'); }); # different things in different orders",
+        "const { stat } = require('fs/promises'); Promise.all(['a', 'b'].map((n) => stat('.').then(() => console.log(n)))).then(() => console.log('done')); # different things in different orders",
+        "console.log(Date.now()); # times or random values",
+        "console.log(Math.random() < 2); # random numbers",
+        "new (require('worker_threads').Worker)('0', { eval: true }); # worker thread",
+        "require('child_process').execFile('true', () => console.log('done')); # child process",
+        "for (const n of 'abcdefg') require('fs').stat('.', () => console.log(n)); # too many orders"
+      })
+  void itSaysWhyAnAnswerIsIncomplete(String script, String reason) {
+    JsonNode result = explain(script).exits(3).json();
+    assertFalse(result.path("complete").asBoolean());
+    assertTrue(
+        result.path("incomplete").toString().contains(reason),
+        result.path("incomplete").toString());
+    assertFalse(result.path("outputs").isEmpty());
+  }
+
+  @Test
+  void aScriptThatCannotRunIsRefusedAndNothingIsLeft() {
+    explain("console.log('a');\nlet = = 1;").isRefusedWith("line 2: SyntaxError");
+    explain("require('./missing');").isRefusedWith("Cannot find module");
+    Run.of("record", script("bug.js", "setInterval(() => {}, 50);"), "--runtime", NODE)
+        .isRefusedWith("did not end");
+    Run.of("record", script("bug.js", "0"), "--runtime", Run.node(10))
+        .isRefusedWith("Node 20 or later");
+    assertFalse(Files.exists(folder.resolve("bug.json")));
+    assertEquals(List.of(), ProcessHandle.current().descendants().toList());
+  }
+
+  @Test
+  void aPrintedScriptDoesWhatItsScenarioDoes() throws Exception {
+    for (Scenario scenario : Scenarios.sample(EnumSet.allOf(Capability.class), 7, 60)) {
+      if (!scenario.handlesErrors() && scenario.size() <= 14) {
+        String text = ScriptPrinter.print(scenario);
+        Process node =
+            new ProcessBuilder(NODE, script("printed.js", text).toString())
+                .redirectError(ProcessBuilder.Redirect.DISCARD)
+                .start();
+        List<String> lines =
+            new String(node.getInputStream().readAllBytes(), StandardCharsets.UTF_8)
+                .lines()
+                .toList();
+        assertTrue(Oracle.judge(scenario, lines) instanceof Judgement.Permitted, text + lines);
+      }
+    }
+  }
+}

@@ -1,0 +1,107 @@
+package dev.loopspec.semantics;
+
+import static org.junit.jupiter.api.Assertions.assertEquals;
+import static org.junit.jupiter.api.Assertions.assertFalse;
+import static org.junit.jupiter.api.Assertions.assertTrue;
+
+import dev.loopspec.check.Binding;
+import dev.loopspec.check.Checker;
+import dev.loopspec.fixtures.Fixture;
+import dev.loopspec.fixtures.FixtureFolder;
+import dev.loopspec.fixtures.StoredFixture;
+import dev.loopspec.oracle.Judgement;
+import dev.loopspec.oracle.Oracle;
+import dev.loopspec.rules.Level;
+import dev.loopspec.rules.Rule;
+import dev.loopspec.rules.Spec;
+import dev.loopspec.scenario.Trace;
+import java.time.Duration;
+import java.util.List;
+import java.util.Optional;
+import java.util.Set;
+import java.util.regex.Pattern;
+import java.util.stream.Collectors;
+import java.util.stream.Stream;
+import org.junit.jupiter.api.Named;
+import org.junit.jupiter.api.Test;
+import org.junit.jupiter.params.ParameterizedTest;
+import org.junit.jupiter.params.provider.MethodSource;
+
+/** The bundled fixtures, the spec, the checker and the oracle all say the same. */
+class BundledFixturesTest {
+  private static final List<StoredFixture> ALL = FixtureFolder.bundled();
+  private static final Pattern HELPERS =
+      Pattern.compile("(?m)^const (log|block|stat|ready|pending|close) = .*\\n");
+
+  static Stream<Named<StoredFixture>> small() {
+    return ALL.stream()
+        .filter(stored -> stored.fixture().variants().get(0).scenario().size() < 100)
+        .map(stored -> Named.of(stored.id(), stored));
+  }
+
+  @Test
+  void eachIsAScriptRecordedFromAllFourVersions() {
+    assertTrue(ALL.size() >= 150);
+    for (StoredFixture stored : ALL) {
+      Set<String> majors =
+          stored.fixture().variants().stream()
+              .flatMap(variant -> variant.recordings().stream())
+              .map(recording -> recording.node().substring(0, 2))
+              .collect(Collectors.toSet());
+      assertEquals(Set.of("20", "22", "24", "26"), majors, stored.id());
+      assertFalse(stored.script().isEmpty(), stored.id());
+    }
+  }
+
+  @Test
+  void eachRulesExampleIsOneOfItsFixtures() {
+    for (Spec.Text text : Spec.rules()) {
+      assertTrue(
+          ALL.stream()
+              .anyMatch(
+                  stored ->
+                      stored.rule().equals(Optional.of(text.rule()))
+                          && HELPERS
+                              .matcher(stored.script())
+                              .replaceAll("")
+                              .equals(text.example())),
+          text.rule().id());
+    }
+  }
+
+  @ParameterizedTest
+  @MethodSource("small")
+  void everyOrderOfNodesIsPermittedByBoth(StoredFixture stored) {
+    for (Fixture.Variant variant : stored.fixture().variants()) {
+      for (List<String> order : variant.orders()) {
+        Judgement judgement = Oracle.judge(variant.scenario(), order);
+        assertTrue(judgement instanceof Judgement.Permitted, stored.id() + order + judgement);
+        assertEquals(
+            Optional.empty(),
+            Checker.check(((Judgement.Permitted) judgement).order().trace()),
+            stored.id() + order);
+      }
+    }
+  }
+
+  @ParameterizedTest
+  @MethodSource("small")
+  void itPutsItsRuleToTheTest(StoredFixture stored) {
+    stored
+        .rule()
+        .filter(
+            rule ->
+                rule.level() != Level.MAY
+                    && rule != Rule.POLL_SLEEPS_WHEN_IDLE
+                    && rule != Rule.POLL_WAKES_ON_TIME)
+        .ifPresent(
+            rule -> {
+              Trace trace =
+                  Oracle.orders(stored.fixture().variants().get(0).scenario(), Duration.ZERO)
+                      .orders()
+                      .get(0)
+                      .trace();
+              assertTrue(Binding.bound(rule, trace, Set.of()), stored.id());
+            });
+  }
+}

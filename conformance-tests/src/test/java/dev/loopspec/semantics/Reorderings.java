@@ -1,0 +1,128 @@
+package dev.loopspec.semantics;
+
+import dev.loopspec.scenario.Callback;
+import dev.loopspec.scenario.Event;
+import dev.loopspec.scenario.Kind;
+import dev.loopspec.scenario.Scenario;
+import dev.loopspec.scenario.Step;
+import dev.loopspec.scenario.Trace;
+import java.util.ArrayList;
+import java.util.EnumSet;
+import java.util.List;
+import java.util.Set;
+import java.util.stream.Collectors;
+import java.util.stream.IntStream;
+
+/** Traces with two neighbouring callbacks swapped, each keeping its length. */
+public final class Reorderings {
+  private Reorderings() {}
+
+  /**
+   * The scenario far slower and with no sums alike, so that the 2 ms which the checker leaves open
+   * decide nothing.
+   */
+  public static Scenario slowed(Scenario scenario) {
+    return scenario.with(
+        scenario.callbacks().stream()
+            .map(
+                callback -> {
+                  double delay =
+                      callback.delayMs() < 1 || callback.delayMs() > Integer.MAX_VALUE
+                          ? 1
+                          : Math.floor(callback.delayMs());
+                  return new Callback(
+                          callback.kind(),
+                          callback.kind().isTimer() ? delay * 1000 + delay * delay * 7 : 0,
+                          callback.runs())
+                      .mapRuns(
+                          run ->
+                              run.stream()
+                                  .map(
+                                      step ->
+                                          step.op() == Step.Op.BLOCK
+                                              ? Step.of(Step.Op.BLOCK, step.value() * 1000 + 311)
+                                              : step)
+                                  .toList());
+                })
+            .toList());
+  }
+
+  /**
+   * Whether a timer is armed in the drain after a timer. A trace cannot show whether that drain was
+   * the pass's last, so there the spec allows an extra or a skipped pass a little more than Node
+   * does.
+   */
+  public static boolean armsInADrainOfAPass(Trace trace) {
+    boolean inPass = false;
+    boolean inDrain = false;
+    for (Event event : trace.events()) {
+      Kind kind = trace.scenario().kind(event.callback());
+      if (event.isBegin()) {
+        inDrain = EnumSet.of(Kind.TICK, Kind.MICROTASK, Kind.REJECTION, Kind.ERROR).contains(kind);
+        inPass = inDrain ? inPass : kind.isTimer();
+      } else if (inPass
+          && inDrain
+          && kind.isTimer()
+          && (event.type() == Event.Type.SCHEDULE || event.type() == Event.Type.REFRESH)) {
+        return true;
+      }
+    }
+    return false;
+  }
+
+  /** Each swap that leaves every callback after the call that scheduled it, and does the same. */
+  public static List<Trace> of(Trace trace) {
+    List<Event> events = trace.events();
+    List<Integer> starts =
+        new ArrayList<>(
+            IntStream.range(0, events.size())
+                .filter(index -> events.get(index).isBegin())
+                .boxed()
+                .toList());
+    starts.add(events.size());
+    List<Trace> swapped = new ArrayList<>();
+    for (int run = 1; run + 2 < starts.size(); run++) {
+      List<Event> first = events.subList(starts.get(run), starts.get(run + 1));
+      List<Event> second = events.subList(starts.get(run + 1), starts.get(run + 2));
+      if (areIndependent(trace.scenario(), first, second)) {
+        List<Event> changed = new ArrayList<>(events.subList(0, starts.get(run)));
+        changed.addAll(shifted(second, first.get(0).from() - second.get(0).from()));
+        changed.addAll(
+            shifted(first, second.get(second.size() - 1).to() - first.get(first.size() - 1).to()));
+        changed.addAll(events.subList(starts.get(run + 2), events.size()));
+        swapped.add(new Trace(trace.scenario(), changed, trace.ending()));
+      }
+    }
+    return swapped;
+  }
+
+  /**
+   * A step that names work which is not scheduled yet does nothing, so the order would change it.
+   */
+  private static boolean areIndependent(Scenario scenario, List<Event> first, List<Event> second) {
+    return first.get(0).callback() != second.get(0).callback()
+        && !names(scenario, first, second)
+        && !names(scenario, second, first);
+  }
+
+  private static boolean names(Scenario scenario, List<Event> scheduler, List<Event> other) {
+    int id = other.get(0).callback();
+    Set<Integer> named =
+        scenario.callback(id).runs().stream()
+            .flatMap(List::stream)
+            .filter(step -> step.op().hasTarget())
+            .map(Step::value)
+            .collect(Collectors.toSet());
+    return scheduler.stream()
+        .anyMatch(
+            event ->
+                event.type() == Event.Type.SCHEDULE
+                    && (event.callback() == id || named.contains(event.callback())));
+  }
+
+  private static List<Event> shifted(List<Event> run, long by) {
+    return run.stream()
+        .map(event -> new Event(event.type(), event.callback(), event.from() + by, event.to() + by))
+        .toList();
+  }
+}

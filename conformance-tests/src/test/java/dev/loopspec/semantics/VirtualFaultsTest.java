@@ -1,0 +1,93 @@
+package dev.loopspec.semantics;
+
+import static org.junit.jupiter.api.Assertions.assertEquals;
+import static org.junit.jupiter.api.Assertions.assertTrue;
+
+import dev.loopspec.check.Blame;
+import dev.loopspec.fixtures.FixtureFolder;
+import dev.loopspec.loops.Fault;
+import dev.loopspec.loops.PlainLoop;
+import dev.loopspec.loops.VirtualRun;
+import dev.loopspec.random.Scenarios;
+import dev.loopspec.rules.Level;
+import dev.loopspec.rules.Rule;
+import dev.loopspec.scenario.Scenario;
+import dev.loopspec.spi.Capability;
+import dev.loopspec.spi.EventLoop;
+import java.util.EnumSet;
+import java.util.List;
+import java.util.Optional;
+import java.util.Set;
+import java.util.function.BiFunction;
+import java.util.function.Supplier;
+import java.util.stream.Collectors;
+import java.util.stream.Stream;
+import org.junit.jupiter.api.Test;
+import org.junit.jupiter.params.ParameterizedTest;
+import org.junit.jupiter.params.provider.MethodSource;
+
+/** The faulty loops in virtual time, where the checker alone decides the result. */
+class VirtualFaultsTest {
+  /** These take threads or the real clock to show. */
+  private static final Set<String> REAL_ONLY =
+      Set.of(
+          "I/O runs on the completing thread",
+          "complete I/O runs inline",
+          "scheduling from a timer deadlocks",
+          "a lost wake-up",
+          "I/O does not keep it alive",
+          "poll spins",
+          "poll sleeps in slices of 10 ms");
+
+  private static final List<Scenario> RANDOM =
+      Scenarios.sample(EnumSet.allOf(Capability.class), 3, 150);
+
+  static Stream<Fault> faults() {
+    return Fault.all().stream().filter(fault -> !REAL_ONLY.contains(fault.name()));
+  }
+
+  private static List<Blame.Exhibit> play(Supplier<EventLoop> loops) {
+    Set<Capability> has = EnumSet.of(Capability.BACKGROUND_IO, Capability.ENDS_WHEN_IDLE);
+    has.addAll(loops.get().capabilities());
+    BiFunction<Scenario, Optional<Rule>, Stream<Blame.Exhibit>> play =
+        (scenario, rule) ->
+            has.containsAll(scenario.needs())
+                ? Stream.of(new Blame.Exhibit(VirtualRun.play(loops.get(), scenario), rule))
+                : Stream.empty();
+    return Stream.concat(
+            FixtureFolder.bundled().stream()
+                .flatMap(
+                    stored ->
+                        play.apply(stored.fixture().variants().get(0).scenario(), stored.rule())),
+            RANDOM.stream().flatMap(scenario -> play.apply(scenario, Optional.empty())))
+        .toList();
+  }
+
+  @ParameterizedTest
+  @MethodSource("faults")
+  void itsRuleIsBlamedAndNoOtherMustRule(Fault fault) {
+    Set<Rule> blamed = Blame.of(play(fault.loop()), Set.of());
+    assertTrue(blamed.remove(fault.rule()), fault + " " + blamed);
+    blamed.removeIf(rule -> rule.level() == Level.SHOULD || fault.alsoBreaks().contains(rule));
+    assertEquals(Set.of(), blamed, fault.name());
+  }
+
+  @Test
+  void aListedRuleIsBlamedOnlyIfItIsBroken() {
+    Set<Rule> blamed =
+        Blame.of(
+            play(Fault.named("microtasks on a stack").loop()),
+            Set.of(Rule.DRAIN_MICROTASKS_IN_ORDER, Rule.CHECK_IN_ORDER));
+    blamed.removeIf(rule -> rule.level() == Level.SHOULD);
+    assertEquals(Set.of(Rule.DRAIN_MICROTASKS_IN_ORDER), blamed);
+  }
+
+  @Test
+  void thePlainLoopBreaksNoMustRule() {
+    assertEquals(
+        Set.of(Level.SHOULD),
+        Blame.of(play(PlainLoop::new), Set.of()).stream()
+            .map(Rule::level)
+            .collect(Collectors.toSet()));
+  }
+}
