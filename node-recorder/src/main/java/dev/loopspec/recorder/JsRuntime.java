@@ -16,9 +16,7 @@ import java.util.EnumSet;
 import java.util.List;
 import java.util.Set;
 import java.util.concurrent.ConcurrentLinkedDeque;
-import java.util.concurrent.atomic.AtomicReference;
 import java.util.regex.Pattern;
-import java.util.stream.Stream;
 import org.jspecify.annotations.Nullable;
 
 /** A JavaScript runtime as a subject. Processes are kept and used again while scenarios allow. */
@@ -32,7 +30,6 @@ public final class JsRuntime implements Subject {
   private final JsonNode hello;
   private final Set<Capability> capabilities = EnumSet.noneOf(Capability.class);
   private final Deque<RecorderProcess> idle = new ConcurrentLinkedDeque<>();
-  private final AtomicReference<@Nullable RecorderProcess> unused = new AtomicReference<>();
 
   /**
    * Starts the runtime once, to learn what it is.
@@ -49,10 +46,10 @@ public final class JsRuntime implements Subject {
                 .results()
                 .map(word -> word.group(word.group(1) != null ? 1 : word.group(2) != null ? 2 : 3))
                 .toList();
-    RecorderProcess first = new RecorderProcess(workshop, command);
+    RecorderProcess first = new RecorderProcess(workshop, command, "--probe");
+    first.stop();
     this.hello = first.hello;
     hello.path("capabilities").forEach(name -> capabilities.add(Capability.valueOf(name.asText())));
-    unused.set(first);
   }
 
   private String version(String part) {
@@ -101,7 +98,7 @@ public final class JsRuntime implements Subject {
 
   private Trace play(Scenario scenario, @Nullable List<Order.Cue> cues) {
     RecorderProcess process = mustBeMainScript(scenario) ? null : idle.poll();
-    process = process != null ? process : unused.getAndSet(null);
+
     process = process != null ? process : new RecorderProcess(workshop, command);
     Trace trace = process.play(scenario, cues);
     // Only in a Node that the spec describes is 'beforeExit' known to be as good as a new start.
@@ -123,6 +120,6 @@ public final class JsRuntime implements Subject {
 
   @Override
   public void close() {
-    Stream.concat(idle.stream(), Stream.ofNullable(unused.get())).forEach(RecorderProcess::stop);
+    idle.forEach(RecorderProcess::stop);
   }
 }

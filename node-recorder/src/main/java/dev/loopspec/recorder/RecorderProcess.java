@@ -41,9 +41,10 @@ final class RecorderProcess {
 
   private volatile boolean usable = true;
 
-  RecorderProcess(Workshop workshop, List<String> command) {
+  RecorderProcess(Workshop workshop, List<String> command, String... options) {
     List<String> full = new ArrayList<>(command);
     full.add(workshop.script("recorder.cjs"));
+    full.addAll(List.of(options));
     process = workshop.start(new ProcessBuilder(full).redirectErrorStream(true));
     Thread reader = new Thread(this::readAll, "loopspec-recorder");
     reader.setDaemon(true);

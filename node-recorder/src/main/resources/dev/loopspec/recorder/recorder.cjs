@@ -309,5 +309,7 @@ process.on('exit', () => {
   play.flush();
   if (play.hooks.exit) play.run(play.hooks.exit);
 });
-send(`\n@hello ${JSON.stringify({ versions: process.versions, system: `${process.platform}-${process.arch}`, capabilities: capabilities() })}\n`);
+// Even cancelled work gives some runtimes one more turn, so a process that probes plays nothing.
+const probed = process.argv.includes('--probe') ? capabilities() : [];
+send(`\n@hello ${JSON.stringify({ versions: process.versions, system: `${process.platform}-${process.arch}`, capabilities: probed })}\n`);
 playNext();
