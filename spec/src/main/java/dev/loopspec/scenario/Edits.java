@@ -41,9 +41,11 @@ public final class Edits {
     List<Callback> callbacks = new ArrayList<>();
     for (int id = 0; id < scenario.size(); id++) {
       List<Step> label = id == 0 ? List.of() : List.of(Step.log(label(id)));
+      Callback callback = scenario.callback(id);
+      // One that Node never ran has no steps, and must still show itself on a loop that runs it.
+      List<List<Step>> runs = callback.runs().isEmpty() ? List.of(List.of()) : callback.runs();
       callbacks.add(
-          scenario
-              .callback(id)
+          new Callback(callback.kind(), callback.delayMs(), runs)
               .mapRuns(
                   run ->
                       Stream.concat(
