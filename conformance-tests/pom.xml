@@ -51,4 +51,69 @@
       <scope>runtime</scope>
     </dependency>
   </dependencies>
+
+  <profiles>
+    <profile>
+      <!-- Mutates the checker and the loop's ordering code, against the tests that wait for nothing. -->
+      <id>mutants</id>
+      <build>
+        <plugins>
+          <plugin>
+            <groupId>org.pitest</groupId>
+            <artifactId>pitest-maven</artifactId>
+            <version>1.30.2</version>
+            <dependencies>
+              <dependency>
+                <groupId>org.pitest</groupId>
+                <artifactId>pitest-junit5-plugin</artifactId>
+                <version>1.2.3</version>
+              </dependency>
+            </dependencies>
+            <configuration>
+              <skipTests>false</skipTests>
+              <crossModule>true</crossModule>
+              <additionalClasspathElements>
+                <element>${project.basedir}/../spec/target/test-classes</element>
+                <element>${project.basedir}/../reference-impl/target/test-classes</element>
+              </additionalClasspathElements>
+              <targetClasses>
+                <param>dev.loopspec.check.*</param>
+                <param>dev.loopspec.reference.ReferenceLoop*</param>
+                <param>dev.loopspec.reference.Drain*</param>
+                <param>dev.loopspec.reference.Immediates*</param>
+                <param>dev.loopspec.reference.Timer*</param>
+                <param>dev.loopspec.reference.ListsBy*</param>
+                <param>dev.loopspec.reference.CallbackQueue*</param>
+              </targetClasses>
+              <targetTests>
+                <param>dev.loopspec.check.CheckerTest</param>
+                <param>dev.loopspec.semantics.*Test</param>
+                <param>dev.loopspec.oracle.*Test</param>
+                <param>dev.loopspec.reference.*Test</param>
+              </targetTests>
+              <excludedTestClasses>
+                <param>dev.loopspec.reference.io.SoakTest</param>
+              </excludedTestClasses>
+              <threads>2</threads>
+              <timeoutFactor>3</timeoutFactor>
+              <jvmArgs>
+                <arg>-Xmx1g</arg>
+                <arg>-XX:+UseSerialGC</arg>
+              </jvmArgs>
+              <outputFormats>HTML,CSV</outputFormats>
+              <mutationThreshold>90</mutationThreshold>
+            </configuration>
+            <executions>
+              <execution>
+                <phase>test</phase>
+                <goals>
+                  <goal>mutationCoverage</goal>
+                </goals>
+              </execution>
+            </executions>
+          </plugin>
+        </plugins>
+      </build>
+    </profile>
+  </profiles>
 </project>

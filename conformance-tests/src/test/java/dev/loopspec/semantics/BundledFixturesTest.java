@@ -11,10 +11,14 @@ import dev.loopspec.fixtures.FixtureFolder;
 import dev.loopspec.fixtures.StoredFixture;
 import dev.loopspec.oracle.Judgement;
 import dev.loopspec.oracle.Oracle;
+import dev.loopspec.play.LoopSubject;
+import dev.loopspec.play.Subject;
+import dev.loopspec.reference.ReferenceLoop;
 import dev.loopspec.rules.Level;
 import dev.loopspec.rules.Rule;
 import dev.loopspec.rules.Spec;
 import dev.loopspec.scenario.Trace;
+import dev.loopspec.spi.Capability;
 import java.time.Duration;
 import java.util.List;
 import java.util.Optional;
@@ -80,6 +84,25 @@ class BundledFixturesTest {
             Optional.empty(),
             Checker.check(((Judgement.Permitted) judgement).order().trace()),
             stored.id() + order);
+      }
+    }
+  }
+
+  /** Where Node's versions differ, the loop does as Node 24; only I/O has no order to match. */
+  @ParameterizedTest
+  @MethodSource("small")
+  void theReferenceLoopPrintsAnOrderOfNode24s(StoredFixture stored) {
+    Subject loop = LoopSubject.of(ReferenceLoop::onVirtualClock);
+    for (Fixture.Variant variant : stored.fixture().variants()) {
+      List<List<String>> orders =
+          variant.recordings().stream()
+              .filter(recording -> recording.node().startsWith("24."))
+              .flatMap(recording -> recording.orders().stream())
+              .toList();
+      if (!orders.isEmpty() && !variant.scenario().needs().contains(Capability.BACKGROUND_IO)) {
+        Trace trace = loop.play(variant.scenario());
+        assertEquals(Trace.Ending.ENDED, trace.ending(), stored.id());
+        assertTrue(orders.contains(trace.order()), stored.id() + trace.order() + orders);
       }
     }
   }

@@ -77,7 +77,7 @@ function capabilities() {
   return found.concat('ENDS_WHEN_IDLE', 'ERRORS', 'REJECTIONS', 'BEFORE_EXIT', 'EXIT');
 }
 
-/** @param {(data: any) => void} listener @param {number} messages @returns {MessagePort} */
+/** @param {(data: any) => void} listener @param {number} messages @returns {import('worker_threads').MessagePort} */
 function portTo(listener, messages) {
   const { port1, port2 } = new MessageChannel();
   let left = messages;
@@ -105,7 +105,7 @@ class Play {
     this.runs = scenario.callbacks.map(() => 0);
     /** @type {Map<number, any>} */
     this.handles = new Map();
-    /** @type {Map<number, MessagePort>} */
+    /** @type {Map<number, import('worker_threads').MessagePort>} */
     this.pollPorts = new Map();
     /** @type {Record<string, number>} */
     this.hooks = {};

@@ -100,10 +100,13 @@ final class Timers {
   }
 
   private void runLists(long now) {
+    // After an error Node starts over, and drains first only if the thrower's list is still there.
+    boolean listWasGone = false;
     while (!byExpiry.isEmpty() && !world.isBefore(now, byExpiry.first().expiry)) {
       TimerList list = byExpiry.first();
-      settleDrain(false);
+      settleDrain(listWasGone);
       runList(list, now);
+      listWasGone = list.first == null && !drop(list);
     }
   }
 
@@ -119,7 +122,6 @@ final class Timers {
         fire(timer);
       }
     }
-    drop(list);
   }
 
   /** Runs the drain that the last timer is owed; false if an error means picking a timer anew. */
@@ -187,10 +189,12 @@ final class Timers {
     }
   }
 
-  private void drop(TimerList list) {
-    if (byDelay.remove(list)) {
+  private boolean drop(TimerList list) {
+    boolean wasThere = byDelay.remove(list);
+    if (wasThere) {
       byExpiry.remove(list);
     }
+    return wasThere;
   }
 
   private long[] moments() {

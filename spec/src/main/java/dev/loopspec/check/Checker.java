@@ -87,7 +87,7 @@ public final class Checker {
       }
       case END -> {
         timers.ended(work);
-        drain.ended();
+        drain.ended(awaitedHandler != null);
         ledger.lastEnd = event.to();
         running = null;
       }

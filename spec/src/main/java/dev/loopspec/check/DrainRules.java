@@ -61,8 +61,11 @@ final class DrainRules {
     return ledger.ticks.first != null ? ledger.ticks.first : ledger.microtasks.first;
   }
 
-  void ended() {
-    inMicrotasks &= ledger.microtasks.first != null;
+  /**
+   * A microtask's error handler runs within the microtask queue, which goes on with what it adds.
+   */
+  void ended(boolean handlerIsNext) {
+    inMicrotasks &= handlerIsNext || ledger.microtasks.first != null;
     if (nextJob() == null && ledger.rejections.first == null) {
       mayBeDeferred = false;
       leftBehind = false;

@@ -1,0 +1,125 @@
+package dev.loopspec.cli;
+
+import static org.junit.jupiter.api.Assertions.assertEquals;
+
+import dev.loopspec.fixtures.TextFiles;
+import java.io.File;
+import java.io.IOException;
+import java.nio.charset.StandardCharsets;
+import java.nio.file.Files;
+import java.nio.file.Path;
+import java.util.List;
+import java.util.Set;
+import java.util.function.Predicate;
+import java.util.regex.Pattern;
+import java.util.stream.Stream;
+import org.junit.jupiter.api.Tag;
+import org.junit.jupiter.api.Test;
+import org.junit.jupiter.params.ParameterizedTest;
+import org.junit.jupiter.params.provider.MethodSource;
+
+/** Every command and code sample in the manual is run: here, or where it is quoted from. */
+class ManualTest {
+  private static final Pattern SAMPLE =
+      Pattern.compile("(?ms)^```(sh|java|xml|kotlin|json|text)\\n(.*?)^```");
+  private static final Pattern LINK = Pattern.compile("]\\((?!https?:)([^)#]+)");
+
+  /** Pages that are written by a command, or whose samples have a test beside their code. */
+  private static final Set<String> TESTED_ELSEWHERE =
+      Set.of("scoreboard.md", "reference-loop.md", "reference-loop-speed.md");
+
+  private static List<Path> pages() throws IOException {
+    try (Stream<Path> docs = Files.list(Run.ROOT.resolve("docs"))) {
+      return Stream.concat(
+              Stream.of(Run.ROOT.resolve("README.md")),
+              docs.filter(file -> file.toString().endsWith(".md")))
+          .toList();
+    }
+  }
+
+  private static List<String> samples(Predicate<String> language) throws IOException {
+    return pages().stream()
+        .filter(page -> !TESTED_ELSEWHERE.contains(page.getFileName().toString()))
+        .flatMap(page -> SAMPLE.matcher(TextFiles.read(page)).results())
+        .filter(found -> language.test(found.group(1)))
+        .map(found -> found.group(2))
+        .toList();
+  }
+
+  private static Stream<String> commands() throws IOException {
+    return samples("sh"::equals).stream()
+        .flatMap(String::lines)
+        .map(line -> line.replaceFirst(" +#.*", ""))
+        .distinct();
+  }
+
+  private static boolean runsHere(String command) {
+    return command.startsWith("./loopspec") && !command.contains("example.MyLoop");
+  }
+
+  static Stream<String> ownCommands() throws IOException {
+    return commands().filter(ManualTest::runsHere);
+  }
+
+  private static String squeezed(String text) {
+    return text.replaceAll("\\s+", "");
+  }
+
+  @Test
+  void everyOtherSampleIsQuotedFromSomethingThatRuns() throws IOException {
+    StringBuilder running = new StringBuilder();
+    for (String place :
+        List.of(
+            "examples/consumer/src",
+            "examples/consumer/pom.xml",
+            "examples/consumer/build.gradle.kts",
+            "scripts/test-consumer",
+            "conformance-tests/src/test/java/dev/loopspec/verdict/KitTest.java",
+            "reference-impl/src/test/java/dev/loopspec/oracle")) {
+      try (Stream<Path> files = Files.walk(Run.ROOT.resolve(place))) {
+        files
+            .filter(Files::isRegularFile)
+            .forEach(file -> running.append(squeezed(TextFiles.read(file))));
+      }
+    }
+    Stream<String> quoted =
+        Stream.concat(
+            samples(language -> !language.equals("sh")).stream(),
+            commands().filter(command -> !runsHere(command)));
+    assertEquals(
+        List.of(), quoted.filter(sample -> running.indexOf(squeezed(sample)) < 0).toList());
+  }
+
+  @Test
+  void everyLinkLeadsToAFile() throws IOException {
+    assertEquals(
+        List.of(),
+        Stream.concat(pages().stream(), Stream.of(Run.ROOT.resolve("spec/SPEC.md")))
+            .flatMap(
+                page ->
+                    LINK.matcher(TextFiles.read(page))
+                        .results()
+                        .map(link -> page.resolveSibling(link.group(1))))
+            .filter(file -> !Files.exists(file))
+            .toList());
+  }
+
+  @Tag("node")
+  @ParameterizedTest
+  @MethodSource("ownCommands")
+  void aCommandSucceeds(String command) throws Exception {
+    ProcessBuilder builder =
+        new ProcessBuilder("sh", "-c", command)
+            .directory(Run.ROOT.toFile())
+            .redirectErrorStream(true);
+    builder
+        .environment()
+        .merge(
+            "PATH",
+            Path.of(Run.node(24)).getParent().toString(),
+            (path, node) -> node + File.pathSeparator + path);
+    Process process = builder.start();
+    String output = new String(process.getInputStream().readAllBytes(), StandardCharsets.UTF_8);
+    assertEquals(0, process.waitFor(), command + "\n" + output);
+  }
+}

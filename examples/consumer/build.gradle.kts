@@ -1,0 +1,4 @@
+plugins { java }
+repositories { mavenLocal(); mavenCentral() }
+dependencies { testImplementation("dev.loopspec:loopspec-kit:0.1.0") }
+tasks.test { useJUnitPlatform() }

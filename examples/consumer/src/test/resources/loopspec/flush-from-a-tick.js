@@ -1,0 +1,2 @@
+setImmediate(() => process.nextTick(() => console.log('flushed')));
+setImmediate(() => console.log('next job'));
