@@ -53,7 +53,8 @@ function play(program) {
     else if (verb === 'then') promises[n] = promises[p].then(reaction(n, first));
     else if (verb === 'catch') promises[n] = promises[p].catch(reaction(n, first));
     else if (verb === 'finally') promises[n] = promises[p].finally(reaction(n, first));
-    else if (verb === 'both') promises[n] = promises[p].then(reaction(n, first), reaction(n, second));
+    else if (verb === 'both')
+      promises[n] = promises[p].then(reaction(n, first), reaction(n, second));
     else if (verb === 'resolve') resolvers[p].resolve(`v${n}`);
     else if (verb === 'reject') resolvers[p].reject(new Error(`e${n}`));
     else if (verb === 'adopt') resolvers[p].resolve(promises[Number(first)]);
