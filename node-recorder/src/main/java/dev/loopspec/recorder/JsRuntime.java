@@ -35,7 +35,7 @@ public final class JsRuntime implements Subject {
    * Starts the runtime once, to learn what it is.
    *
    * @param commandLine a program and its arguments, with quotes around any that hold spaces
-   * @throws UnusableSubjectException if it cannot run the recorder
+   * @throws dev.loopspec.play.UnusableSubjectException if it cannot run the recorder
    */
   public JsRuntime(Workshop workshop, String commandLine) {
     this.workshop = workshop;

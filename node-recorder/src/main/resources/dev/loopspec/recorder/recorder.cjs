@@ -286,11 +286,16 @@ function close(body, throws) {
 /** @type {Play | null} */
 let play = null;
 let exiting = false;
+let reused = false;
 
 function playNext() {
   const job = receive();
   play = job && new Play(job);
-  if (play) play.begin();
+  if (!play) return;
+  // With nothing for any phase, the process would end here and have to be started again.
+  if (play.scenario.callbacks.every(({ kind }) => /^(main|tick|microtask)$/.test(kind)) && reused) setImmediate(noop);
+  reused = true;
+  play.begin();
 }
 
 process.removeAllListeners('warning').on('rejectionHandled', noop);

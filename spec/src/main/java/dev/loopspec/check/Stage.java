@@ -13,6 +13,8 @@ enum Stage {
   PENDING,
   POLL,
   PENDING_AGAIN,
+  /** Where Node 24 resumes a deferred drain: too late for pending, in time for check. */
+  BEFORE_CHECK,
   CHECK,
   CLOSE,
   TIMERS,

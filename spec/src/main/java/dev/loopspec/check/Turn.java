@@ -176,9 +176,10 @@ final class Turn {
         }
         if (guards.waives(Rule.PENDING_BEFORE_POLL)
             || !guards.refuse(Rule.PENDING_AGAIN_AFTER_POLL, waiting)) {
-          enter(at, Stage.CHECK, time, wanted);
+          enter(at, wanted == null ? Stage.BEFORE_CHECK : Stage.CHECK, time, wanted);
         }
       }
+      case BEFORE_CHECK -> enter(at, Stage.CHECK, time, wanted);
       case CHECK -> {
         if (immediateThrew) {
           enter(at, Stage.CHECK, time, wanted);
