@@ -32,15 +32,21 @@ final class Evidence {
 
   /** A short fixture of the rule's own is best, since real Node's orders come with it. */
   static Failure find(Rule rule, Set<Rule> blamed, List<Played> failing, Arena arena) {
-    Played best =
+    List<Played> showing =
         failing.stream()
             .filter(played -> played.shows(rule, blamed))
-            .min(
+            .sorted(
                 Comparator.comparing((Played played) -> !isExample(rule, played.source()))
                     .thenComparing(played -> !isShortFixture(rule, played.source()))
                     .thenComparing(played -> !played.source().isFor(rule))
                     .thenComparingInt(played -> played.source().scenario().size()))
-            .orElseThrow();
+            .toList();
+    // With many rules broken, a run may stand for a narrower one that this rule happens to cover.
+    Played best =
+        showing.stream()
+            .filter(played -> played.source().isFor(rule) || played.pointsTo(rule))
+            .findFirst()
+            .orElse(showing.get(0));
     boolean hung = best.trace().ending() == Trace.Ending.STALLED;
     if (!hung
         && !isShortFixture(rule, best.source())
@@ -87,6 +93,7 @@ final class Evidence {
    */
   private static Played shrink(Rule rule, Set<Rule> blamed, Played start, Arena arena) {
     Played smallest = start;
+    boolean pointed = start.pointsTo(rule);
     Iterator<Shrinkable<Scenario>> simpler =
         Scenarios.shrinkable(start.source().scenario()).shrink().iterator();
     for (int plays = 0; plays < MOST_SHRINK_PLAYS && simpler.hasNext(); ) {
@@ -99,7 +106,9 @@ final class Evidence {
           arena.playAll(
               round,
               played ->
-                  played.trace().ending() != Trace.Ending.STALLED && played.shows(rule, blamed));
+                  played.trace().ending() != Trace.Ending.STALLED
+                      && played.shows(rule, blamed)
+                      && (!pointed || played.pointsTo(rule)));
       if (!stillFailing.isEmpty()) {
         smallest =
             Collections.min(

@@ -8,6 +8,7 @@ import dev.loopspec.rules.Rule;
 import dev.loopspec.scenario.Trace;
 import java.util.Arrays;
 import java.util.EnumSet;
+import java.util.List;
 import java.util.Optional;
 import java.util.Set;
 
@@ -29,6 +30,11 @@ record Played(Case source, Trace trace, boolean conforms) {
     return !conforms
         && violation(rule, blamed).isPresent()
         && Checker.check(trace, blamed).isEmpty();
+  }
+
+  /** Whether this run by itself would get the rule blamed. */
+  boolean pointsTo(Rule rule) {
+    return Blame.of(List.of(exhibit()), Set.of()).contains(rule);
   }
 
   Optional<Violation> violation(Rule rule, Set<Rule> blamed) {
