@@ -225,6 +225,7 @@ public final class CheckCommand implements Callable<Integer> {
               failure ->
                   rule.put("message", outputs.report(verdict.subject(), failure))
                       .put("what", FailureText.whatHappened(failure))
+                      .put("fixture", failure.fixture().orElse(null))
                       .put("script", failure.script())
                       .<ObjectNode>set("node", mapper.valueToTree(failure.nodeOrders()))
                       .set("got", mapper.valueToTree(failure.trace().order())));
