@@ -1,0 +1,104 @@
+// Checks one subject, and runs the reproductions of a runtime with no kit in between.
+import { writeFileSync } from 'node:fs';
+import { availableParallelism } from 'node:os';
+import { run } from './run.mjs';
+import { NODE } from './subjects.mjs';
+
+/** @typedef {{output: string, count: number}} Tally */
+/**
+ * @typedef {object} Finding
+ * @property {string} id
+ * @property {string} level
+ * @property {string} status
+ * @property {Failure} [failure]
+ */
+/**
+ * @typedef {object} Failure
+ * @property {string} script
+ * @property {string} what
+ * @property {string[][]} node
+ * @property {string[]} got
+ * @property {{node: Tally[], subject: Tally[]}} [alone] what the script printed by itself
+ */
+/** @typedef {Finding & Failure & {fixture?: string}} Reported one rule in `loopspec check --json` */
+/** @typedef {{version: string, machine: string, scenarios: number, rules: Finding[]}} Result */
+
+export const FOLDER = 'target/scoreboard';
+export const RANDOM_SCENARIOS = 300;
+export const PLAIN_RUNS = 10;
+const HUNG_MS = 3000;
+
+/** Where checks of one subject disagree on a rule, the status that comes first here wins. */
+const WEIGHT = ['broken', 'differs', 'held', 'inconclusive', 'unsupported'];
+
+/** @param {import('./subjects.mjs').Subject} subject @returns {Result} */
+export function measure(subject) {
+  const verdicts = subject.checks.map(check);
+  const rules = verdicts[0].rules.map((_, index) => {
+    const all = verdicts.map((verdict) => verdict.rules[index]);
+    const [found] = all.sort((a, b) => WEIGHT.indexOf(a.status) - WEIGHT.indexOf(b.status));
+    const { id, level, status, ...failure } = byOwnFixtures(subject, found);
+    return { id, level, status, failure: failure.script ? reproduce(subject, failure) : undefined };
+  });
+  return {
+    version: subject.version ?? verdicts[0].subject.split(' ')[1],
+    machine: `${process.platform} ${process.arch} with ${availableParallelism()} cores`,
+    scenarios: verdicts.reduce((sum, verdict) => sum + verdict.scenarios, 0),
+    rules,
+  };
+}
+
+/**
+ * A whole check names the fewest rules, so a broad rule can hide a narrow one. A rule that did not
+ * hold is therefore checked by itself, unless one of its own fixtures is the evidence already.
+ *
+ * @param {import('./subjects.mjs').Subject} subject @param {Reported} found @returns {Reported}
+ */
+function byOwnFixtures(subject, found) {
+  if (['held', 'unsupported'].includes(found.status) || found.fixture?.startsWith(`${found.id}/`)) return found;
+  const alone = check([...subject.checks[0], '--only', found.id]).rules.find((rule) => rule.id === found.id);
+  return alone?.script ? alone : found;
+}
+
+/** @param {string[]} args @returns {{subject: string, scenarios: number, rules: Reported[]}} */
+function check(args) {
+  const { stdout, stderr } = run(['./loopspec', 'check', '--json', '--scenarios', `${RANDOM_SCENARIOS}`, ...args]);
+  if (!stdout) throw new Error(`loopspec check ${args[1]} gave no verdict: ${stderr}`);
+  return JSON.parse(stdout);
+}
+
+/** @param {import('./subjects.mjs').Subject} subject @param {Failure} failure @returns {Failure} */
+function reproduce({ id, command }, { script, what, node, got }) {
+  if (!command) return { script, what, node, got };
+  const file = `${FOLDER}/${id}.cjs`;
+  const runnable = id === 'node-10' ? forNode10(script) : withPorts(script);
+  writeFileSync(file, runnable);
+  return { script: runnable, what, node, got, alone: { node: tally([...NODE, file]), subject: tally([...command, file]) } };
+}
+
+/** Bun's ports have no `on` until this module is loaded. @param {string} script */
+function withPorts(script) {
+  return script.includes('MessageChannel') ? `const { MessageChannel } = require('worker_threads');\n${script}` : script;
+}
+
+/** Node 10 has no `?.`, no `cause` option and no global `performance`. @param {string} script */
+function forNode10(script) {
+  const lacks = [
+    script.includes('performance.') ? "const { performance } = require('perf_hooks');\n" : '',
+    script.includes('cause:') ? 'const Error = function (message, { cause }) { return { message, cause }; };\n' : '',
+  ];
+  return lacks.join('') + script.replace(/(\w+)\?\./g, '$1 && $1.');
+}
+
+/** @param {string[]} command @returns {Tally[]} the commonest output first */
+function tally(command) {
+  /** @type {Map<string, number>} */
+  const counts = new Map();
+  for (let runs = 0; runs < PLAIN_RUNS; runs++) {
+    const { status, stdout } = run(command, HUNG_MS);
+    const ending = status === 0 ? [] : [status === null ? '(does not end)' : `(exit status ${status})`];
+    const output = [...stdout.split('\n').filter(Boolean), ...ending].join(', ');
+    counts.set(output, (counts.get(output) ?? 0) + 1);
+  }
+  return [...counts].map(([output, count]) => ({ output, count })).sort((a, b) => b.count - a.count);
+}

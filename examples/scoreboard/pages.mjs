@@ -1,0 +1,127 @@
+// The scoreboard as Markdown.
+import { PLAIN_RUNS, RANDOM_SCENARIOS } from './measure.mjs';
+
+/** @typedef {import('./subjects.mjs').Subject & import('./measure.mjs').Result} Entry */
+/** @typedef {import('./measure.mjs').Finding} Finding */
+
+/** @type {Record<string, string>} */
+const SIGNS = { held: '✓', broken: '✗', differs: '≠', inconclusive: '?', unsupported: '·' };
+const STATUSES = Object.keys(SIGNS);
+const MOST_LINES = 20;
+const NO_PROMISE =
+  "Netty, Vert.x, ActiveJ and the JDK's executor never promised Node's order, and Rhino and HtmlUnit do not claim to be Node. " +
+  "A broken rule there is what code that is ported from Node would meet, and need not be a bug.";
+
+/** @param {string[]} head @param {(string | number)[][]} rows */
+function table(head, rows) {
+  return [head, head.map(() => '---'), ...rows].map((cells) => `| ${cells.join(' | ')} |`).join('\n');
+}
+
+/** @param {...string} blocks */
+function page(...blocks) {
+  return `${blocks.filter(Boolean).join('\n\n')}\n`;
+}
+
+/** The anchor that GitHub gives a heading. @param {string} rule */
+function anchor(rule) {
+  return rule.replace('.', '');
+}
+
+/** @param {Entry[]} entries @param {string} docs the way from the page to docs/ */
+function counts(entries, docs) {
+  return table(
+    ['loop or runtime', 'version', ...STATUSES],
+    entries.map(({ id, name, version, rules }) => [
+      `[${name}](${docs}scoreboard/${id}.md)`,
+      version,
+      ...STATUSES.map((status) => rules.filter((rule) => rule.status === status).length),
+    ]),
+  );
+}
+
+/** @param {Entry[]} entries */
+export function summary(entries) {
+  return page(
+    counts(entries, 'docs/'),
+    `${NO_PROMISE} The [scoreboard](docs/scoreboard.md) has every rule, how the calls were mapped, and a reproduction of each difference.`,
+  );
+}
+
+/** @param {Entry[]} entries */
+export function overview(entries) {
+  /** @param {Entry} entry @param {Finding} rule */
+  const cell = ({ id }, { id: rule, status, failure }) =>
+    failure ? `[${SIGNS[status]}](scoreboard/${id}.md#${anchor(rule)})` : SIGNS[status];
+  const machines = [...new Set(entries.map((entry) => entry.machine))].join(' and ');
+  return page(
+    '# Scoreboard',
+    `\`scripts/scoreboard\` writes this page. It plays every fixture that a loop can express and ${RANDOM_SCENARIOS} random scenarios ` +
+      `of seed 1. These results are from ${machines}.`,
+    NO_PROMISE,
+    counts(entries, ''),
+    '## Rule by rule',
+    `${STATUSES.map((status) => `${SIGNS[status]} ${status}`).join(', ')}. Each ✗ and ≠ links to the shortest reproduction that the kit found.`,
+    table(
+      ['rule', ...entries.map((entry) => entry.name)],
+      entries[0].rules.map(({ id, level }, index) => [
+        `[${id}](../spec/SPEC.md#${anchor(id)})${level === 'MUST' ? '' : ` (${level})`}`,
+        ...entries.map((entry) => cell(entry, entry.rules[index])),
+      ]),
+    ),
+    '## How the calls were mapped',
+    "The runtimes run Node's own calls. For a Java loop the mapping is this project's and not its authors', and another mapping " +
+      'gives another column. An adapter adds no queue and mends no order; a call that it does not map counts as unsupported.',
+    table(
+      ['adapter', 'mapping'],
+      entries.flatMap(({ name, adapter, mapping }) => (mapping ? [[`[${name}](../${adapter})`, mapping]] : [])),
+    ),
+    '## Limits',
+    [
+      '- A plain `loopspec check` names the fewest rules that account for all it saw. Here each rule that did not hold is also checked with `--only`, so one cause can show under several rules.',
+      '- Findings that need a pause at the right moment come and go from run to run.',
+      '- Pending callbacks are reached through a connect that fails at once, and close callbacks through a message port. A runtime may order its other sources differently.',
+      "- Bun runs a tick from a microtask ahead of the other microtasks, but only in a process that has not yet touched `process.nextTick` or loaded `fs`. The recorder has done both, so the kit does not see it.",
+    ].join('\n'),
+  );
+}
+
+/** @param {string[]} lines */
+function printed(lines) {
+  const shown = lines.slice(0, MOST_LINES).join(', ') + (lines.length > MOST_LINES ? ', ...' : '');
+  return shown ? `\`${shown}\`` : 'nothing';
+}
+
+/** @param {string} name @param {import('./measure.mjs').Failure} failure */
+function outputs(name, { node, got, alone }) {
+  if (!alone) {
+    return table(['on', 'it prints'], [['Node', node.slice(0, 3).map(printed).join(' or ')], [name, printed(got)]]);
+  }
+  /** @param {string} on @param {import('./measure.mjs').Tally[]} tallies */
+  const rows = (on, tallies) => tallies.map(({ output, count }) => [on, printed(output.split(', ')), `${count} of ${PLAIN_RUNS}`]);
+  const shows = alone.subject.some(({ output }) => !alone.node.some((other) => other.output === output));
+  return page(
+    table(['by itself on', 'it prints', 'runs'], [...rows('Node 24', alone.node), ...rows(name, alone.subject)]),
+    shows ? '' : `These runs show no difference: it takes a pause, or is one of time and not of order. The kit's run printed ${printed(got)}.`,
+  ).trim();
+}
+
+/** @param {Entry} entry */
+export function reproductions({ name, version, scenarios, rules, mapping, adapter }) {
+  const title = `${name.replace(/ \d+$/, '')} ${version}`;
+  const sections = rules.flatMap(({ id, status, failure }) =>
+    failure
+      ? [
+          `## ${id}`,
+          `[The rule](../../spec/SPEC.md#${anchor(id)}) ${status === 'broken' ? 'is broken' : 'differs'}: ${failure.what}.`,
+          `\`\`\`js\n${failure.script.trim()}\n\`\`\``,
+          outputs(name, failure),
+        ]
+      : [],
+  );
+  return page(
+    `# ${title}`,
+    `Where it parted from Node in ${scenarios} scenarios${sections.length ? '' : ': nowhere'}. Part of the [scoreboard](../scoreboard.md).`,
+    mapping ? `Read each script with [the adapter's](../../${adapter}) mapping. ${mapping}` : '',
+    ...sections,
+  );
+}
