@@ -101,7 +101,7 @@ function outputs(name, { node, got, alone }) {
   const shows = alone.subject.some(({ output }) => !alone.node.some((other) => other.output === output));
   return page(
     table(['by itself on', 'it prints', 'runs'], [...rows('Node 24', alone.node), ...rows(name, alone.subject)]),
-    shows ? '' : `These runs show no difference: it takes a pause, or is one of time and not of order. The kit's run printed ${printed(got)}.`,
+    shows ? '' : `**Not confirmed by these runs.** It may take a pause, show only in times, or be a side effect of another broken rule. The kit's run printed ${printed(got)}.`,
   ).trim();
 }
 
