@@ -103,6 +103,7 @@ class ScriptsOnNodeTest {
         "let x = 'no'; setTimeout(() => { x = 'yes'; }); setImmediate(() => console.log(x)); # different things in different orders",
         "let left = 2; for (const n of 'ab') require('fs').stat('.', () => { console.log(n); if (!--left) console.log('done'); }); # different things in different orders",
         "const { stat } = require('fs/promises'); Promise.all(['a', 'b'].map((n) => stat('.').then(() => console.log(n)))).then(() => console.log('done')); # different things in different orders",
+        "let late = false; setTimeout(() => { late = true; }, 2000).unref(); require('fs').stat('.', () => console.log(late)); # different things in different orders",
         "console.log(Date.now()); # times or random values",
         "console.log(Math.random() < 2); # random numbers",
         "new (require('worker_threads').Worker)('0', { eval: true }); # worker thread",

@@ -129,6 +129,9 @@ public record Explanation(List<Output> outputs, List<String> incomplete) {
 
   /** Whether Node could print these lines for what was studied. */
   public static Judgement judge(Study study, List<String> lines) {
+    if (!study.incomplete().isEmpty() && !study.seen().containsKey(lines)) {
+      return undecided(study.incomplete());
+    }
     List<Judgement> all =
         study.variants().stream().map(scenario -> Oracle.judge(scenario, lines)).toList();
     Optional<Judgement.Permitted> permitted =
@@ -151,7 +154,7 @@ public record Explanation(List<Output> outputs, List<String> incomplete) {
               .toList());
     }
     if (!doubts.isEmpty()) {
-      return new Judgement.Undecided("the script " + String.join("; it ", doubts));
+      return undecided(doubts);
     }
     return only(all, Judgement.Undecided.class)
         .<Judgement>map(one -> one)
@@ -161,6 +164,10 @@ public record Explanation(List<Output> outputs, List<String> incomplete) {
                 only(all, Judgement.Forbidden.class)
                     .max(Comparator.comparingInt(Judgement.Forbidden::line))
                     .orElseThrow());
+  }
+
+  private static Judgement undecided(List<String> doubts) {
+    return new Judgement.Undecided("the script " + String.join("; it ", doubts));
   }
 
   private static <T> Stream<T> only(List<Judgement> all, Class<T> type) {

@@ -40,6 +40,8 @@ import java.util.stream.Stream;
  */
 public final class Lifter {
   private static final int PLAIN_RUNS = 8;
+  private static final int MOST_VARIANTS = 3;
+  private static final int LARGEST_TO_JUDGE = 500;
   private static final int SIDE_BY_SIDE = 8;
   private static final int LARGEST_SCRIPT = 1 << 20;
 
@@ -167,6 +169,13 @@ public final class Lifter {
       }
       if (lifted.stream().anyMatch(other -> ranAlikeButDiffered(lift, other))) {
         incomplete.add(VARIES);
+      }
+      if (incomplete.contains(DEPENDS) && variants.size() >= MOST_VARIANTS) {
+        continue;
+      }
+      if (scenario.size() > LARGEST_TO_JUDGE) {
+        incomplete.add(DEPENDS);
+        continue;
       }
       // Bending can force an order that Node never gives; what the script does then is no matter.
       Judgement possible =

@@ -6,7 +6,7 @@ const { readFileSync, writeFileSync } = require('fs');
 const { syncBuiltinESMExports } = require('module');
 const clock = require('./lift-clock.cjs');
 const io = require('./lift-io.cjs');
-const { state, callback, step, adopt, open, close, openMicrotask } = require('./lift-model.cjs');
+const { state, quietly, callback, step, adopt, open, close, openMicrotask } = require('./lift-model.cjs');
 const { report } = require('./lift-report.cjs');
 const timers = require('./lift-timers.cjs');
 
@@ -184,5 +184,7 @@ if (file) {
     after,
     promiseResolve: (id) => state.open && settledBy.set(id, state.open),
   }).enable();
+  // The main script is over when the first callback begins; this one makes that happen at once.
+  quietly(() => process.nextTick(HIDDEN));
   open(state.main);
 }

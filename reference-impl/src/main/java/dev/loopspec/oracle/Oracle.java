@@ -67,7 +67,7 @@ public final class Oracle {
     if (!(judgement instanceof Judgement.Permitted)) {
       judgement = follow(new Search(scenario, Search.ANY_PAUSE, wanted, false), lines);
     }
-    if (!(judgement instanceof Judgement.Permitted)) {
+    if (judgement instanceof Judgement.Forbidden) {
       Judgement withSlack = follow(new Search(scenario, Search.ANY_PAUSE, wanted, true), lines);
       boolean sameLine =
           judgement instanceof Judgement.Forbidden one

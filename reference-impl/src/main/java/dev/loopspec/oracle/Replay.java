@@ -255,7 +255,7 @@ final class Replay implements World, LoopClock, Player.Listener {
     if (outcome != Outcome.FINISHED) {
       return false;
     }
-    search.work += 20;
+    search.work += 50;
     lastBegun = callback;
     wokeEarly = false;
     if (run >= scenario.callback(callback).runs().size()) {

@@ -19,7 +19,7 @@ final class Search {
   static final long ANY_PAUSE = Long.MAX_VALUE;
 
   /** Counted in steps and not in time, so that the answer is the same on every machine. */
-  private static final long BUDGET = 150_000_000;
+  private static final long BUDGET = 60_000_000;
 
   private static final int MOST_OPEN_BRANCHES = 2_000_000;
 

@@ -84,6 +84,10 @@ final class TimerBook {
     return earliest;
   }
 
+  boolean hasListHoldingPlace() {
+    return !holdingPlace.isEmpty();
+  }
+
   /** The timer that is owed soonest. */
   @Nullable Work soonest() {
     return heads.isEmpty() ? null : heads.first();

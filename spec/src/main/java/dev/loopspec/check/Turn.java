@@ -142,8 +142,9 @@ final class Turn {
     if (stage.phase() == Stage.TIMERS) {
       at = at.with(timers.nextPass(from.pass(), time));
     }
-    // Going round once more from a fresh phase shows nothing new, unless that ends a special state.
-    boolean goal = stage == wanted && !at.grace();
+    // Going round once more shows nothing new, unless that ends the grace after an error, or lets
+    // an idle pass move a list from the place of a timer that has left.
+    boolean goal = stage == wanted && !at.grace() && !ledger.timers.hasListHoldingPlace();
     if (visit(at) && !goal && !owes(at)) {
       leave(at, time, wanted);
     }
