@@ -22,7 +22,8 @@ public final class FailureText {
   public static String of(Failure failure) {
     Rule rule = failure.rule();
     Spec.Text text = Spec.of(rule);
-    List<String> own = failure.trace().order();
+    List<String> own =
+        failure.trace().order(callback -> "(one more " + callback.kind().noun() + ")\n");
     List<List<String>> node = failure.nodeOrders().stream().limit(MOST_NODE_ORDERS).toList();
     int from =
         node.isEmpty()

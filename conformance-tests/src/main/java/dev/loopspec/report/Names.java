@@ -12,8 +12,14 @@ public final class Names {
 
   /** A callback by the first line that it prints, or by its kind if it prints none. */
   public static String bare(Scenario scenario, int id) {
+    String noun = scenario.kind(id).noun();
     return label(scenario, id)
-        .orElseGet(() -> (id == 0 ? "the " : "a silent ") + scenario.kind(id).noun());
+        .orElse(
+            id == 0
+                ? "the " + noun
+                : scenario.callback(id).runs().isEmpty()
+                    ? "the " + noun + " that Node never runs"
+                    : "a silent " + noun);
   }
 
   /** A callback by its kind and the first line that it prints. */

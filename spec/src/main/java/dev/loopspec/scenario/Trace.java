@@ -3,6 +3,7 @@ package dev.loopspec.scenario;
 import java.time.Duration;
 import java.util.ArrayList;
 import java.util.List;
+import java.util.function.Function;
 
 /**
  * What one run of a scenario did.
@@ -45,11 +46,19 @@ public record Trace(
 
   /** The lines that the run printed. */
   public List<String> order() {
+    return order(callback -> "");
+  }
+
+  /** The same, with some text for each run that the scenario has no steps for. */
+  public List<String> order(Function<Callback, String> forUnknownRun) {
     int[] runs = new int[scenario.size()];
     StringBuilder text = new StringBuilder();
     for (Event event : events) {
       if (event.isBegin()) {
         int id = event.callback();
+        if (runs[id] >= scenario.callback(id).runs().size()) {
+          text.append(forUnknownRun.apply(scenario.callback(id)));
+        }
         scenario.callback(id).steps(runs[id]++).forEach(step -> text.append(step.printed()));
       }
     }
