@@ -93,14 +93,14 @@ public final class JsRuntime implements Subject {
    * Plays an order's scenario with the pauses, and the moments of I/O, that should give that order.
    */
   public Trace steer(Order order) {
-    return play(order.trace().scenario(), order.cues());
+    return play(order.trace().scenario(), order);
   }
 
-  private Trace play(Scenario scenario, @Nullable List<Order.Cue> cues) {
+  private Trace play(Scenario scenario, @Nullable Order planned) {
     RecorderProcess process = mustBeMainScript(scenario) ? null : idle.poll();
 
     process = process != null ? process : new RecorderProcess(workshop, command);
-    Trace trace = process.play(scenario, cues);
+    Trace trace = process.play(scenario, planned);
     // Only in a Node that the spec describes is 'beforeExit' known to be as good as a new start.
     if (isAuthority() && process.isUsable() && idle.size() < PROCESSES) {
       idle.push(process);

@@ -107,8 +107,9 @@ final class RecorderProcess {
   }
 
   /** Plays a scenario, freely or by cues. */
-  Trace play(Scenario scenario, @Nullable List<Order.Cue> cues) {
-    send(scenario, cues);
+  Trace play(Scenario scenario, @Nullable Order planned) {
+    send(scenario, planned);
+    List<Order.Cue> cues = planned == null ? null : planned.cues();
     // A steered run sends nothing until it is over.
     long patience =
         Patience.slices(scenario)
@@ -121,15 +122,17 @@ final class RecorderProcess {
     int unknownRuns = 0;
     long cpu = -1;
     boolean exiting = false;
+    Trace.Ending ending = Trace.Ending.ENDED;
     for (String message = next(patience); message != null; message = next(patience)) {
       String[] words = message.split(" ", -1);
       switch (words[0]) {
         case "@ended" -> {
-          return new Trace(scenario, events, Trace.Ending.ENDED, "", cpu);
+          return new Trace(scenario, events, ending, "", cpu);
         }
         case GONE -> {
-          return afterExit(new Trace(scenario, events, Trace.Ending.ENDED, "", cpu), exiting);
+          return afterExit(new Trace(scenario, events, ending, "", cpu), exiting);
         }
+        case "@cut" -> ending = Trace.Ending.CUT;
         case "@exiting" -> exiting = true;
         case "@cpu" -> cpu = Long.parseLong(words[1]);
         default -> {
@@ -158,9 +161,15 @@ final class RecorderProcess {
         cpu);
   }
 
-  private void send(Scenario scenario, @Nullable List<Order.Cue> cues) {
+  private void send(Scenario scenario, @Nullable Order planned) {
     ObjectNode job = MAPPER.createObjectNode().set("scenario", ScenarioJson.toJson(scenario));
-    job.set("cues", MAPPER.valueToTree(cues));
+    job.set("cues", MAPPER.valueToTree(planned == null ? null : planned.cues()));
+    job.set(
+        "plan",
+        MAPPER.valueToTree(
+            planned == null
+                ? List.of()
+                : planned.runs().stream().map(Order.Run::callback).toList()));
     noise = "";
     try {
       process.getOutputStream().write((job + "\n").getBytes(StandardCharsets.UTF_8));

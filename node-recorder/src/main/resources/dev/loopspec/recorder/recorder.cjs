@@ -11,7 +11,7 @@ if (typeof MessageChannel === 'function') require('worker_threads');
 /** @typedef {{kind: string, delay?: number, runs: Step[][]}} Callback */
 /** @typedef {{callback: number, run: number, step: number, untilMs: number, completes: number, poll: number}} Cue */
 /** @typedef {{callbacks: Callback[], handlesErrors?: boolean, handlesRejections?: boolean}} Scenario */
-/** @typedef {{scenario: Scenario, cues: Cue[] | null}} Job */
+/** @typedef {{scenario: Scenario, cues: Cue[] | null, plan: number[]}} Job */
 
 const NO_SOCKET = `${__filename}.no-such-socket`;
 const noop = () => {};
@@ -90,7 +90,8 @@ function portTo(listener, messages) {
 
 class Play {
   /** @param {Job} job */
-  constructor({ scenario, cues }) {
+  constructor({ scenario, cues, plan }) {
+    this.plan = plan.reverse();
     this.scenario = scenario;
     // A port would throw a listener's error again from a tick, so I/O that throws is not steered.
     this.cues = cues && cues.filter((cue) => !cue.completes || !this.throws(cue.completes));
@@ -147,6 +148,12 @@ class Play {
   /** @param {number} id */
   run(id) {
     if (this.over) return;
+    // Off the plan, the cues would complete I/O at moments that no real I/O could have.
+    if (this.cues && this.plan.pop() !== id && this.cues.some((cue) => cue.completes)) {
+      this.events.push(['cut']);
+      this.stop();
+      return;
+    }
     this.note('BEGIN', id);
     if (this.cpuAfterMain) {
       const { user, system } = process.cpuUsage(this.cpuAfterMain);
@@ -231,10 +238,10 @@ class Play {
     return callbacks[id].runs.some((run) => run.some((step) => step.schedule && callbacks[step.schedule].kind === 'error'));
   }
 
-  /** Leaves nothing behind for the next scenario. */
-  end() {
+  /** Calls off all that is still scheduled. */
+  stop() {
     this.over = true;
-    this.events.push(['ended']);
+    this.pollPorts.forEach((port) => port.close());
     this.handles.forEach((handle, id) => {
       const { kind, delay } = this.scenario.callbacks[id];
       if (kind === 'immediate' && global.clearImmediate !== undefined) clearImmediate(handle);
@@ -245,6 +252,12 @@ class Play {
       }
       if (this.cues && handle && handle.postMessage) handle.close();
     });
+  }
+
+  /** Leaves nothing behind for the next scenario. */
+  end() {
+    this.stop();
+    this.events.push(['ended']);
     process.removeAllListeners('uncaughtException').removeAllListeners('unhandledRejection');
     this.flush();
   }

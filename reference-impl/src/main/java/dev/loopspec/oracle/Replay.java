@@ -53,6 +53,7 @@ final class Replay implements World, LoopClock, Player.Listener {
   private int lastScheduled;
   private @Nullable Io polled;
   private boolean wokeEarly;
+  private boolean drainDeferred;
 
   final Timeline timeline = new Timeline();
   final StringBuilder text = new StringBuilder();
@@ -174,18 +175,23 @@ final class Replay implements World, LoopClock, Player.Listener {
     abandonIfSeenBefore();
     Set<Io> older = Collections.newSetFromMap(new IdentityHashMap<>());
     older.addAll(io);
-    boolean waits = until != NO_WAIT && io.stream().noneMatch(work -> work.kind == Kind.READY);
+    boolean waits =
+        until != NO_WAIT && io.stream().noneMatch(work -> work.kind == Kind.READY) && !wakesEarly();
+    if (drainDeferred && may(Latitude.RESUME_DRAIN, false)) {
+      // A callback of Node's own comes first, and the drain follows it.
+      run.accept(() -> {});
+    }
     for (boolean first = true; ; first = false) {
       List<Io> candidates =
           io.stream().filter(work -> !work.chained || older.contains(work)).toList();
       search.work += io.size();
       boolean mustRunOne =
-          (first && until == FOR_EVER)
+          (first && waits && until == FOR_EVER)
               || io.stream().anyMatch(work -> work.kind == Kind.READY && older.contains(work));
       int option = choose(candidates.size() + (mustRunOne ? 0 : 1));
       boolean ends = option == candidates.size();
       if (first && waits && until != FOR_EVER) {
-        timeline.waitFor(until, ends && !wakesEarly());
+        timeline.waitFor(until, ends);
       }
       if (ends) {
         polled = null;
@@ -222,6 +228,10 @@ final class Replay implements World, LoopClock, Player.Listener {
   @Override
   public boolean may(Latitude latitude, boolean onNode24) {
     boolean chosen = onNode24 != (choose(2) == 1);
+    drainDeferred =
+        latitude == Latitude.DEFER_DRAIN
+            ? chosen
+            : drainDeferred && !(chosen && latitude == Latitude.RESUME_DRAIN);
     progress.errors.add(latitude == Latitude.EXTEND_CHECK && chosen ? 1 : 0);
     if (narrative != null && chosen) {
       narrative.takes(latitude);
@@ -257,6 +267,7 @@ final class Replay implements World, LoopClock, Player.Listener {
     }
     search.work += 50;
     lastBegun = callback;
+    drainDeferred = false;
     wokeEarly = false;
     if (run >= scenario.callback(callback).runs().size()) {
       outcome = Outcome.UNKNOWN_RUN;

@@ -84,6 +84,20 @@ class OracleTest {
   }
 
   @Test
+  void anUnrefdImmediateMayRunBeforeTheIoThatKeepsTheLoopAlive() {
+    Scenario scenario =
+        Scenario.of(
+            Callback.of(
+                Kind.MAIN,
+                Step.of(Step.Op.SCHEDULE, 1),
+                Step.of(Step.Op.SCHEDULE, 2),
+                Step.of(Step.Op.UNREF, 2)),
+            Callback.of(Kind.IO, Step.log("io")),
+            Callback.of(Kind.IMMEDIATE, Step.log("immediate")));
+    assertTrue(Oracle.judge(scenario, List.of("immediate", "io")) instanceof Judgement.Permitted);
+  }
+
+  @Test
   void tooManyOrdersAreNotCalledComplete() {
     assertFalse(
         Oracle.orders(
