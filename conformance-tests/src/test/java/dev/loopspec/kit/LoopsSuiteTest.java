@@ -4,6 +4,6 @@ import org.junit.platform.suite.api.SelectClasses;
 import org.junit.platform.suite.api.Suite;
 
 /** Checks the loop named by {@code -Dloopspec.loop}, or else every loop that is a service. */
-@Suite
+@Suite(failIfNoTests = false) // Runs that ask for a tag leave it empty.
 @SelectClasses(FoundLoops.class)
 class LoopsSuiteTest {}
