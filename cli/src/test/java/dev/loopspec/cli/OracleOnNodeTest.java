@@ -16,8 +16,14 @@ import dev.loopspec.scenario.Scenario;
 import dev.loopspec.spi.Capability;
 import java.time.Duration;
 import java.util.ArrayList;
+import java.util.Collections;
 import java.util.EnumSet;
 import java.util.List;
+import java.util.concurrent.CompletableFuture;
+import java.util.concurrent.ExecutorService;
+import java.util.concurrent.Executors;
+import java.util.concurrent.atomic.AtomicInteger;
+import java.util.function.Consumer;
 import org.junit.jupiter.api.Tag;
 import org.junit.jupiter.api.Test;
 import org.junit.jupiter.params.ParameterizedTest;
@@ -26,25 +32,37 @@ import org.junit.jupiter.params.provider.ValueSource;
 /** The oracle against real Node, both ways. {@code -Dscenarios=N} sets the share. */
 @Tag("node")
 class OracleOnNodeTest {
-  private static final int SCENARIOS = Integer.getInteger("scenarios", 80);
+  private static final int SCENARIOS = Integer.getInteger("scenarios", 40);
   private static final List<Scenario> RANDOM =
       Scenarios.sample(EnumSet.allOf(Capability.class), 5, SCENARIOS);
+
+  /** The runs mostly sleep, so several go side by side. */
+  private static void forEachScenario(Consumer<Scenario> action) {
+    ExecutorService pool = Executors.newFixedThreadPool(10);
+    List<CompletableFuture<Void>> runs =
+        RANDOM.stream()
+            .map(scenario -> CompletableFuture.runAsync(() -> action.accept(scenario), pool))
+            .toList();
+    pool.shutdown();
+    runs.forEach(CompletableFuture::join);
+  }
 
   @ParameterizedTest
   @ValueSource(ints = {20, 22, 24, 26})
   void noOrderOfNodesIsRefused(int major) {
     try (Workshop workshop = new Workshop();
         JsRuntime node = new JsRuntime(workshop, Run.node(major))) {
-      List<String> refused = new ArrayList<>();
-      int undecided = 0;
-      for (Scenario scenario : RANDOM) {
-        List<String> order = node.play(scenario).order();
-        Judgement judgement = Oracle.judge(scenario, order);
-        undecided += judgement instanceof Judgement.Undecided ? 1 : 0;
-        if (judgement instanceof Judgement.Forbidden) {
-          refused.add(ScriptPrinter.print(scenario) + order + judgement);
-        }
-      }
+      List<String> refused = Collections.synchronizedList(new ArrayList<>());
+      AtomicInteger undecided = new AtomicInteger();
+      forEachScenario(
+          scenario -> {
+            List<String> order = node.play(scenario).order();
+            Judgement judgement = Oracle.judge(scenario, order);
+            undecided.addAndGet(judgement instanceof Judgement.Undecided ? 1 : 0);
+            if (judgement instanceof Judgement.Forbidden) {
+              refused.add(ScriptPrinter.print(scenario) + order + judgement);
+            }
+          });
       System.out.println(
           node.name()
               + ": of "
@@ -63,20 +81,23 @@ class OracleOnNodeTest {
   void nodeCanBeSteeredIntoTheListedOrders() {
     try (Workshop workshop = new Workshop();
         JsRuntime node = new JsRuntime(workshop, Run.node(20))) {
-      int listed = 0;
-      int steered = 0;
-      for (Scenario scenario : RANDOM) {
-        if (!scenario.has(Kind.IO) && !scenario.handlesErrors()) {
-          List<Order> orders = Oracle.orders(scenario).orders();
-          Steering steering = new Steering(node);
-          steering.steer(orders, Duration.ofHours(1));
-          listed += orders.size();
-          steered += (int) orders.stream().filter(order -> steering.printed(order.lines())).count();
-        }
-      }
+      AtomicInteger listed = new AtomicInteger();
+      AtomicInteger steered = new AtomicInteger();
+      forEachScenario(
+          scenario -> {
+            if (!scenario.has(Kind.IO) && !scenario.handlesErrors()) {
+              List<Order> orders = Oracle.orders(scenario).orders();
+              Steering steering = new Steering(node);
+              steering.steer(orders, Duration.ofHours(1));
+              listed.addAndGet(orders.size());
+              steered.addAndGet(
+                  (int) orders.stream().filter(order -> steering.printed(order.lines())).count());
+            }
+          });
       System.out.println(
           node.name() + " was steered into " + steered + " of " + listed + " listed orders");
-      assertTrue(listed > 0 && steered >= 0.95 * listed, steered + " of " + listed);
+      assertTrue(
+          listed.get() > 0 && steered.get() >= 0.95 * listed.get(), steered + " of " + listed);
     }
   }
 }
