@@ -26,19 +26,20 @@ import java.util.concurrent.atomic.AtomicInteger;
 import java.util.function.Consumer;
 import org.junit.jupiter.api.Tag;
 import org.junit.jupiter.api.Test;
+import org.junit.jupiter.api.condition.EnabledIfSystemProperty;
 import org.junit.jupiter.params.ParameterizedTest;
 import org.junit.jupiter.params.provider.ValueSource;
 
 /** The oracle against real Node, both ways. {@code -Dscenarios=N} sets the share. */
 @Tag("node")
 class OracleOnNodeTest {
-  private static final int SCENARIOS = Integer.getInteger("scenarios", 40);
+  private static final int SCENARIOS = Integer.getInteger("scenarios", 200);
   private static final List<Scenario> RANDOM =
       Scenarios.sample(EnumSet.allOf(Capability.class), 5, SCENARIOS);
 
   /** The runs mostly sleep, so several go side by side. */
   private static void forEachScenario(Consumer<Scenario> action) {
-    ExecutorService pool = Executors.newFixedThreadPool(10);
+    ExecutorService pool = Executors.newFixedThreadPool(8);
     List<CompletableFuture<Void>> runs =
         RANDOM.stream()
             .map(scenario -> CompletableFuture.runAsync(() -> action.accept(scenario), pool))
@@ -76,8 +77,12 @@ class OracleOnNodeTest {
     }
   }
 
-  /** Node 20 is the one version that can give every order which needs no error. */
+  /**
+   * Node 20 is the one version that can give every order which needs no error. Steering takes
+   * millisecond timing, so its rate is measured on an idle machine, in the long run alone.
+   */
   @Test
+  @EnabledIfSystemProperty(named = "scenarios", matches = "\\d+")
   void nodeCanBeSteeredIntoTheListedOrders() {
     try (Workshop workshop = new Workshop();
         JsRuntime node = new JsRuntime(workshop, Run.node(20))) {

@@ -1,7 +1,5 @@
 package dev.loopspec.oracle;
 
-import static java.util.Objects.requireNonNull;
-
 import dev.loopspec.reference.Phase;
 import dev.loopspec.reference.World;
 import dev.loopspec.rules.Rule;
@@ -26,9 +24,6 @@ final class Narrative {
   private int polls;
   private boolean ranInPhase;
 
-  /** The cue-worthy place at which the present poll phase began. */
-  private Order.@Nullable Cue pollStart;
-
   private @Nullable Rule latitude;
   private boolean afterPoll;
   private boolean firstPass;
@@ -49,26 +44,14 @@ final class Narrative {
 
   void readsClock(int number) {
     nowMs = Math.max(nowMs, readings[number]);
-    // Standing still before poll would also hold up what the wait itself is to release.
-    boolean afterWaiting =
-        search.unrefsImmediates
-            && phase == Phase.TIMERS
-            && !ranInPhase
-            && !firstPass
-            && pollStart != null
-            && isHere(pollStart);
-    if (readings[number] > readings[number - 1] && !afterWaiting) {
+    if (readings[number] > readings[number - 1]) {
       cues.add(cue(readings[number], 0));
     }
   }
 
-  private boolean isHere(Order.Cue cue) {
-    return cue.callback() == last().callback() && cue.run() == last().run();
-  }
-
-  void completes(int callback, boolean startedBeforePoll) {
-    Order.Cue at = startedBeforePoll ? requireNonNull(pollStart) : cue(0, 0);
-    cues.add(new Order.Cue(at.callback(), at.run(), at.step(), 0, callback, polls));
+  /** Completing each just before its turn keeps the order within a poll phase. */
+  void completes(int callback) {
+    cues.add(cue(0, callback));
   }
 
   private Order.Run last() {
@@ -88,10 +71,7 @@ final class Narrative {
     firstPass = next == Phase.TIMERS && (phase == Phase.MAIN || phase == Phase.BEFORE_EXIT);
     afterPoll = next == Phase.PENDING && phase != Phase.TIMERS;
     turn += next == Phase.PENDING && !afterPoll ? 1 : 0;
-    if (next == Phase.POLL) {
-      polls++;
-      pollStart = cue(0, 0);
-    }
+    polls += next == Phase.POLL ? 1 : 0;
     latitude = latitude == Rule.TIMERS_EXTRA_PASS ? null : latitude;
     phase = next;
     ranInPhase = false;

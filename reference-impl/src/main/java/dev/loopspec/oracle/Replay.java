@@ -200,7 +200,7 @@ final class Replay implements World, LoopClock, Player.Listener {
       polled = candidates.get(option);
       io.remove(polled);
       if (narrative != null) {
-        narrative.completes(polled.callback, older.contains(polled));
+        narrative.completes(polled.callback);
       }
       run.accept(polled.body);
     }
