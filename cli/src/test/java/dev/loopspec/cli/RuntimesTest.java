@@ -41,10 +41,10 @@ class RuntimesTest {
       delimiter = '#',
       quoteCharacter = '"',
       value = {
-        "Object.getPrototypeOf(setTimeout(() => {}).unref()).refresh = function () { return this; }; # broken # timers.refresh-rearms",
+        "Object.getPrototypeOf(setTimeout(() => {}).close()).refresh = function () { return this; }; # broken # timers.refresh-rearms",
         "globalThis.clearImmediate = () => {}; # broken # callbacks.cancelled-never-run",
-        "Object.getPrototypeOf(setTimeout(() => {}).unref()).refresh = () => process.kill(process.pid, 'SIGKILL'); # broken # callbacks.calls-return",
-        "Object.getPrototypeOf(setTimeout(() => {}).unref()).refresh = () => Atomics.wait(new Int32Array(new SharedArrayBuffer(4)), 0, 0); # broken # callbacks.calls-return",
+        "Object.getPrototypeOf(setTimeout(() => {}).close()).refresh = () => process.kill(process.pid, 'SIGKILL'); # broken # callbacks.calls-return",
+        "Object.getPrototypeOf(setTimeout(() => {}).close()).refresh = () => Atomics.wait(new Int32Array(new SharedArrayBuffer(4)), 0, 0); # broken # callbacks.calls-return",
         "delete globalThis.queueMicrotask; # unsupported # drain.ticks-first"
       })
   void aFaultCostsOnlyTheScenariosConcerned(String patch, String status, String rule) {

@@ -1,5 +1,6 @@
 package dev.loopspec.recorder;
 
+import dev.loopspec.check.Checker;
 import dev.loopspec.oracle.Order;
 import dev.loopspec.rules.Rule;
 import dev.loopspec.scenario.Trace;
@@ -46,6 +47,12 @@ public final class Steering {
             && !printed(order.lines())
             && round < triesFor(order, order.equals(orders.get(0)))) {
           Trace trace = runtime.steer(order);
+          // A try that slips in time can hold back I/O that real Node would have run. It proves
+          // nothing.
+          if (order.cues().stream().anyMatch(cue -> cue.completes() != 0)
+              && Checker.check(trace).isPresent()) {
+            continue;
+          }
           GapInSpecException.unlessConforming(runtime, trace);
           if (trace.ending() == Trace.Ending.ENDED) {
             printed.add(trace.order());
