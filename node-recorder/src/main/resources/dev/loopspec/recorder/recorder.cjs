@@ -33,7 +33,15 @@ function standStillUntil(time, spin) {
 
 /** @param {string} text */
 function send(text) {
-  for (let rest = Buffer.from(text); rest.length > 0; ) rest = rest.subarray(fs.writeSync(1, rest));
+  for (let rest = Buffer.from(text); rest.length > 0; ) {
+    try {
+      rest = rest.subarray(fs.writeSync(1, rest));
+    } catch (error) {
+      // Node makes the pipe non-blocking once anything touches standard error, so it can be full.
+      if (/** @type {NodeJS.ErrnoException} */ (error).code !== 'EAGAIN') throw error;
+      standStillUntil(now() + 1e6, 0);
+    }
+  }
 }
 
 /** @returns {Job | null} */
