@@ -1,5 +1,6 @@
 package dev.loopspec.verdict;
 
+import dev.loopspec.check.Checker;
 import dev.loopspec.check.Violation;
 import dev.loopspec.fixtures.StoredFixture;
 import dev.loopspec.oracle.Oracle;
@@ -14,6 +15,7 @@ import java.time.Duration;
 import java.util.ArrayList;
 import java.util.Collections;
 import java.util.Comparator;
+import java.util.EnumSet;
 import java.util.Iterator;
 import java.util.List;
 import java.util.Optional;
@@ -41,6 +43,9 @@ final class Evidence {
                     .thenComparing(played -> !played.source().isFor(rule))
                     .thenComparingInt(played -> played.source().scenario().size()))
             .toList();
+    if (showing.isEmpty()) {
+      return fromAnyRun(rule, blamed, failing);
+    }
     // With many rules broken, a run may stand for a narrower one that this rule happens to cover.
     Played best =
         showing.stream()
@@ -67,6 +72,27 @@ final class Evidence {
                             .filter(played -> played.violation(rule, blamed).isEmpty())
                             .isPresent());
     return failure(rule, best, best.violation(rule, blamed).orElseThrow(), goesAway);
+  }
+
+  /**
+   * Waivers can overlap so that no run shows the rule by itself; the shortest that needs it will
+   * do.
+   */
+  private static Failure fromAnyRun(Rule rule, Set<Rule> blamed, List<Played> failing) {
+    Set<Rule> others = EnumSet.copyOf(blamed);
+    others.remove(rule);
+    Played shortest =
+        Collections.min(
+            failing,
+            Comparator.comparing((Played played) -> Checker.check(played.trace(), others).isEmpty())
+                .thenComparingInt(played -> played.trace().events().size()));
+    return failure(
+        rule,
+        shortest,
+        Checker.check(shortest.trace(), others)
+            .or(() -> Checker.check(shortest.trace()))
+            .orElseThrow(),
+        false);
   }
 
   private static boolean isExample(Rule rule, Case source) {
