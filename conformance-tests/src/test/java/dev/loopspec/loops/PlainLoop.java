@@ -68,7 +68,10 @@ public class PlainLoop implements EventLoop {
   final Deque<Runnable> pending = new ArrayDeque<>();
   final Deque<Runnable> closes = new ArrayDeque<>();
   final Queue<Runnable> completed = new ConcurrentLinkedQueue<>();
+
+  @SuppressWarnings("this-escape") // The heap compares nothing until a timer is added.
   final PriorityQueue<Task> timers = new PriorityQueue<>(this::compare);
+
   LoopClock clock = LoopClock.SYSTEM;
   int io;
   long armed;
