@@ -5,6 +5,7 @@ import dev.loopspec.reference.World;
 import dev.loopspec.rules.Rule;
 import dev.loopspec.scenario.Callback;
 import dev.loopspec.scenario.Kind;
+import dev.loopspec.scenario.Scenario;
 import java.util.ArrayList;
 import java.util.List;
 import org.jspecify.annotations.Nullable;
@@ -14,7 +15,7 @@ final class Narrative {
   final List<Order.Run> runs = new ArrayList<>();
   final List<Order.Cue> cues = new ArrayList<>();
 
-  private final Search search;
+  private final Scenario scenario;
   private final long[] readings;
   private Phase phase = Phase.MAIN;
   private int turn;
@@ -28,8 +29,8 @@ final class Narrative {
   private boolean afterPoll;
   private boolean firstPass;
 
-  Narrative(Search search, long[] readings) {
-    this.search = search;
+  Narrative(Scenario scenario, long[] readings) {
+    this.scenario = scenario;
     this.readings = readings;
   }
 
@@ -78,7 +79,7 @@ final class Narrative {
   }
 
   void begins(int callback, int run) {
-    Kind kind = search.scenario.kind(callback);
+    Kind kind = scenario.kind(callback);
     runs.add(
         new Order.Run(
             callback, run, turn, phase, latitude != null ? latitude : reason(callback, kind)));
@@ -92,11 +93,11 @@ final class Narrative {
   }
 
   void ends() {
-    step = search.scenario.callback(last().callback()).steps(last().run()).size();
+    step = scenario.callback(last().callback()).steps(last().run()).size();
   }
 
   private Rule reason(int callback, Kind kind) {
-    Kind before = runs.isEmpty() ? Kind.MAIN : search.scenario.kind(last().callback());
+    Kind before = runs.isEmpty() ? Kind.MAIN : scenario.kind(last().callback());
     return switch (kind) {
       case MAIN -> Rule.CALLBACKS_NEVER_INLINE;
       case TICK ->
@@ -130,11 +131,11 @@ final class Narrative {
 
   private Rule timerReason(int callback) {
     for (int index = runs.size() - 1; ranInPhase && index >= 0; index--) {
-      Callback earlier = search.scenario.callback(runs.get(index).callback());
+      Callback earlier = scenario.callback(runs.get(index).callback());
       if (earlier.kind().isTimer()) {
         boolean sameDelay =
             (long) Math.max(1, earlier.delayMs())
-                == (long) Math.max(1, search.scenario.callback(callback).delayMs());
+                == (long) Math.max(1, scenario.callback(callback).delayMs());
         return sameDelay ? Rule.TIMERS_SAME_DELAY_IN_ORDER : Rule.TIMERS_EARLIER_FIRST;
       }
     }

@@ -70,7 +70,7 @@ final class Search {
 
   /** Replays a branch once more, now that its clock readings are known, to tell of it. */
   Order tell(Branch branch, Timeline solved) {
-    Narrative narrative = new Narrative(this, solved.values());
+    Narrative narrative = new Narrative(scenario, solved.values());
     Replay replay = new Replay(this, branch, narrative).run();
     Trace trace =
         new Trace(
