@@ -1,5 +1,7 @@
 package dev.loopspec.check;
 
+import static dev.loopspec.check.Suspect.PASSES;
+
 import dev.loopspec.rules.Level;
 import dev.loopspec.rules.Rule;
 import dev.loopspec.scenario.Trace;
@@ -23,8 +25,6 @@ public final class Blame {
    */
   public record Exhibit(Trace trace, Optional<Rule> purpose) {}
 
-  private static final int PASSES = Integer.MAX_VALUE;
-
   /** Moving either of two phases mends their order; the one whose work was overtaken is blamed. */
   private static final Set<Rule> PLACING =
       EnumSet.of(
@@ -34,10 +34,10 @@ public final class Blame {
           Rule.CLOSE_AFTER_CHECK,
           Rule.TIMERS_RUN_WHEN_DUE);
 
-  private final List<Exhibit> failing;
+  private final List<Suspect> failing;
   private final Set<Rule> waived = EnumSet.noneOf(Rule.class);
 
-  private Blame(List<Exhibit> failing) {
+  private Blame(List<Suspect> failing) {
     this.failing = failing;
   }
 
@@ -53,6 +53,7 @@ public final class Blame {
             exhibits.stream()
                 .filter(exhibit -> Checker.check(exhibit.trace).isPresent())
                 .sorted(Comparator.comparingInt(exhibit -> exhibit.trace.events().size()))
+                .map(Suspect::new)
                 .toList())
         .find(known);
   }
@@ -63,21 +64,17 @@ public final class Blame {
             .filter(rule -> known.contains(rule) || rule.level() == Level.SHOULD)
             .toList();
     waived.addAll(excused);
-    List<Exhibit> unexcused =
-        failing.stream().filter(exhibit -> reach(exhibit.trace) != PASSES).toList();
+    List<Suspect> unexcused = failing.stream().filter(suspect -> !suspect.passes(waived)).toList();
     List<Rule> confirmed =
         unexcused.stream()
             .flatMap(
-                exhibit ->
-                    exhibit
-                        .purpose
-                        .filter(rule -> reachWith(rule, exhibit.trace) == PASSES)
-                        .stream())
+                suspect ->
+                    suspect.purpose.filter(rule -> reachWith(rule, suspect) == PASSES).stream())
             .distinct()
             .sorted(Comparator.reverseOrder())
             .toList();
     waived.addAll(confirmed);
-    unexcused.forEach(exhibit -> explain(exhibit.trace));
+    unexcused.forEach(this::explain);
     // One rule may explain what several seemed to. Those that their own fixtures confirm go last.
     dropUnneeded(
         waived.stream()
@@ -96,24 +93,24 @@ public final class Blame {
     return waived;
   }
 
-  private void dropUnneeded(List<Rule> rules, List<Exhibit> exhibits) {
+  private void dropUnneeded(List<Rule> rules, List<Suspect> suspects) {
     for (Rule rule : rules) {
       waived.remove(rule);
-      if (exhibits.stream().anyMatch(exhibit -> reach(exhibit.trace) != PASSES)) {
+      if (!suspects.stream().allMatch(suspect -> suspect.passes(waived))) {
         waived.add(rule);
       }
     }
   }
 
   /** Adds rules until the trace passes: each time the first of those that get it furthest. */
-  private void explain(Trace trace) {
-    for (int stuck = reach(trace); stuck != PASSES; stuck = reach(trace)) {
+  private void explain(Suspect suspect) {
+    for (int stuck = suspect.reach(waived); stuck != PASSES; stuck = suspect.reach(waived)) {
       // One event can break two rules at once, so that neither waiver alone gets further.
-      Rule guard = Checker.check(trace, waived).orElseThrow().rule();
+      Rule guard = Checker.check(suspect.trace, waived).orElseThrow().rule();
       Rule best = guard;
       int furthest = stuck;
       for (Rule rule : Rule.values()) {
-        int reach = furthest == PASSES || rule.level() != Level.MUST ? 0 : reachWith(rule, trace);
+        int reach = furthest == PASSES || rule.level() != Level.MUST ? 0 : reachWith(rule, suspect);
         if (reach > furthest) {
           best = rule;
           furthest = reach;
@@ -121,7 +118,7 @@ public final class Blame {
       }
       if (PLACING.contains(best)
           && PLACING.contains(guard)
-          && reachWith(guard, trace) == furthest) {
+          && reachWith(guard, suspect) == furthest) {
         best = guard;
       }
       if (!waived.add(best)) {
@@ -130,17 +127,9 @@ public final class Blame {
     }
   }
 
-  private int reachWith(Rule rule, Trace trace) {
+  private int reachWith(Rule rule, Suspect suspect) {
     Set<Rule> more = EnumSet.of(rule);
     more.addAll(waived);
-    return reach(trace, more);
-  }
-
-  private int reach(Trace trace) {
-    return reach(trace, waived);
-  }
-
-  private static int reach(Trace trace, Set<Rule> rules) {
-    return Checker.check(trace, rules).map(Violation::event).orElse(PASSES);
+    return suspect.reach(more);
   }
 }

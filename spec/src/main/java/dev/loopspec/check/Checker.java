@@ -46,7 +46,7 @@ public final class Checker {
     this.timers = new TimerRules(ledger, guards);
     this.turn = new Turn(ledger, guards, timers);
     this.drain = new DrainRules(ledger, guards);
-    this.end = new EndRules(trace.scenario(), ledger, guards, drain, turn);
+    this.end = new EndRules(ledger, guards, drain, turn);
     ledger.queue(ledger.work(0));
   }
 
@@ -86,9 +86,9 @@ public final class Checker {
         return breaks(Rule.CALLBACKS_ONE_THREAD, "%1$s ran on another thread than the main script");
       }
       case END -> {
-        timers.ended(work);
+        timers.ended(work, awaitedHandler != null);
         drain.ended(awaitedHandler != null);
-        ledger.lastEnd = event.to();
+        ledger.ended(work, event.to());
         running = null;
       }
       case SCHEDULE -> schedule(work, event);
@@ -128,6 +128,9 @@ public final class Checker {
     turn.deferred = drain.deferredJob();
     Outcome outcome = mayBegin(work, time);
     turn.deferred = null;
+    if (outcome != Outcome.FITS) {
+      return outcome;
+    }
     if (Stage.of(work.kind) != null || work.kind == Kind.BEFORE_EXIT) {
       timers.began(work, time);
       phaseCallback = work;
@@ -148,14 +151,14 @@ public final class Checker {
     if (handler != null && handler != work) {
       return Outcome.ENDS_CHECK;
     }
-    if (handler == null && end.isEnding()) {
+    if (!work.waiting && work.kind != Kind.EXIT) {
+      return beginsUnasked(work);
+    }
+    if (handler == null && end.isEnding(work.kind != Kind.EXIT)) {
       Rule broken = end.brokenBy(work);
       return broken == null
           ? Outcome.FITS
           : breaks(broken, "%1$s ran after the loop should have ended");
-    }
-    if (!work.waiting) {
-      return beginsUnasked(work);
     }
     return refuses(work, time) ? Outcome.REFUSED : Outcome.FITS;
   }
@@ -165,7 +168,9 @@ public final class Checker {
         ? breaks(Rule.CALLBACKS_CANCELLED_NEVER_RUN, "%1$s ran though it was cancelled")
         : breaks(
             Rule.CALLBACKS_RUN_ONCE,
-            work.scheduled ? "%1$s ran a second time" : "%1$s ran before it was scheduled");
+            ledger.wasEverQueued(work)
+                ? "%1$s ran a second time"
+                : "%1$s ran before it was scheduled");
   }
 
   private boolean refuses(Work work, long time) {

@@ -12,6 +12,9 @@ final class DrainRules {
   /** The microtask queue has begun and not yet been found empty. */
   private boolean inMicrotasks;
 
+  /** Under a waiver, the error handler may have run from either queue. */
+  private boolean inEitherQueue;
+
   /** Part of the drain after the last callback of a phase has run. */
   private boolean begun;
 
@@ -53,6 +56,7 @@ final class DrainRules {
   }
 
   void errorHandled(Kind thrower) {
+    inEitherQueue = guards.waives(Rule.ERRORS_HANDLER_RUNS_NEXT);
     mayBeDeferred |= thrower != Kind.MAIN && thrower != Kind.MICROTASK;
   }
 
@@ -82,6 +86,7 @@ final class DrainRules {
               default -> refusesReport(job);
             };
     inMicrotasks = job.kind == Kind.MICROTASK;
+    inEitherQueue = ledger.goesToErrorHandler(job) && guards.waives(Rule.ERRORS_HANDLER_RUNS_NEXT);
     mayBeDeferred = false;
     begun = true;
     return refused;
@@ -96,7 +101,9 @@ final class DrainRules {
 
   private boolean refusesMicrotask(Work microtask) {
     return guards.refuse(Rule.DRAIN_MICROTASKS_IN_ORDER, ledger.microtasks.aheadOf(microtask))
-        || (!inMicrotasks && guards.refuse(Rule.DRAIN_TICKS_FIRST, ledger.ticks.first))
+        || (!inMicrotasks
+            && !inEitherQueue
+            && guards.refuse(Rule.DRAIN_TICKS_FIRST, ledger.ticks.first))
         || splitsBatch();
   }
 
@@ -128,6 +135,7 @@ final class DrainRules {
     leftBehind = !mayBeDeferred && (job != null || ledger.rejections.first != null);
     mayBeDeferred = false;
     inMicrotasks = false;
+    inEitherQueue = false;
     begun = false;
     return refused;
   }

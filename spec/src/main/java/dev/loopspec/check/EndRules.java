@@ -2,7 +2,6 @@ package dev.loopspec.check;
 
 import dev.loopspec.rules.Rule;
 import dev.loopspec.scenario.Kind;
-import dev.loopspec.scenario.Scenario;
 import dev.loopspec.scenario.Trace;
 import java.util.List;
 import java.util.stream.Stream;
@@ -10,7 +9,7 @@ import org.jspecify.annotations.Nullable;
 
 /** The rules for how a loop ends, and for one that stalls. */
 final class EndRules {
-  private final Scenario scenario;
+
   private final Ledger ledger;
   private final Guards guards;
   private final DrainRules drain;
@@ -24,8 +23,8 @@ final class EndRules {
   private boolean beforeExitRan;
   private boolean exitRan;
 
-  EndRules(Scenario scenario, Ledger ledger, Guards guards, DrainRules drain, Turn turn) {
-    this.scenario = scenario;
+  EndRules(Ledger ledger, Guards guards, DrainRules drain, Turn turn) {
+
     this.ledger = ledger;
     this.guards = guards;
     this.drain = drain;
@@ -44,17 +43,21 @@ final class EndRules {
     stoppedBy = stoppedBy == null ? by : stoppedBy;
   }
 
-  /** Whether the loop is past running ordinary callbacks. */
-  boolean isEnding() {
-    boolean nothingHandles = !scenario.handlesErrors() && !scenario.handlesRejections();
-    if (nothingHandles
-        && ledger.rejections.first != null
-        && drain.nextJob() == null
-        && !exitRan
-        && !guards.waives(Rule.REJECTIONS_AFTER_THE_DRAIN)) {
+  /** Whether the loop is past running ordinary callbacks, given whether one comes next. */
+  boolean isEnding(boolean goesOn) {
+    Work rejection = ledger.rejections.first;
+    if (rejection != null && ledger.endsLoop(rejection) && !exitRan && isReported(goesOn)) {
       stop(Rule.ERRORS_UNHANDLED_ENDS_LOOP);
     }
     return stoppedBy != null || exitRan;
+  }
+
+  /** A report that ends the loop is no callback, so under a waiver only what follows can tell. */
+  private boolean isReported(boolean goesOn) {
+    if (guards.waives(Rule.REJECTIONS_AFTER_THE_DRAIN)) {
+      return !goesOn;
+    }
+    return drain.nextJob() == null && !(goesOn && guards.waives(Rule.DRAIN_AFTER_EACH_CALLBACK));
   }
 
   /** The rule that a callback breaks by beginning while the loop is ending, if any. */
@@ -63,10 +66,13 @@ final class EndRules {
       exitRan = true;
       return null;
     }
-    if (stoppedBy != null) {
+    if (!exitRan) {
       return stoppedBy;
     }
-    return callback == ledger.microtasks.first ? null : Rule.EXIT_HANDLER_RUNS_LAST;
+    if (callback != ledger.microtasks.first || guards.waives(Rule.EXIT_HANDLER_RUNS_LAST)) {
+      return Rule.EXIT_HANDLER_RUNS_LAST;
+    }
+    return stoppedBy;
   }
 
   boolean refusesBeforeExit(long time) {
@@ -98,7 +104,7 @@ final class EndRules {
   /** Whether the loop cannot have ended after the whole trace. */
   boolean refusesEnded() {
     boolean handlerOwed = !exitRan;
-    if (!isEnding() && refusesNaturalEnd(ledger.lastEnd + Trace.NEAR.toNanos())) {
+    if (!isEnding(false) && refusesNaturalEnd(ledger.lastEnd + Trace.NEAR.toNanos())) {
       return true;
     }
     return handlerOwed
@@ -108,7 +114,7 @@ final class EndRules {
 
   /** Whether the loop had no right to fall silent for good. */
   boolean refusesStall() {
-    if (isEnding()) {
+    if (isEnding(true)) {
       return guards.refuse(
           stoppedBy == null ? Rule.EXIT_HANDLER_RUNS_LAST : stoppedBy,
           null,

@@ -5,6 +5,7 @@ import dev.loopspec.scenario.Kind;
 import dev.loopspec.scenario.Scenario;
 import dev.loopspec.scenario.Trace;
 import java.util.Arrays;
+import java.util.BitSet;
 import java.util.function.Predicate;
 import org.jspecify.annotations.Nullable;
 
@@ -28,7 +29,8 @@ final class Ledger {
 
   private final Guards guards;
   private final Scenario scenario;
-  private final Work[] work;
+  private final @Nullable Work[] work;
+  private final BitSet everQueued = new BitSet();
 
   /** For each callback, the index of the last event that begins it; null if none may be lost. */
   private final int @Nullable [] lastBegin;
@@ -40,7 +42,7 @@ final class Ledger {
     this.guards = guards;
     this.scenario = trace.scenario();
     this.work = new Work[scenario.size()];
-    Arrays.setAll(work, id -> new Work(id, scenario.kind(id)));
+
     this.lastBegin = mayLoseWork(trace) ? lastBegins(trace) : null;
   }
 
@@ -51,7 +53,7 @@ final class Ledger {
                 && scenario.handlesErrors()
                 && trace.events().stream()
                     .anyMatch(
-                        event -> event.isBegin() && goesToErrorHandler(work[event.callback()]))));
+                        event -> event.isBegin() && goesToErrorHandler(work(event.callback())))));
   }
 
   private static int[] lastBegins(Trace trace) {
@@ -65,12 +67,38 @@ final class Ledger {
   }
 
   Work work(int id) {
-    return work[id];
+    Work known = work[id];
+    if (known == null) {
+      known = new Work(id, scenario.kind(id));
+      work[id] = known;
+    }
+    return known;
+  }
+
+  /**
+   * Lets go of a callback that has run and is as good as new, so that only live work takes room.
+   */
+  void ended(Work callback, long time) {
+    lastEnd = time;
+    if (!callback.waiting
+        && !callback.cancelled
+        && !callback.everUnrefed
+        && callback.hold == Work.Hold.NO) {
+      work[callback.id] = null;
+    }
+  }
+
+  boolean wasEverQueued(Work callback) {
+    return everQueued.get(callback.id);
   }
 
   boolean goesToErrorHandler(Work callback) {
     return callback.kind == Kind.ERROR
         || (callback.kind == Kind.REJECTION && !scenario.handlesRejections());
+  }
+
+  boolean endsLoop(Work callback) {
+    return goesToErrorHandler(callback) && !scenario.handlesErrors();
   }
 
   boolean surelyAlive() {
@@ -84,19 +112,9 @@ final class Ledger {
   /** Some waiting work that passes a test, for naming in a message. */
   @Nullable Work find(Predicate<Work> test) {
     return Arrays.stream(work)
-        .filter(callback -> callback.waiting && test.test(callback))
+        .filter(callback -> callback != null && callback.waiting && test.test(callback))
         .findFirst()
         .orElse(null);
-  }
-
-  /** A timer's delay after Node's limits. */
-  int delayOf(Work timer) {
-    return inRange(timer) ? (int) scenario.callback(timer.id).delayMs() : 1;
-  }
-
-  private boolean inRange(Work timer) {
-    double given = scenario.callback(timer.id).delayMs();
-    return given >= 1 && given <= Integer.MAX_VALUE;
   }
 
   /** Queues work that is no timer. */
@@ -118,25 +136,26 @@ final class Ledger {
 
   /** Queues a timer whose delay counts from a reading of the clock between two times. */
   void arm(Work timer, long reading, long from, long to, Work.Freedom freedom) {
-    int delay = delayOf(timer);
+    double given = scenario.callback(timer.id).delayMs();
+    int delay = given >= 1 && given <= Integer.MAX_VALUE ? (int) given : 1;
+    timer.delayLine = timers.line(delay);
     long span = delay * Deadline.MS;
     timer.deadline =
         new Deadline(
             reading, delay, guards.waives(Rule.TIMERS_NOT_EARLY) ? from : from + span, to + span);
-    double given = scenario.callback(timer.id).delayMs();
     Work.Freedom byDelay =
         given == delay || !guards.waives(Rule.TIMERS_DELAY_LIMITS)
             ? Work.Freedom.NONE
             : given > Integer.MAX_VALUE ? Work.Freedom.MAY_BE_LOST : Work.Freedom.ANY_ORDER;
-    enter(timer, timers.line(delay), freedom.compareTo(byDelay) > 0 ? freedom : byDelay);
+    enter(timer, timer.delayLine, freedom.compareTo(byDelay) > 0 ? freedom : byDelay);
   }
 
   private void enter(Work callback, @Nullable Line line, Work.Freedom freedom) {
-    callback.scheduled = true;
+    everQueued.set(callback.id);
     callback.waiting = true;
     callback.queued = rank;
     boolean lost =
-        (lastBegin != null && lastBegin[callback.id] < rank)
+        (lastBegin != null && lastBegin[callback.id] < rank && !endsLoop(callback))
             || (!callback.ref && guards.waives(Rule.UNREF_STILL_RUNS));
     callback.freedom = lost ? Work.Freedom.MAY_BE_LOST : freedom;
     if (line != null && !callback.isFreeOf(Work.Freedom.ANY_TIME)) {
@@ -161,7 +180,7 @@ final class Ledger {
     timers.leaves(callback);
     take(callback);
     if (live && callback.kind.isTimer() && callback.ref) {
-      TimerBook.DelayLine line = timers.line(delayOf(callback));
+      TimerBook.DelayLine line = callback.delayLine();
       if (line.first == null) {
         timers.forgetPlace(line);
       }
@@ -192,19 +211,24 @@ final class Ledger {
 
   private Work.Hold holdOf(Work callback) {
     if (Stage.of(callback.kind) == null) {
-      return Work.Hold.NO;
+      return maybeIf(
+          callback.kind == Kind.REJECTION && callback.waiting, Rule.REJECTIONS_AFTER_THE_DRAIN);
     }
     if (!callback.waiting) {
-      return callback.cancelled && guards.waives(Rule.CALLBACKS_CANCELLED_NEVER_RUN)
-          ? Work.Hold.MAYBE
-          : Work.Hold.NO;
+      return callback.cancelled
+          ? maybeIf(true, Rule.CALLBACKS_CANCELLED_NEVER_RUN)
+          : maybeIf(callback.kind == Kind.TIMEOUT, Rule.CALLBACKS_RUN_ONCE);
     }
     if (!callback.ref) {
-      return guards.waives(Rule.UNREF_DOES_NOT_HOLD) ? Work.Hold.MAYBE : Work.Hold.NO;
+      return maybeIf(true, Rule.UNREF_DOES_NOT_HOLD);
     }
     return callback.isFreeOf(Work.Freedom.MAY_BE_LOST)
             || (callback.everUnrefed && guards.waives(Rule.UNREF_REF_UNDOES))
         ? Work.Hold.MAYBE
         : Work.Hold.SURELY;
+  }
+
+  private Work.Hold maybeIf(boolean concerned, Rule waived) {
+    return concerned && guards.waives(waived) ? Work.Hold.MAYBE : Work.Hold.NO;
   }
 }

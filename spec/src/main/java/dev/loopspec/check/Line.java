@@ -33,6 +33,8 @@ class Line {
       after.previous = before;
     }
     work.line = null;
+    work.previous = null;
+    work.next = null;
   }
 
   /** The oldest work, if it was queued before the given rank. */

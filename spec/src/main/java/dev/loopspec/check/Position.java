@@ -51,7 +51,7 @@ record Position(
 
   static final Position START = new Position(Stage.START, 0, 0, 0, false, Pass.NONE);
 
-  Position enter(Stage next, long rank) {
+  Position enter(Stage next, long rank, Pass last) {
     // The empty immediate that Node queues after an error runs in the next check phase to begin.
     return new Position(
         next,
@@ -59,7 +59,7 @@ record Position(
         rank,
         rank,
         grace && next != Stage.CHECK,
-        pass);
+        last);
   }
 
   Position with(Pass other) {
@@ -68,6 +68,11 @@ record Position(
 
   Position withGrace() {
     return new Position(stage, round, owesBefore, admitsBefore, true, pass);
+  }
+
+  /** As {@code equals}, but quick to say no. */
+  boolean isSameAs(Position other) {
+    return stage == other.stage && owesBefore == other.owesBefore && equals(other);
   }
 
   boolean isLike(Position other) {

@@ -1,11 +1,11 @@
 package dev.loopspec.check;
 
-import java.util.Comparator;
+import static java.util.Objects.requireNonNull;
+
 import java.util.HashMap;
 import java.util.LinkedHashSet;
 import java.util.Map;
 import java.util.Set;
-import java.util.TreeSet;
 import org.jspecify.annotations.Nullable;
 
 /** The waiting timers, in one line per delay, with what can be known of each line's place. */
@@ -27,8 +27,15 @@ final class TimerBook {
     /** The rank at which one of its timers last began. */
     long lastRan = -1;
 
+    /** Its place among the {@link Heads}, while it has a timer. */
+    int heapIndex;
+
     DelayLine(int delayMs) {
       this.delayMs = delayMs;
+    }
+
+    Work head() {
+      return requireNonNull(first);
     }
 
     @Override
@@ -38,7 +45,7 @@ final class TimerBook {
       timer.owedAt = lastJoined;
       super.add(timer);
       if (first == timer) {
-        heads.add(timer);
+        heads.add(this);
       }
     }
 
@@ -47,22 +54,13 @@ final class TimerBook {
       boolean wasHead = first == timer;
       super.remove(timer);
       if (wasHead) {
-        heads.remove(timer);
-        if (first != null) {
-          heads.add(first);
-        }
+        heads.headLeft(this);
       }
     }
   }
 
-  /** Lines looked at per question. Looking at fewer can miss a fault but never invent one. */
-  private static final int MOST_RIVALS = 32;
-
+  final Heads heads = new Heads();
   private final Map<Integer, DelayLine> byDelay = new HashMap<>();
-  private final TreeSet<Work> heads =
-      new TreeSet<>(
-          Comparator.comparingLong((Work timer) -> timer.owedAt().latest())
-              .thenComparingInt(timer -> timer.id));
   private final Set<DelayLine> holdingPlace = new LinkedHashSet<>();
 
   /** The line of the timer that began last, while no other phase's callback has. */
@@ -74,23 +72,11 @@ final class TimerBook {
 
   /** A time before which no list can be due, slack aside. */
   long earliestPlace() {
-    if (!holdingPlace.isEmpty() || heads.size() > MOST_RIVALS) {
-      return Position.Pass.NEVER;
-    }
-    long earliest = Long.MAX_VALUE;
-    for (Work head : heads) {
-      earliest = Math.min(earliest, head.deadline().earliest());
-    }
-    return earliest;
+    return hasListHoldingPlace() ? Position.Pass.NEVER : heads.earliestDeadline();
   }
 
   boolean hasListHoldingPlace() {
     return !holdingPlace.isEmpty();
-  }
-
-  /** The timer that is owed soonest. */
-  @Nullable Work soonest() {
-    return heads.isEmpty() ? null : heads.first();
   }
 
   /** Notes that a waiting timer is about to be cancelled or refreshed. */
@@ -130,22 +116,6 @@ final class TimerBook {
         : left;
   }
 
-  /** A head of another line than the given one that is surely due before a deadline. */
-  @Nullable Work headBefore(Deadline deadline, @Nullable Line except) {
-    int looked = 0;
-    for (Work head : heads) {
-      if (head.owedAt().latest() > deadline.latest() || looked++ == MOST_RIVALS) {
-        break;
-      }
-      if (head.line != except
-          && !head.isFreeOf(Work.Freedom.ANY_ORDER)
-          && head.owedAt().surelyPrecedes(deadline)) {
-        return head;
-      }
-    }
-    return null;
-  }
-
   /** A surely due head whose list still holds a place before the given one. */
   @Nullable Work headHoldingPlaceBefore(Deadline place, Line except, long lastPassBy, long now) {
     int looked = 0;
@@ -160,7 +130,7 @@ final class TimerBook {
           && head.owedAt().surelyDueAt(now)) {
         return head;
       }
-      if (++looked == MOST_RIVALS) {
+      if (++looked == Heads.MOST_RIVALS) {
         break;
       }
     }

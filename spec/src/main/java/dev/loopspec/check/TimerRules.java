@@ -38,33 +38,33 @@ final class TimerRules {
   }
 
   void scheduled(Work timer, Event call, boolean inPhaseCallback) {
-    readsClock(timer, call, inPhaseCallback);
     ledger.arm(timer, ledger.rank, call.from(), call.to(), Work.Freedom.NONE);
+    readsClock(timer, call, inPhaseCallback);
   }
 
   void refreshed(Work timer, Event call, @Nullable Work running, boolean inPhaseCallback) {
     if (timer.cancelled) {
       return;
     }
-    readsClock(timer, call, inPhaseCallback);
     if (timer == running && timer.kind == Kind.INTERVAL) {
       // Ignored, but if the callback dropped the list, this makes a new one with a later place.
-      TimerBook.DelayLine line = book.line(ledger.delayOf(timer));
+      TimerBook.DelayLine line = timer.delayLine();
       if (line.lastJoined != null && line.lastJoined.reading() > intervalReading) {
         long span = line.delayMs * Deadline.MS;
         line.lastJoined =
             new Deadline(ledger.rank, line.delayMs, call.from() + span, call.to() + span);
       }
-      return;
+    } else {
+      book.leaves(timer);
+      ledger.take(timer);
+      ledger.arm(
+          timer,
+          ledger.rank,
+          call.from(),
+          call.to(),
+          guards.waives(Rule.TIMERS_REFRESH_REARMS) ? Work.Freedom.MAY_BE_LOST : Work.Freedom.NONE);
     }
-    book.leaves(timer);
-    ledger.take(timer);
-    ledger.arm(
-        timer,
-        ledger.rank,
-        call.from(),
-        call.to(),
-        guards.waives(Rule.TIMERS_REFRESH_REARMS) ? Work.Freedom.MAY_BE_LOST : Work.Freedom.NONE);
+    readsClock(timer, call, inPhaseCallback);
   }
 
   /** Node 20 looks at its wake-up again if the last drain of a pass moves the clock on. */
@@ -74,7 +74,7 @@ final class TimerRules {
     }
     if (!inPhaseCallback) {
       extraPassPossible |= wakeUpFrom - Deadline.SLACK <= call.to();
-      wakeUpFrom = Math.min(wakeUpFrom, call.from() + ledger.delayOf(timer) * Deadline.MS);
+      wakeUpFrom = Math.min(wakeUpFrom, call.from() + timer.delayLine().delayMs * Deadline.MS);
     }
   }
 
@@ -94,11 +94,11 @@ final class TimerRules {
           wasRefreshedAfterPicking(callback) ? requireNonNull(pickedDeadline) : callback.deadline();
       intervalReading = ledger.rank;
       intervalFrom =
-          callback.isFreeOf(Work.Freedom.ANY_ORDER) || !callback.waiting
+          callback.isFreeOf(Work.Freedom.ANY_ORDER)
               ? ledger.lastEnd
               : Math.max(ledger.lastEnd, reached.earliest());
       intervalBy = time;
-      TimerBook.DelayLine line = book.line(ledger.delayOf(callback));
+      TimerBook.DelayLine line = callback.delayLine();
       line.lastRan = ledger.rank;
       book.forgetPlace(line);
       book.current = line;
@@ -109,7 +109,7 @@ final class TimerRules {
   }
 
   /** Notes that any callback ends. */
-  void ended(Work callback) {
+  void ended(Work callback, boolean threw) {
     TimerBook.DelayLine line = book.current;
     if (line == null) {
       return;
@@ -122,9 +122,11 @@ final class TimerRules {
           intervalReading,
           intervalFrom,
           intervalBy,
-          guards.waives(Rule.TIMERS_INTERVAL_FROM_START)
-              ? Work.Freedom.ANY_TIME
-              : Work.Freedom.NONE);
+          threw && guards.waives(Rule.ERRORS_LOOP_GOES_ON)
+              ? Work.Freedom.MAY_BE_LOST
+              : guards.waives(Rule.TIMERS_INTERVAL_FROM_START)
+                  ? Work.Freedom.ANY_TIME
+                  : Work.Freedom.NONE);
     }
     if (callback.kind.isTimer()) {
       wakeUpFrom = book.earliestPlace();
@@ -157,10 +159,11 @@ final class TimerRules {
     if (guards.waives(Rule.TIMERS_RUN_WHEN_DUE) || (!pass.ran() && pass.nowFrom() < restsUntil)) {
       return false;
     }
-    Work soonest = book.soonest();
+    Work soonest = book.heads.soonest();
     Work due = soonest != null && soonest.owedAt().surelyDueAt(pass.nowFrom()) ? soonest : null;
-    if (due == null && pass.furthest() != null) {
-      due = book.headBefore(pass.furthest(), null);
+    // A later timer that ran shows that this one was due, unless timers are known to swap places.
+    if (due == null && pass.furthest() != null && !guards.waives(Rule.TIMERS_SAME_DELAY_IN_ORDER)) {
+      due = book.heads.before(pass.furthest(), null);
     }
     return guards.refuse(Rule.TIMERS_RUN_WHEN_DUE, due) || refusesToSkipPicked(at);
   }
@@ -252,7 +255,7 @@ final class TimerRules {
     }
     Position.Pass pass = at.pass();
     Deadline place = TimerBook.earliestPlace(line, timer, pass.seenAt());
-    if (guards.refuse(Rule.TIMERS_EARLIER_FIRST, book.headBefore(place, line))) {
+    if (guards.refuse(Rule.TIMERS_EARLIER_FIRST, book.heads.before(place, line))) {
       return true;
     }
     Work unfinished =
@@ -260,7 +263,7 @@ final class TimerRules {
     Work rival =
         unfinished != null && isSurelyDue(unfinished.owedAt(), pass)
             ? unfinished
-            : guards.waives(Rule.TIMERS_RUN_WHEN_DUE)
+            : !book.hasListHoldingPlace() || guards.waives(Rule.TIMERS_RUN_WHEN_DUE)
                 ? null
                 : book.headHoldingPlaceBefore(place, line, pass.lastPassBy(), pass.nowFrom());
     boolean reentered =
@@ -270,7 +273,7 @@ final class TimerRules {
     if (rival == null && !reentered) {
       return false;
     }
-    return guards.refuse(Rule.TIMERS_EARLIER_FIRST, book.headBefore(timer.deadline(), line))
+    return guards.refuse(Rule.TIMERS_EARLIER_FIRST, book.heads.before(timer.deadline(), line))
         || guards.refuse(
             Rule.TIMERS_BY_LIST,
             rival,

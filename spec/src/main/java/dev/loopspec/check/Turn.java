@@ -14,6 +14,11 @@ final class Turn {
   /** Past this many, like positions are merged, which can miss a fault but never invent one. */
   private static final int MOST_POSITIONS = 6;
 
+  /**
+   * So many events into a run of one phase, they are always merged, as they would soon be anyway.
+   */
+  private static final int LONG_RUN = 500;
+
   private final Ledger ledger;
   private final Guards guards;
   private final TimerRules timers;
@@ -27,7 +32,7 @@ final class Turn {
   private Stage lastPhase = Stage.START;
 
   /** The rank at which the present run of callbacks of one phase began. */
-  private long floatingSince;
+  private long runSince;
 
   Turn(Ledger ledger, Guards guards, TimerRules timers) {
     this.ledger = ledger;
@@ -38,9 +43,8 @@ final class Turn {
   /** Moves on to where this callback of a phase can begin; false if it can nowhere. */
   boolean admit(Work callback, long time) {
     Stage phase = requireNonNull(Stage.of(callback.kind));
-    floatingSince = phase == lastPhase ? floatingSince : ledger.rank;
-    boolean floats =
-        callback.line != null && phase != Stage.TIMERS && guards.waives(placingRule(phase));
+    runSince = phase == lastPhase ? runSince : ledger.rank;
+    boolean floats = phase != Stage.TIMERS && guards.waives(placingRule(phase));
     explore(time, floats ? null : phase);
     List<Position> next = new ArrayList<>();
     for (Position at : reached) {
@@ -48,7 +52,7 @@ final class Turn {
           at.stage().phase() == phase
               ? admit(at, callback, time)
               : floats && mayFloatTo(at, callback) ? at : null;
-      if (after != null && !next.contains(after)) {
+      if (after != null && !isIn(next, after)) {
         next.add(after);
       }
     }
@@ -77,8 +81,7 @@ final class Turn {
   private boolean mayFloatTo(Position at, Work callback) {
     boolean goesOn = at.stage() != Stage.IDLE && at.stage() != Stage.OVER;
     return goesOn
-        && !refuses(
-            new Position(at.stage(), 0, floatingSince, ledger.rank, false, at.pass()), callback);
+        && !refuses(new Position(at.stage(), 0, runSince, ledger.rank, false, at.pass()), callback);
   }
 
   /** Lets the loop go on by any phases that owe nothing, as it may before a deferred drain. */
@@ -114,7 +117,7 @@ final class Turn {
   }
 
   private boolean moveTo(List<Position> next) {
-    if (next.size() > MOST_POSITIONS) {
+    if (next.size() > MOST_POSITIONS || ledger.rank - runSince > LONG_RUN) {
       for (int kept = 0; kept < next.size(); kept++) {
         for (int other = next.size() - 1; other > kept; other--) {
           if (next.get(kept).isLike(next.get(other))) {
@@ -138,9 +141,14 @@ final class Turn {
   }
 
   private void enter(Position from, Stage stage, long time, @Nullable Stage wanted) {
-    Position at = from.enter(stage, ledger.rank);
+    // A pass that is over matters only to a list whose place it may have moved.
+    Position at =
+        from.enter(
+            stage,
+            ledger.rank,
+            ledger.timers.hasListHoldingPlace() ? from.pass() : Position.Pass.NONE);
     if (stage.phase() == Stage.TIMERS) {
-      at = at.with(timers.nextPass(from.pass(), time));
+      at = at.with(timers.nextPass(at.pass(), time));
     }
     // Going round once more shows nothing new, unless that ends the grace after an error, or lets
     // an idle pass move a list from the place of a timer that has left.
@@ -151,7 +159,16 @@ final class Turn {
   }
 
   private boolean visit(Position at) {
-    return !reached.contains(at) && reached.add(at);
+    return !isIn(reached, at) && reached.add(at);
+  }
+
+  private static boolean isIn(List<Position> positions, Position at) {
+    for (int index = 0; index < positions.size(); index++) {
+      if (at.isSameAs(positions.get(index))) {
+        return true;
+      }
+    }
+    return false;
   }
 
   private void leave(Position at, long time, @Nullable Stage wanted) {
@@ -208,12 +225,12 @@ final class Turn {
     if (wanted != null) {
       return;
     }
-    if (ledger.surelyAlive()) {
+    if (ledger.surelyAlive() && !guards.waives(Rule.CALLBACKS_NONE_LOST)) {
       guards.refuse(Rule.CALLBACKS_NONE_LOST, ledger.find(work -> work.hold == Work.Hold.SURELY));
     } else if (!at.grace()
         || !guards.refuse(
             Rule.ERRORS_ONE_MORE_TURN, null, "the loop ended with no turn after the error")) {
-      visit(at.enter(end, ledger.rank));
+      visit(at.enter(end, ledger.rank, at.pass()));
     }
   }
 

@@ -27,7 +27,7 @@ final class Work {
 
   final int id;
   final Kind kind;
-  boolean scheduled;
+
   boolean waiting;
   boolean cancelled;
 
@@ -52,6 +52,9 @@ final class Work {
   @Nullable Work previous;
   @Nullable Work next;
 
+  /** The line of a timer's delay, whether or not it is in it. */
+  TimerBook.@Nullable DelayLine delayLine;
+
   /** A timer's own deadline. */
   @Nullable Deadline deadline;
 
@@ -69,6 +72,10 @@ final class Work {
 
   Deadline deadline() {
     return requireNonNull(deadline);
+  }
+
+  TimerBook.DelayLine delayLine() {
+    return requireNonNull(delayLine);
   }
 
   Deadline owedAt() {
