@@ -19,6 +19,11 @@
   <dependencies>
     <dependency>
       <groupId>dev.loopspec</groupId>
+      <artifactId>loopspec-spec</artifactId>
+      <version>${project.version}</version>
+    </dependency>
+    <dependency>
+      <groupId>dev.loopspec</groupId>
       <artifactId>loopspec-reference</artifactId>
       <version>${project.version}</version>
     </dependency>
@@ -63,7 +68,7 @@
 
   <profiles>
     <profile>
-      <!-- Mutates the checker and the loop's ordering code, against the tests that wait for nothing. -->
+      <!-- Mutates the checker and the reference loop, against the tests that wait for nothing. -->
       <id>mutants</id>
       <build>
         <plugins>
@@ -87,13 +92,13 @@
               </additionalClasspathElements>
               <targetClasses>
                 <param>dev.loopspec.check.*</param>
-                <param>dev.loopspec.reference.ReferenceLoop*</param>
-                <param>dev.loopspec.reference.Drain*</param>
-                <param>dev.loopspec.reference.Immediates*</param>
-                <param>dev.loopspec.reference.Timer*</param>
-                <param>dev.loopspec.reference.ListsBy*</param>
-                <param>dev.loopspec.reference.CallbackQueue*</param>
+                <param>dev.loopspec.reference.*</param>
               </targetClasses>
+              <!-- Built on the loop, and no part of it. -->
+              <excludedClasses>
+                <param>dev.loopspec.reference.io.*</param>
+                <param>dev.loopspec.reference.promise.*</param>
+              </excludedClasses>
               <targetTests>
                 <param>dev.loopspec.check.CheckerTest</param>
                 <param>dev.loopspec.semantics.*Test</param>

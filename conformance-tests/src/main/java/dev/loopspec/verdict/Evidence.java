@@ -75,8 +75,8 @@ final class Evidence {
   }
 
   /**
-   * Waivers can overlap so that no run shows the rule by itself; the shortest that needs it will
-   * do.
+   * A further waiver can change how the checker merges positions, so that no run shows the rule
+   * with just the other blamed rules waived. The shortest that needs it will do.
    */
   private static Failure fromAnyRun(Rule rule, Set<Rule> blamed, List<Played> failing) {
     Set<Rule> others = EnumSet.copyOf(blamed);

@@ -4,6 +4,8 @@ import dev.loopspec.check.Violation;
 import dev.loopspec.rules.Rule;
 import dev.loopspec.scenario.Trace;
 import dev.loopspec.spi.LoopClock;
+import java.lang.management.ManagementFactory;
+import java.lang.management.ThreadMXBean;
 import java.time.Duration;
 import java.util.Collections;
 import java.util.EnumSet;
@@ -16,7 +18,8 @@ import java.util.concurrent.CompletableFuture;
  * Measures the two rules that no order shows: that poll sleeps, and that it wakes on time. Noise
  * only adds to lateness, so one good try clears a loop of that, and a late try counts only if a
  * control thread, sleeping beside it, woke on time. A busy machine can keep a spinning loop off its
- * core, so it takes a few good tries in a row to clear it of spinning.
+ * core, so it takes a few good tries in a row to clear it of spinning, and a good try counts only
+ * if a control thread, spinning beside it, got the processor.
  */
 final class Gauge {
   static final Set<Rule> RULES =
@@ -55,18 +58,21 @@ final class Gauge {
   /** The case's main script schedules one callback, and the loop then has only that to wait for. */
   private static Reading measure(Rule rule, Case one, Arena arena) {
     long delay = (long) (one.scenario().callback(1).delayMs() * MS);
+    boolean sleeps = rule == Rule.POLL_SLEEPS_WHEN_IDLE;
+    long allowed = sleeps ? delay * BUSY_PERCENT / 100 : MOST_LATE;
     long least = Long.MAX_VALUE;
     for (int tries = 0, bad = 0, good = 0; tries < MOST_TRIES; tries++) {
-      CompletableFuture<Long> control =
-          CompletableFuture.supplyAsync(() -> oversleep(delay), task -> new Thread(task).start());
+      CompletableFuture<Boolean> control =
+          CompletableFuture.supplyAsync(
+              () -> sleeps ? spin(delay) >= 2 * allowed : oversleep(delay) <= CONTROL_ON_TIME,
+              task -> new Thread(task).start());
       Optional<Trace> run =
           arena.play(one).map(Played::trace).filter(trace -> trace.events().size() == 5);
-      boolean calm = control.join() <= CONTROL_ON_TIME;
+      boolean calm = control.join();
       if (run.isEmpty()) {
         break;
       }
       Trace trace = run.get();
-      boolean sleeps = rule == Rule.POLL_SLEEPS_WHEN_IDLE;
       long cost =
           sleeps
               ? trace.waitingCpuNanos()
@@ -74,12 +80,15 @@ final class Gauge {
       if (sleeps && cost < 0) {
         break;
       }
-      good = cost <= (sleeps ? delay * BUSY_PERCENT / 100 : MOST_LATE) ? good + 1 : 0;
-      if (good == (sleeps ? QUIET_TRIES : 1)) {
-        return new Reading(Status.HELD, Optional.empty());
+      if (cost <= allowed) {
+        if (!sleeps || (calm && ++good == QUIET_TRIES)) {
+          return new Reading(Status.HELD, Optional.empty());
+        }
+        continue;
       }
-      least = good > 0 ? least : Math.min(least, cost);
-      if (good == 0 && (calm || sleeps) && ++bad == BAD_TRIES) {
+      good = 0;
+      least = Math.min(least, cost);
+      if ((calm || sleeps) && ++bad == BAD_TRIES) {
         String what =
             sleeps
                 ? "waiting for %1$s took " + least / MS + " ms of processor time"
@@ -92,6 +101,16 @@ final class Gauge {
       }
     }
     return new Reading(Status.INCONCLUSIVE, Optional.empty());
+  }
+
+  /** The processor time that a thread gets by asking for all of it. */
+  private static long spin(long nanos) {
+    ThreadMXBean threads = ManagementFactory.getThreadMXBean();
+    long before = threads.getCurrentThreadCpuTime();
+    for (long end = System.nanoTime() + nanos; System.nanoTime() < end; ) {
+      Thread.onSpinWait();
+    }
+    return threads.getCurrentThreadCpuTime() - before;
   }
 
   private static long oversleep(long nanos) {

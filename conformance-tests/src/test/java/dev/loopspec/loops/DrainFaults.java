@@ -182,18 +182,17 @@ final class DrainFaults {
                     }
                   }),
           new Fault(
-                  "rejections reported in check",
-                  Rule.REJECTIONS_AFTER_THE_DRAIN,
-                  "while unhandled rejection",
-                  () ->
-                      new PlainLoop() {
-                        @Override
-                        public Handle reject(Throwable reason) {
-                          immediates.add(rejection(reason));
-                          return immediates.getLast();
-                        }
-                      })
-              .also(Rule.ERRORS_UNHANDLED_ENDS_LOOP));
+              "rejections reported in check",
+              Rule.REJECTIONS_AFTER_THE_DRAIN,
+              "while unhandled rejection",
+              () ->
+                  new PlainLoop() {
+                    @Override
+                    public Handle reject(Throwable reason) {
+                      immediates.add(rejection(reason));
+                      return immediates.getLast();
+                    }
+                  }));
 
   private DrainFaults() {}
 }

@@ -128,20 +128,19 @@ final class EndingFaults {
                     }
                   }),
           new Fault(
-                  "the error handler is queued",
-                  Rule.ERRORS_HANDLER_RUNS_NEXT,
-                  "while error handler 'caught' was waiting",
-                  () ->
-                      new PlainLoop() {
-                        @Override
-                        void fail(Throwable error) {
-                          if (errorHandler == null) {
-                            super.fail(error);
-                          }
-                          microtasks.add(() -> errorHandler.accept(error));
-                        }
-                      })
-              .also(Rule.REJECTIONS_AFTER_THE_DRAIN),
+              "the error handler is queued",
+              Rule.ERRORS_HANDLER_RUNS_NEXT,
+              "while error handler 'caught' was waiting",
+              () ->
+                  new PlainLoop() {
+                    @Override
+                    void fail(Throwable error) {
+                      if (errorHandler == null) {
+                        super.fail(error);
+                      }
+                      microtasks.add(() -> errorHandler.accept(error));
+                    }
+                  }),
           new Fault(
               "an interval that throws stops",
               Rule.ERRORS_LOOP_GOES_ON,

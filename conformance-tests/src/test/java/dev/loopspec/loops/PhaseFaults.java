@@ -120,21 +120,20 @@ final class PhaseFaults {
                     }
                   }),
           new Fault(
-                  "check comes after timers",
-                  Rule.CHECK_AFTER_POLL,
-                  "while immediate 'immediate' was waiting",
-                  () ->
-                      new PlainLoop() {
-                        @Override
-                        void turn() {
-                          runPending();
-                          poll();
-                          runCloses();
-                          runTimers();
-                          runImmediates();
-                        }
-                      })
-              .also(Rule.CLOSE_AFTER_CHECK),
+              "check comes after timers",
+              Rule.CHECK_AFTER_POLL,
+              "while immediate 'immediate' was waiting",
+              () ->
+                  new PlainLoop() {
+                    @Override
+                    void turn() {
+                      runPending();
+                      poll();
+                      runCloses();
+                      runTimers();
+                      runImmediates();
+                    }
+                  }),
           new Fault(
               "a budget of 1024 immediates",
               Rule.CHECK_AFTER_POLL,
@@ -172,21 +171,20 @@ final class PhaseFaults {
                     }
                   }),
           new Fault(
-                  "close comes after timers",
-                  Rule.CLOSE_AFTER_CHECK,
-                  "while close callback 'close' was waiting",
-                  () ->
-                      new PlainLoop() {
-                        @Override
-                        void turn() {
-                          runPending();
-                          poll();
-                          runImmediates();
-                          runTimers();
-                          runCloses();
-                        }
-                      })
-              .also(Rule.TIMERS_RUN_WHEN_DUE),
+              "close comes after timers",
+              Rule.CLOSE_AFTER_CHECK,
+              "while close callback 'close' was waiting",
+              () ->
+                  new PlainLoop() {
+                    @Override
+                    void turn() {
+                      runPending();
+                      poll();
+                      runImmediates();
+                      runTimers();
+                      runCloses();
+                    }
+                  }),
           new Fault(
               "close callbacks in a hash set",
               Rule.CLOSE_BY_AGE,

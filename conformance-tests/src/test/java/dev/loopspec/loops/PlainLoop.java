@@ -193,7 +193,11 @@ public class PlainLoop implements EventLoop {
   }
 
   void wake() {
-    LockSupport.unpark(thread);
+    if (clock instanceof VirtualRun virtual) {
+      virtual.wake();
+    } else {
+      LockSupport.unpark(thread);
+    }
   }
 
   void runImmediates() {

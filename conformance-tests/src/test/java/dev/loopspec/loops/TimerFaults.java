@@ -76,7 +76,8 @@ final class TimerFaults {
               .also(
                   Rule.TIMERS_SAME_DELAY_IN_ORDER,
                   Rule.TIMERS_EARLIER_FIRST,
-                  Rule.TIMERS_INTERVAL_FROM_START),
+                  Rule.TIMERS_INTERVAL_FROM_START,
+                  Rule.TIMERS_CLOCK_READ_ONCE),
           new Fault(
               "timers are always 6 ms late",
               Rule.TIMERS_RUN_WHEN_DUE,
@@ -127,17 +128,16 @@ final class TimerFaults {
                     }
                   }),
           new Fault(
-                  "ties in the heap",
-                  Rule.TIMERS_SAME_DELAY_IN_ORDER,
-                  "while timeout 'b' was waiting",
-                  () ->
-                      new PlainLoop() {
-                        @Override
-                        int compare(Task one, Task other) {
-                          return Long.compare(one.deadline / MS, other.deadline / MS);
-                        }
-                      })
-              .also(Rule.TIMERS_EARLIER_FIRST, Rule.TIMERS_DELAY_LIMITS),
+              "ties in the heap",
+              Rule.TIMERS_SAME_DELAY_IN_ORDER,
+              "while timeout 'b' was waiting",
+              () ->
+                  new PlainLoop() {
+                    @Override
+                    int compare(Task one, Task other) {
+                      return Long.compare(one.deadline / MS, other.deadline / MS);
+                    }
+                  }),
           new Fault(
               "due timers run as they were armed",
               Rule.TIMERS_EARLIER_FIRST,

@@ -8,6 +8,11 @@ import dev.loopspec.scenario.Trace;
 import dev.loopspec.spi.EventLoop;
 import dev.loopspec.spi.LoopClock;
 import java.time.Duration;
+import java.util.Comparator;
+import java.util.PriorityQueue;
+import java.util.Queue;
+import java.util.Random;
+import java.util.function.LongSupplier;
 
 /** Plays a scenario on a plain or faulty loop in virtual time: at once, and the same every time. */
 public final class VirtualRun implements LoopClock, Player.Listener {
@@ -15,19 +20,38 @@ public final class VirtualRun implements LoopClock, Player.Listener {
 
   private static final class Stopped extends Error {}
 
+  private record Completion(long time, Runnable complete) {}
+
   private final PlainLoop loop;
+  private final LongSupplier pauses;
+  private final Queue<Completion> completions =
+      new PriorityQueue<>(Comparator.comparingLong(Completion::time));
+  private boolean woken;
   private long now;
   private int runs;
   private Trace.Ending ending = Trace.Ending.ENDED;
 
-  private VirtualRun(PlainLoop loop) {
+  private VirtualRun(PlainLoop loop, LongSupplier pauses) {
     this.loop = loop;
+    this.pauses = pauses;
   }
 
-  /** The trace of one run. */
+  /** The trace of one run on a quiet machine. */
   public static Trace play(EventLoop plain, Scenario scenario) {
-    PlainLoop loop = (PlainLoop) plain;
-    VirtualRun run = new VirtualRun(loop);
+    return play((PlainLoop) plain, scenario, () -> 0);
+  }
+
+  /** The trace of one run on a machine that now and then stands still for up to 16 ms. */
+  public static Trace playWithPauses(EventLoop plain, Scenario scenario, Random random) {
+    int rarity = 4 << random.nextInt(6);
+    return play(
+        (PlainLoop) plain,
+        scenario,
+        () -> random.nextInt(rarity) == 0 ? random.nextLong(250_000L << random.nextInt(7)) : 0);
+  }
+
+  private static Trace play(PlainLoop loop, Scenario scenario, LongSupplier pauses) {
+    VirtualRun run = new VirtualRun(loop, pauses);
     loop.clock = run;
     Player player = new Player(scenario, loop, run);
     try {
@@ -39,10 +63,28 @@ public final class VirtualRun implements LoopClock, Player.Listener {
   }
 
   void sleep(long nanos) {
-    if (nanos > Trace.NEAR.toNanos()) {
-      throw stop(Trace.Ending.STALLED);
+    long until = now + Math.min(nanos, Trace.NEAR.toNanos());
+    while (!woken && !completions.isEmpty() && completions.peek().time <= until) {
+      pass(completions.peek().time - now);
     }
+    if (!woken) {
+      if (nanos > Trace.NEAR.toNanos()) {
+        throw stop(Trace.Ending.STALLED);
+      }
+      pass(until - now);
+    }
+    woken = false;
+  }
+
+  void wake() {
+    woken = true;
+  }
+
+  private void pass(long nanos) {
     now += nanos;
+    while (!completions.isEmpty() && completions.peek().time <= now) {
+      completions.remove().complete.run();
+    }
   }
 
   private Stopped stop(Trace.Ending how) {
@@ -52,12 +94,13 @@ public final class VirtualRun implements LoopClock, Player.Listener {
 
   @Override
   public long nanoTime() {
-    return now += 100;
+    pass(100 + pauses.getAsLong());
+    return now;
   }
 
   @Override
   public void block(Duration time) {
-    now += time.toNanos();
+    pass(time.toNanos());
   }
 
   @Override
@@ -82,6 +125,6 @@ public final class VirtualRun implements LoopClock, Player.Listener {
 
   @Override
   public void startBackgroundIo(Kind kind, int callback, Runnable body) {
-    loop.startIo(body).run();
+    completions.add(new Completion(now + PlainLoop.MS + pauses.getAsLong(), loop.startIo(body)));
   }
 }

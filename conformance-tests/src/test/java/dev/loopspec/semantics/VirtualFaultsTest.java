@@ -4,19 +4,24 @@ import static org.junit.jupiter.api.Assertions.assertEquals;
 import static org.junit.jupiter.api.Assertions.assertTrue;
 
 import dev.loopspec.check.Blame;
+import dev.loopspec.check.Checker;
 import dev.loopspec.fixtures.FixtureFolder;
 import dev.loopspec.loops.Fault;
 import dev.loopspec.loops.PlainLoop;
 import dev.loopspec.loops.VirtualRun;
 import dev.loopspec.random.Scenarios;
+import dev.loopspec.report.ScriptPrinter;
 import dev.loopspec.rules.Level;
 import dev.loopspec.rules.Rule;
 import dev.loopspec.scenario.Scenario;
+import dev.loopspec.scenario.Trace;
 import dev.loopspec.spi.Capability;
 import dev.loopspec.spi.EventLoop;
+import java.util.Arrays;
 import java.util.EnumSet;
 import java.util.List;
 import java.util.Optional;
+import java.util.Random;
 import java.util.Set;
 import java.util.function.BiFunction;
 import java.util.function.Supplier;
@@ -34,21 +39,25 @@ class VirtualFaultsTest {
           "I/O runs on the completing thread",
           "complete I/O runs inline",
           "scheduling from a timer deadlocks",
-          "a lost wake-up",
-          "I/O does not keep it alive",
           "poll spins",
           "poll sleeps in slices of 10 ms");
 
-  private static final List<Scenario> RANDOM =
-      Scenarios.sample(EnumSet.allOf(Capability.class), 3, 150);
+  private static final List<Scenario> MORE_RANDOM =
+      Scenarios.sample(EnumSet.allOf(Capability.class), 3, Integer.getInteger("scenarios", 500));
+  private static final List<Scenario> RANDOM = MORE_RANDOM.subList(0, 150);
 
   static Stream<Fault> faults() {
     return Fault.all().stream().filter(fault -> !REAL_ONLY.contains(fault.name()));
   }
 
-  private static List<Blame.Exhibit> play(Supplier<EventLoop> loops) {
+  private static Set<Capability> capabilitiesOf(Supplier<EventLoop> loops) {
     Set<Capability> has = EnumSet.of(Capability.BACKGROUND_IO, Capability.ENDS_WHEN_IDLE);
     has.addAll(loops.get().capabilities());
+    return has;
+  }
+
+  private static List<Blame.Exhibit> play(Supplier<EventLoop> loops) {
+    Set<Capability> has = capabilitiesOf(loops);
     BiFunction<Scenario, Optional<Rule>, Stream<Blame.Exhibit>> play =
         (scenario, rule) ->
             has.containsAll(scenario.needs())
@@ -70,6 +79,26 @@ class VirtualFaultsTest {
     assertTrue(blamed.remove(fault.rule()), fault + " " + blamed);
     blamed.removeIf(rule -> rule.level() == Level.SHOULD || fault.alsoBreaks().contains(rule));
     assertEquals(Set.of(), blamed, fault.name());
+  }
+
+  /** Otherwise a user who lists the rule would still fail the build, on some runs only. */
+  @ParameterizedTest
+  @MethodSource("faults")
+  void waivingItsRuleAccountsForEveryRunWithPauses(Fault fault) {
+    Set<Rule> waived = EnumSet.of(fault.rule());
+    waived.addAll(fault.alsoBreaks());
+    Arrays.stream(Rule.values()).filter(rule -> rule.level() == Level.SHOULD).forEach(waived::add);
+    Random pauses = new Random(1);
+    Set<Capability> has = capabilitiesOf(fault.loop());
+    for (Scenario scenario : MORE_RANDOM) {
+      if (has.containsAll(scenario.needs())) {
+        Trace trace = VirtualRun.playWithPauses(fault.loop().get(), scenario, pauses);
+        assertEquals(
+            Optional.empty(),
+            Checker.check(trace, waived),
+            () -> fault + "\n" + ScriptPrinter.print(scenario) + trace.events());
+      }
+    }
   }
 
   @Test

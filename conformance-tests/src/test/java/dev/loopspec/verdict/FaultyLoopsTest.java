@@ -58,10 +58,10 @@ class FaultyLoopsTest {
     for (Settings settings : settings()) {
       for (Fault fault : Fault.all()) {
         if (fault.name().matches(System.getProperty("fault", ".*"))) {
-          Future<Verdict> verdict =
-              pool.submit(() -> Kit.check(LoopSubject.of(fault.loop()), settings));
-          tests.add(
-              DynamicTest.dynamicTest(fault.name(), () -> assertCaught(fault, verdict.get())));
+          Future<?> check =
+              pool.submit(
+                  () -> assertCaught(fault, Kit.check(LoopSubject.of(fault.loop()), settings)));
+          tests.add(DynamicTest.dynamicTest(fault.name(), check::get));
         }
       }
     }
@@ -72,9 +72,7 @@ class FaultyLoopsTest {
   private static void assertCaught(Fault fault, Verdict verdict) {
     Set<Rule> others = new HashSet<>(verdict.with(Status.BROKEN));
     others.remove(fault.rule());
-    // Which further rules a mistake breaks hangs on timing, so the quick run leaves that to
-    // VirtualFaultsTest.
-    others.removeIf(rule -> SEEDS == 0 || fault.alsoBreaks().contains(rule));
+    others.removeAll(fault.alsoBreaks());
     String found =
         fault
             + ": broken "
