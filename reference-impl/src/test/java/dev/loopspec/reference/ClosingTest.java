@@ -2,17 +2,20 @@ package dev.loopspec.reference;
 
 import static org.junit.jupiter.api.Assertions.assertEquals;
 import static org.junit.jupiter.api.Assertions.assertFalse;
+import static org.junit.jupiter.api.Assertions.assertThrows;
 
 import java.io.IOException;
 import java.io.UncheckedIOException;
 import java.nio.channels.Pipe;
 import java.time.Duration;
 import java.util.concurrent.CompletableFuture;
+import java.util.concurrent.CompletionException;
 import java.util.concurrent.Executor;
 import java.util.concurrent.TimeUnit;
 import org.junit.jupiter.api.Timeout;
 import org.junit.jupiter.params.ParameterizedTest;
 import org.junit.jupiter.params.provider.EnumSource;
+import org.junit.jupiter.params.provider.ValueSource;
 
 @Timeout(60)
 class ClosingTest {
@@ -54,6 +57,25 @@ class ClosingTest {
     assertFalse(pipe.source().isRegistered());
     worker.get().join();
     pipe.sink().close();
+  }
+
+  @ParameterizedTest
+  @ValueSource(booleans = {true, false})
+  void runThrowsTheFirstErrorThatEndedIt(boolean mainThrows) {
+    Runnable main =
+        () -> {
+          loop.onExit(
+              () -> {
+                throw new IllegalStateException("exit handler");
+              });
+          if (mainThrows) {
+            throw new IllegalStateException("main");
+          }
+          loop.exit();
+        };
+    assertEquals(
+        mainThrows ? "main" : "exit handler",
+        assertThrows(CompletionException.class, () -> loop.run(main)).getCause().getMessage());
   }
 
   private void watch(Pipe pipe) {

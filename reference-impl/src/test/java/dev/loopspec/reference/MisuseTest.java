@@ -1,5 +1,6 @@
 package dev.loopspec.reference;
 
+import static org.junit.jupiter.api.Assertions.assertDoesNotThrow;
 import static org.junit.jupiter.api.Assertions.assertEquals;
 import static org.junit.jupiter.api.Assertions.assertThrows;
 
@@ -11,6 +12,7 @@ import dev.loopspec.spi.Handle;
 import java.net.InetAddress;
 import java.net.InetSocketAddress;
 import java.nio.ByteBuffer;
+import java.nio.channels.DatagramChannel;
 import java.time.Duration;
 import java.util.List;
 import java.util.Map;
@@ -47,6 +49,8 @@ class MisuseTest {
   private List<Map.Entry<String, Runnable>> calls() {
     Handle timer = loop.setTimeout(() -> {}, HOUR);
     Handle immediate = loop.setImmediate(() -> {});
+    Handle rejection = loop.reject(new IllegalStateException());
+    Watch watch = assertDoesNotThrow(() -> loop.watch(DatagramChannel.open(), () -> {}, () -> {}));
     Resolvers<String> pending = Promise.withResolvers(loop);
     TcpServer server =
         TcpServer.listen(
@@ -70,6 +74,12 @@ class MisuseTest {
         Map.entry("unref", timer::unref),
         Map.entry("cancel", immediate::cancel),
         Map.entry("ref", immediate::ref),
+        Map.entry("unref", immediate::unref),
+        Map.entry("cancel", rejection::cancel),
+        Map.entry("await", () -> watch.await(true, false)),
+        Map.entry("setRef", () -> watch.setRef(false)),
+        Map.entry("scratch", watch::scratch),
+        Map.entry("close", () -> watch.close(() -> {})),
         Map.entry("resolve", () -> pending.resolve("")),
         Map.entry("a method of Promise", () -> pending.promise().then(value -> value)),
         Map.entry("close", server::close),

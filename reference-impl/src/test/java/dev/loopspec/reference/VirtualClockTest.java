@@ -32,6 +32,23 @@ class VirtualClockTest {
   }
 
   @Test
+  void theLongestDelayIsKeptAndALongerOneCountsAsTheShortest() {
+    Duration longest = Duration.ofMillis(Integer.MAX_VALUE);
+    loop.run(
+        () -> {
+          loop.setTimeout(this::noteTime, longest);
+          loop.setTimeout(this::noteTime, longest.plusMillis(1));
+        });
+    assertEquals(List.of(Duration.ofMillis(1), longest), times);
+  }
+
+  @Test
+  void backgroundIoTakesNoTime() {
+    loop.run(() -> loop.startBackgroundIo(this::noteTime));
+    assertEquals(List.of(Duration.ZERO), times);
+  }
+
+  @Test
   void blockingLetsTimePass() {
     loop.run(
         () -> {
