@@ -29,7 +29,6 @@ final class RecorderProcess {
   private static final String GONE = "@gone";
   private static final int START_SLICES = 150;
   private static final int MOST_NOISE = 2000;
-  private static final int MOST_UNKNOWN_RUNS = 200;
 
   final JsonNode hello;
 
@@ -145,7 +144,7 @@ final class RecorderProcess {
           events.add(event);
           if (event.isBegin()
               && runs[event.callback()]++ >= scenario.callback(event.callback()).runs().size()
-              && ++unknownRuns == MOST_UNKNOWN_RUNS) {
+              && ++unknownRuns == Patience.MOST_UNKNOWN_RUNS) {
             stop();
             return new Trace(scenario, events, Trace.Ending.CUT);
           }

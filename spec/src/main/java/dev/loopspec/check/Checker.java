@@ -87,7 +87,7 @@ public final class Checker {
       }
       case END -> {
         timers.ended(work, awaitedHandler != null);
-        drain.ended(awaitedHandler != null);
+
         ledger.ended(work, event.to());
         running = null;
       }

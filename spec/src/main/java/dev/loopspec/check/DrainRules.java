@@ -9,7 +9,7 @@ final class DrainRules {
   private final Ledger ledger;
   private final Guards guards;
 
-  /** The microtask queue has begun and not yet been found empty. */
+  /** The last job was a microtask. Its error handler is part of that queue, and changes nothing. */
   private boolean inMicrotasks;
 
   /** Under a waiver, the error handler may have run from either queue. */
@@ -63,17 +63,6 @@ final class DrainRules {
   /** The next tick or microtask, if any is waiting. */
   @Nullable Work nextJob() {
     return ledger.ticks.first != null ? ledger.ticks.first : ledger.microtasks.first;
-  }
-
-  /**
-   * A microtask's error handler runs within the microtask queue, which goes on with what it adds.
-   */
-  void ended(boolean handlerIsNext) {
-    inMicrotasks &= handlerIsNext || ledger.microtasks.first != null;
-    if (nextJob() == null && ledger.rejections.first == null) {
-      mayBeDeferred = false;
-      leftBehind = false;
-    }
   }
 
   /** Whether a tick, a microtask or a report of a rejection cannot begin now. */

@@ -116,7 +116,6 @@ final class TimerRules {
     }
 
     if (callback.kind == Kind.INTERVAL && !callback.cancelled) {
-      ledger.take(callback);
       ledger.arm(
           callback,
           intervalReading,

@@ -7,13 +7,16 @@ import dev.loopspec.scenario.Trace;
 import java.time.Duration;
 import java.util.List;
 
-/** How long a watchdog waits for the next callback before it calls a run stalled. */
+/** How long a watchdog bears with a run that falls silent, or that will not stop. */
 public final class Patience {
   /**
    * A watchdog waits in slices and counts them, so that a freeze of the whole machine uses up one
    * slice and not all of its patience.
    */
   public static final Duration SLICE = Duration.ofMillis(100);
+
+  /** Runs that the scenario has no steps for, after which a loop is taken to repeat for ever. */
+  public static final int MOST_UNKNOWN_RUNS = 200;
 
   private static final int BASE_MS = 3000;
 

@@ -27,8 +27,6 @@ import org.jspecify.annotations.Nullable;
 
 /** One run of a scenario on a Java loop, under a watchdog. */
 final class WatchedRun implements Player.Listener {
-  /** Runs that the scenario has no steps for, after which a loop is taken to repeat for ever. */
-  private static final int MOST_UNKNOWN_RUNS = 200;
 
   private static final int STACK_FRAMES = 12;
 
@@ -159,7 +157,8 @@ final class WatchedRun implements Player.Listener {
     } else if (cpuAfterMain >= 0 && waitingCpu < 0) {
       waitingCpu = THREADS.getCurrentThreadCpuTime() - cpuAfterMain;
     }
-    if (run >= scenario.callback(callback).runs().size() && ++unknownRuns == MOST_UNKNOWN_RUNS) {
+    if (run >= scenario.callback(callback).runs().size()
+        && ++unknownRuns == Patience.MOST_UNKNOWN_RUNS) {
       finish(Trace.Ending.CUT, "");
     }
     synchronized (outstanding) {

@@ -5,10 +5,14 @@ import static org.junit.jupiter.api.Assertions.assertFalse;
 import static org.junit.jupiter.api.Assertions.assertTrue;
 
 import dev.loopspec.rules.Rule;
+import dev.loopspec.scenario.Trace;
 import java.io.IOException;
 import java.io.InputStream;
 import java.nio.charset.StandardCharsets;
+import java.util.List;
+import java.util.Optional;
 import java.util.Set;
+import java.util.function.IntFunction;
 import java.util.stream.Collectors;
 import java.util.stream.IntStream;
 import java.util.stream.Stream;
@@ -16,10 +20,22 @@ import org.junit.jupiter.api.Test;
 import org.junit.jupiter.params.ParameterizedTest;
 import org.junit.jupiter.params.provider.MethodSource;
 
-/** Pairs of traces on the two sides of each edge: the first column is what is to be blamed. */
+/** Written traces, mostly in pairs on the two sides of an edge. */
 class CheckerTest {
-  static Stream<String> cases() throws IOException {
-    try (InputStream in = CheckerTest.class.getResourceAsStream("edges.txt")) {
+  static Stream<String> edges() throws IOException {
+    return linesOf("edges.txt");
+  }
+
+  static Stream<String> sentences() throws IOException {
+    return linesOf("sentences.txt");
+  }
+
+  static Stream<String> waivers() throws IOException {
+    return linesOf("waivers.txt");
+  }
+
+  private static Stream<String> linesOf(String name) throws IOException {
+    try (InputStream in = CheckerTest.class.getResourceAsStream(name)) {
       return new String(in.readAllBytes(), StandardCharsets.UTF_8)
           .lines()
           .filter(line -> !line.isBlank() && !line.startsWith("#"));
@@ -27,13 +43,69 @@ class CheckerTest {
   }
 
   @ParameterizedTest
-  @MethodSource("cases")
+  @MethodSource("edges")
   void itBlames(String line) {
     String[] parts = line.split(" +", 2);
     assertEquals(
         parts[0].equals("ok") ? "[]" : "[" + parts[0].replace(",", ", ") + "]",
         Blame.of(Traces.parse(parts[1])).toString(),
         line);
+  }
+
+  @ParameterizedTest
+  @MethodSource("sentences")
+  void itSays(String line) {
+    String[] parts = line.split(" => ", 2);
+    assertEquals(
+        parts[1],
+        Checker.check(Traces.parse(parts[0])).orElseThrow().describe(id -> "#" + id),
+        line);
+  }
+
+  @ParameterizedTest
+  @MethodSource("waivers")
+  void aWaiverGoesSoFar(String line) {
+    String[] parts = line.split(" +", 3);
+    Trace trace = Traces.parse(parts[2]);
+    assertTrue(Checker.check(trace).isPresent(), line);
+    assertEquals(
+        parts[1].equals("covers"),
+        Checker.check(trace, Set.of(Rule.byId(parts[0]))).isEmpty(),
+        line);
+  }
+
+  @Test
+  void aLongTraceIsNotAskedWhatItBound() {
+    IntFunction<Trace> immediates =
+        count ->
+            Traces.parse(
+                IntStream.range(0, count)
+                    .mapToObj(id -> "+i" + id + ":immediate")
+                    .collect(Collectors.joining(" ", "main ", "")));
+    assertTrue(Binding.bound(Rule.CHECK_IN_ORDER, immediates.apply(118), Set.of()));
+    assertFalse(Binding.bound(Rule.CHECK_IN_ORDER, immediates.apply(119), Set.of()));
+  }
+
+  @Test
+  void aRuleThatSeemedBrokenIsClearedIfAnotherExplainsItAll() {
+    List<Blame.Exhibit> exhibits =
+        Stream.of(
+                "main +k:tick +l:tick +i:immediate | k | i | l",
+                "main +a:immediate +b:immediate +c:immediate | a | b +k:tick | c | k")
+            .map(text -> new Blame.Exhibit(Traces.parse(text), Optional.empty()))
+            .toList();
+    assertEquals(Set.of(Rule.DRAIN_UNTIL_EMPTY), Blame.of(exhibits.subList(0, 1), Set.of()));
+    assertEquals(Set.of(Rule.DRAIN_AFTER_EACH_CALLBACK), Blame.of(exhibits, Set.of()));
+  }
+
+  @Test
+  void aFixturesOwnRuleIsBlamedOnlyIfItExplainsTheRun() {
+    Trace late = Traces.parse("main +t:timeout:1 +i:immediate @6 | i | t | ended");
+    for (Rule purpose : List.of(Rule.TIMERS_RUN_WHEN_DUE, Rule.CHECK_IN_ORDER)) {
+      assertEquals(
+          Set.of(purpose == Rule.CHECK_IN_ORDER ? Rule.TIMERS_FIRST_PASS : purpose),
+          Blame.of(List.of(new Blame.Exhibit(late, Optional.of(purpose))), Set.of()));
+    }
   }
 
   @Test
