@@ -14,6 +14,17 @@ import java.util.function.Supplier;
 public final class Combinations {
   private Combinations() {}
 
+  /** Reports a rejection that was handled in time, which no script shows, as it has no callback. */
+  public static EventLoop ignoringLateHandlers() {
+    return new PlainLoop() {
+      @Override
+      public Handle reject(Throwable reason) {
+        super.reject(reason);
+        return () -> {};
+      }
+    };
+  }
+
   /** Ticks and immediates both run newest first. */
   public static EventLoop withTwoFaults() {
     return new PlainLoop() {

@@ -182,6 +182,19 @@ final class DrainFaults {
                     }
                   }),
           new Fault(
+              "rejections bypass the error handler",
+              Rule.REJECTIONS_AFTER_THE_DRAIN,
+              "the loop ended while unhandled rejection",
+              () ->
+                  new PlainLoop() {
+                    @Override
+                    Task rejection(Throwable reason) {
+                      return rejectionHandler == null
+                          ? new Task(this::exit)
+                          : super.rejection(reason);
+                    }
+                  }),
+          new Fault(
               "rejections reported in check",
               Rule.REJECTIONS_AFTER_THE_DRAIN,
               "while unhandled rejection",

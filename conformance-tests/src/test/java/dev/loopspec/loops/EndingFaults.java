@@ -102,6 +102,44 @@ final class EndingFaults {
                     }
                   }),
           new Fault(
+              "repeating undoes unref",
+              Rule.UNREF_DOES_NOT_HOLD,
+              "though nothing kept",
+              () ->
+                  new PlainLoop() {
+                    @Override
+                    void repeat(Task timer, long start) {
+                      timer.ref = true;
+                      super.repeat(timer, start);
+                    }
+                  }),
+          new Fault(
+              "beforeExit runs after a fatal error",
+              Rule.ERRORS_UNHANDLED_ENDS_LOOP,
+              "ran after the loop should have ended",
+              () ->
+                  new PlainLoop() {
+                    @Override
+                    void fail(Throwable error) {
+                      if (errorHandler == null && beforeExit != null) {
+                        beforeExit.run();
+                      }
+                      super.fail(error);
+                    }
+                  }),
+          new Fault(
+              "an error empties the microtask queue",
+              Rule.ERRORS_LOOP_GOES_ON,
+              "microtask 'next'",
+              () ->
+                  new PlainLoop() {
+                    @Override
+                    void fail(Throwable error) {
+                      microtasks.clear();
+                      super.fail(error);
+                    }
+                  }),
+          new Fault(
               "a drain after exit",
               Rule.EXIT_HANDLER_RUNS_LAST,
               "ran after the loop should have ended",

@@ -34,6 +34,7 @@ public record Fault(
             TimerFaults.ALL,
             PhaseFaults.ALL,
             EndingFaults.ALL,
+            LimitFaults.ALL,
             NaturalAlternatives.ALL)
         .flatMap(List::stream)
         .toList();

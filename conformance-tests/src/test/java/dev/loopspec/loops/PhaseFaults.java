@@ -104,6 +104,21 @@ final class PhaseFaults {
                     }
                   }),
           new Fault(
+              "poll overlooks unref'd timers",
+              Rule.POLL_WAKES_FOR_TIMERS,
+              "stalled while timeout 'unref' was due",
+              () ->
+                  new PlainLoop() {
+                    @Override
+                    long timeToNextTimer() {
+                      return timers.stream()
+                          .filter(task -> task.ref)
+                          .mapToLong(task -> task.deadline - clock.nanoTime())
+                          .min()
+                          .orElse(Long.MAX_VALUE);
+                    }
+                  }),
+          new Fault(
               "poll waits though a close is queued",
               Rule.POLL_NO_WAIT_WITH_WORK,
               "stalled while close callback",

@@ -119,6 +119,15 @@ class KitTest {
   }
 
   @Test
+  void randomScenariosHandleRejectionsInTime() {
+    Verdict verdict = check(Combinations::ignoringLateHandlers, Settings.defaults());
+    assertEquals(List.of(Rule.REJECTIONS_AFTER_THE_DRAIN), verdict.with(Status.BROKEN));
+    assertTrue(
+        FailureText.of(failureOf(verdict, Rule.REJECTIONS_AFTER_THE_DRAIN))
+            .contains("though it had been handled"));
+  }
+
+  @Test
   void aLoopWithOnlyTimeoutsThatNeverEndsGetsAFullShare() {
     Verdict verdict = check(Combinations::onItsOwnThread, QUICK);
     assertFalse(verdict.fails(), Summary.of(verdict));

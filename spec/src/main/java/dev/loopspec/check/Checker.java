@@ -164,6 +164,10 @@ public final class Checker {
   }
 
   private Outcome beginsUnasked(Work work) {
+    if (work.cancelledInTime && work.kind == Kind.REJECTION) {
+      return breaks(
+          Rule.REJECTIONS_AFTER_THE_DRAIN, "%1$s was reported though it had been handled");
+    }
     return work.cancelledInTime
         ? breaks(Rule.CALLBACKS_CANCELLED_NEVER_RUN, "%1$s ran though it was cancelled")
         : breaks(

@@ -46,18 +46,20 @@ final class EndRules {
   /** Whether the loop is past running ordinary callbacks, given whether one comes next. */
   boolean isEnding(boolean goesOn) {
     Work rejection = ledger.rejections.first;
-    if (rejection != null && ledger.endsLoop(rejection) && !exitRan && isReported(goesOn)) {
+    if (rejection != null && !exitRan && endsLoopNow(rejection, goesOn)) {
       stop(Rule.ERRORS_UNHANDLED_ENDS_LOOP);
     }
     return stoppedBy != null || exitRan;
   }
 
   /** A report that ends the loop is no callback, so under a waiver only what follows can tell. */
-  private boolean isReported(boolean goesOn) {
+  private boolean endsLoopNow(Work rejection, boolean goesOn) {
     if (guards.waives(Rule.REJECTIONS_AFTER_THE_DRAIN)) {
-      return !goesOn;
+      return !goesOn && ledger.goesToErrorHandler(rejection);
     }
-    return drain.nextJob() == null && !(goesOn && guards.waives(Rule.DRAIN_AFTER_EACH_CALLBACK));
+    return ledger.endsLoop(rejection)
+        && drain.nextJob() == null
+        && !(goesOn && guards.waives(Rule.DRAIN_AFTER_EACH_CALLBACK));
   }
 
   /** The rule that a callback breaks by beginning while the loop is ending, if any. */
@@ -145,8 +147,13 @@ final class EndRules {
   }
 
   private boolean isDue(Work work) {
-    return work.hold == Work.Hold.SURELY
-        && (!work.kind.isTimer() || work.deadline().delayMs() <= Trace.NEAR.toMillis());
+    if (!work.kind.isTimer()) {
+      return work.hold == Work.Hold.SURELY;
+    }
+    // While other work holds the loop, poll wakes for an unref'd timer too.
+    return ledger.surelyAlive()
+        && !work.isFreeOf(Work.Freedom.MAY_BE_LOST)
+        && work.deadline().delayMs() <= Trace.NEAR.toMillis();
   }
 
   private static Rule wakingRule(Work work) {

@@ -12,6 +12,7 @@ final class Guards {
   private Rule refusedBy = Rule.CALLBACKS_NONE_LOST;
   private @Nullable Work witness;
   private String wording = "";
+  private boolean refusedThisEvent;
 
   Guards(Set<Rule> waived) {
     this.waived = waived;
@@ -34,16 +35,17 @@ final class Guards {
     refusedBy = rule;
     witness = other;
     wording = why;
+    refusedThisEvent = true;
     return true;
   }
 
-  /** The same, but a refusal of this event that names what was overtaken says more, and stays. */
+  /** The same, but an earlier refusal of this event says why no later phase will do, and stays. */
   boolean refuseUnlessExplained(Rule rule, String why) {
-    return !waives(rule) && (witness != null || refuse(rule, null, why));
+    return !waives(rule) && (refusedThisEvent || refuse(rule, null, why));
   }
 
   void nextEvent() {
-    witness = null;
+    refusedThisEvent = false;
   }
 
   Violation violation(int event, int callback) {
