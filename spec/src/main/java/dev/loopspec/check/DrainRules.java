@@ -110,12 +110,17 @@ final class DrainRules {
         || (!inBatch && guards.refuse(Rule.REJECTIONS_AFTER_THE_DRAIN, nextJob()));
   }
 
+  /** Whether a waiver accounts for what is waiting: not if a drain has just run all its jobs. */
+  boolean mayHaveBeenSkipped() {
+    return guards.waives(Rule.DRAIN_AFTER_EACH_CALLBACK) && !(begun && nextJob() == null);
+  }
+
   /** Whether the drain must go on before the loop does. */
   boolean refusesToYield() {
     Work job = nextJob();
     boolean excused =
         mayBeDeferred
-            || guards.waives(Rule.DRAIN_AFTER_EACH_CALLBACK)
+            || mayHaveBeenSkipped()
             || ((begun || leftBehind) && job != null && guards.waives(Rule.DRAIN_UNTIL_EMPTY));
     boolean refused =
         !excused

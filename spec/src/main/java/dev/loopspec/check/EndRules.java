@@ -59,7 +59,7 @@ final class EndRules {
     }
     return ledger.endsLoop(rejection)
         && drain.nextJob() == null
-        && !(goesOn && guards.waives(Rule.DRAIN_AFTER_EACH_CALLBACK));
+        && !(goesOn && drain.mayHaveBeenSkipped());
   }
 
   /** The rule that a callback breaks by beginning while the loop is ending, if any. */
