@@ -100,12 +100,13 @@
                 <param>dev.loopspec.reference.promise.*</param>
               </excludedClasses>
               <targetTests>
-                <param>dev.loopspec.check.CheckerTest</param>
+                <param>dev.loopspec.check.*Test</param>
                 <param>dev.loopspec.semantics.*Test</param>
                 <param>dev.loopspec.oracle.*Test</param>
                 <param>dev.loopspec.reference.*Test</param>
               </targetTests>
               <excludedTestClasses>
+                <param>dev.loopspec.check.CheckerBenchmarkTest</param>
                 <param>dev.loopspec.reference.io.SoakTest</param>
               </excludedTestClasses>
               <threads>2</threads>

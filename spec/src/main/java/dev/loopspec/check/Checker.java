@@ -87,7 +87,6 @@ public final class Checker {
       }
       case END -> {
         timers.ended(work, awaitedHandler != null);
-
         ledger.ended(work, event.to());
         running = null;
       }

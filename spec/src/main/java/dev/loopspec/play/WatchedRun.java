@@ -27,7 +27,6 @@ import org.jspecify.annotations.Nullable;
 
 /** One run of a scenario on a Java loop, under a watchdog. */
 final class WatchedRun implements Player.Listener {
-
   private static final int STACK_FRAMES = 12;
 
   /** Long enough for a loop to have gone to sleep, so that the completion has to wake it. */
