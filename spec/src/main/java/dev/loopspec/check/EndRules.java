@@ -9,7 +9,6 @@ import org.jspecify.annotations.Nullable;
 
 /** The rules for how a loop ends, and for one that stalls. */
 final class EndRules {
-
   private final Ledger ledger;
   private final Guards guards;
   private final DrainRules drain;
@@ -24,7 +23,6 @@ final class EndRules {
   private boolean exitRan;
 
   EndRules(Ledger ledger, Guards guards, DrainRules drain, Turn turn) {
-
     this.ledger = ledger;
     this.guards = guards;
     this.drain = drain;

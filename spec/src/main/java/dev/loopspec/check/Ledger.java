@@ -42,7 +42,6 @@ final class Ledger {
     this.guards = guards;
     this.scenario = trace.scenario();
     this.work = new Work[scenario.size()];
-
     this.lastBegin = mayLoseWork(trace) ? lastBegins(trace) : null;
   }
 
@@ -212,15 +211,18 @@ final class Ledger {
   private Work.Hold holdOf(Work callback) {
     if (Stage.of(callback.kind) == null) {
       return maybeIf(
-          callback.kind == Kind.REJECTION && callback.waiting, Rule.REJECTIONS_AFTER_THE_DRAIN);
+          callback.kind == Kind.REJECTION
+              && callback.waiting
+              && guards.waives(Rule.REJECTIONS_AFTER_THE_DRAIN));
     }
     if (!callback.waiting) {
-      return callback.cancelled
-          ? maybeIf(true, Rule.CALLBACKS_CANCELLED_NEVER_RUN)
-          : maybeIf(callback.kind == Kind.TIMEOUT, Rule.CALLBACKS_RUN_ONCE);
+      return maybeIf(
+          callback.cancelled
+              ? guards.waives(Rule.CALLBACKS_CANCELLED_NEVER_RUN)
+              : callback.kind == Kind.TIMEOUT && guards.waives(Rule.CALLBACKS_RUN_ONCE));
     }
     if (!callback.ref) {
-      return maybeIf(true, Rule.UNREF_DOES_NOT_HOLD);
+      return maybeIf(guards.waives(Rule.UNREF_DOES_NOT_HOLD));
     }
     return callback.isFreeOf(Work.Freedom.MAY_BE_LOST)
             || (callback.everUnrefed && guards.waives(Rule.UNREF_REF_UNDOES))
@@ -228,7 +230,7 @@ final class Ledger {
         : Work.Hold.SURELY;
   }
 
-  private Work.Hold maybeIf(boolean concerned, Rule waived) {
-    return concerned && guards.waives(waived) ? Work.Hold.MAYBE : Work.Hold.NO;
+  private static Work.Hold maybeIf(boolean mayHold) {
+    return mayHold ? Work.Hold.MAYBE : Work.Hold.NO;
   }
 }
