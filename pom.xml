@@ -21,12 +21,14 @@
     <module>spec</module>
     <module>reference-impl</module>
     <module>fixtures</module>
-    <module>node-recorder</module>
+    <module>harness</module>
     <module>conformance-tests</module>
+    <module>node-recorder</module>
     <module>kit/junit-default</module>
     <module>kit/junit-default/artifacts</module>
     <module>kit</module>
     <module>cli</module>
+    <module>system-tests</module>
   </modules>
 
   <properties>

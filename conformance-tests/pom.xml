@@ -29,7 +29,7 @@
     </dependency>
     <dependency>
       <groupId>dev.loopspec</groupId>
-      <artifactId>loopspec-fixtures</artifactId>
+      <artifactId>loopspec-harness</artifactId>
       <version>${project.version}</version>
     </dependency>
     <dependency>
@@ -85,7 +85,7 @@
                 <element>${project.basedir}/../reference-impl/target/test-classes</element>
               </additionalClasspathElements>
               <targetClasses>
-                <param>dev.loopspec.internal.check.*</param>
+                <param>dev.loopspec.internal.spec.check.*</param>
                 <param>dev.loopspec.reference.*</param>
               </targetClasses>
               <!-- The rules are lambdas in static fields, which PIT would leave out. -->
@@ -97,9 +97,9 @@
               </excludedMethods>
               <excludedClasses>
                 <!-- These run once, as classes load, so a mutant of them would never be run. -->
-                <param>dev.loopspec.internal.check.RuleDefinition*</param>
-                <param>dev.loopspec.internal.check.Rulebook</param>
-                <param>dev.loopspec.internal.check.Kinds</param>
+                <param>dev.loopspec.internal.spec.check.RuleDefinition*</param>
+                <param>dev.loopspec.internal.spec.check.Rulebook</param>
+                <param>dev.loopspec.internal.spec.check.Kinds</param>
                 <!-- Built on the loop, and no part of it. -->
                 <param>dev.loopspec.reference.Poller</param>
                 <param>dev.loopspec.reference.Watch</param>
@@ -107,13 +107,13 @@
                 <param>dev.loopspec.reference.promise.*</param>
               </excludedClasses>
               <targetTests>
-                <param>dev.loopspec.internal.check.*Test</param>
+                <param>dev.loopspec.internal.spec.check.*Test</param>
                 <param>dev.loopspec.semantics.*Test</param>
                 <param>dev.loopspec.oracle.*Test</param>
                 <param>dev.loopspec.reference.*Test</param>
               </targetTests>
               <excludedTestClasses>
-                <param>dev.loopspec.internal.check.CheckerBenchmarkTest</param>
+                <param>dev.loopspec.internal.spec.check.CheckerBenchmarkTest</param>
                 <!-- A mutant that survives costs every test that covers it, and these are slow. -->
                 <param>dev.loopspec.semantics.VirtualFaultsTest</param>
                 <param>dev.loopspec.semantics.SemanticsPropertiesTest</param>

@@ -36,12 +36,6 @@
     </dependency>
     <dependency>
       <groupId>dev.loopspec</groupId>
-      <artifactId>loopspec-recorder</artifactId>
-      <version>${project.version}</version>
-      <optional>true</optional>
-    </dependency>
-    <dependency>
-      <groupId>dev.loopspec</groupId>
       <artifactId>loopspec-junit-default</artifactId>
       <version>${project.version}</version>
       <type>pom</type>
@@ -87,7 +81,7 @@
             <includes>
               <include>dev.loopspec:loopspec-conformance</include>
               <include>dev.loopspec:loopspec-fixtures</include>
-              <include>dev.loopspec:loopspec-recorder</include>
+              <include>dev.loopspec:loopspec-harness</include>
               <include>com.fasterxml.jackson.core:*</include>
               <include>commons-io:commons-io</include>
               <include>org.commonmark:*</include>

@@ -10,7 +10,7 @@
 
   <artifactId>loopspec-recorder</artifactId>
   <name>loopspec-recorder</name>
-  <description>Plays scenarios on a JavaScript runtime, and lifts plain scripts into scenarios.</description>
+  <description>Runs a user's script in real Node under control, for the commands record and explain.</description>
 
   <properties>
     <module.name>dev.loopspec.recorder</module.name>
@@ -24,7 +24,7 @@
     </dependency>
     <dependency>
       <groupId>dev.loopspec</groupId>
-      <artifactId>loopspec-fixtures</artifactId>
+      <artifactId>loopspec-harness</artifactId>
       <version>${project.version}</version>
     </dependency>
   </dependencies>

@@ -10,7 +10,7 @@
 
   <artifactId>loopspec-spec</artifactId>
   <name>loopspec-spec</name>
-  <description>The rules, the SPI that a loop implements, the player and the checker.</description>
+  <description>The rules, the SPI that a loop implements, the plain player and the checker.</description>
 
   <properties>
     <module.name>dev.loopspec.spec</module.name>

@@ -1,8 +1,8 @@
 package dev.loopspec.cli;
 
 import dev.loopspec.cli.terminal.Exit;
-import dev.loopspec.internal.play.OutOfMemory;
-import dev.loopspec.internal.text.Escape;
+import dev.loopspec.internal.conformance.text.Escape;
+import dev.loopspec.internal.harness.OutOfMemory;
 import dev.loopspec.spi.LoopClock;
 import java.io.FileDescriptor;
 import java.io.FileOutputStream;

@@ -4,7 +4,7 @@ import static org.junit.jupiter.api.Assertions.assertEquals;
 import static org.junit.jupiter.api.Assertions.assertFalse;
 import static org.junit.jupiter.api.Assertions.assertTrue;
 
-import dev.loopspec.internal.spec.Citation;
+import dev.loopspec.internal.conformance.spec.Citation;
 import java.nio.file.Path;
 import java.util.List;
 import java.util.stream.Stream;

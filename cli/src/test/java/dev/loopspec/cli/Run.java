@@ -19,12 +19,12 @@ import java.util.function.Consumer;
 import java.util.stream.Collectors;
 
 /** One run of the command, in this JVM. */
-record Run(int status, String out, String err) {
-  static final Path ROOT = Path.of("..").toAbsolutePath().normalize();
-  static final Path FIXTURES = ROOT.resolve("fixtures/src/main/resources/loopspec-fixtures");
-  static final List<Integer> MAJORS = List.of(20, 22, 24, 26);
+public record Run(int status, String out, String err) {
+  public static final Path ROOT = Path.of("..").toAbsolutePath().normalize();
+  public static final Path FIXTURES = ROOT.resolve("fixtures/src/main/resources/loopspec-fixtures");
+  public static final List<Integer> MAJORS = List.of(20, 22, 24, 26);
 
-  static Run of(Object... args) {
+  public static Run of(Object... args) {
     StringWriter out = new StringWriter();
     StringWriter err = new StringWriter();
     int status =
@@ -36,7 +36,7 @@ record Run(int status, String out, String err) {
   }
 
   /** One run in a JVM of its own, with a heap of 256 MB, which the caller may set up further. */
-  static Run inJvm(Path folder, Consumer<ProcessBuilder> setUp, Object... args) {
+  public static Run inJvm(Path folder, Consumer<ProcessBuilder> setUp, Object... args) {
     List<String> command =
         new ArrayList<>(
             List.of(
@@ -71,34 +71,34 @@ record Run(int status, String out, String err) {
   }
 
   /** Where scripts/fetch-node puts it. */
-  static String node(int major) {
+  public static String node(int major) {
     return ROOT.resolve(".runtimes/node-" + major + "/bin/node").toString();
   }
 
-  static Path write(Path file, String text) {
+  public static Path write(Path file, String text) {
     TextFiles.write(file, text);
     return file;
   }
 
-  Run exits(int expected) {
+  public Run exits(int expected) {
     assertEquals(expected, status, out + err);
     return this;
   }
 
-  Run says(String part) {
+  public Run says(String part) {
     assertTrue(out.contains(part), out + err);
     return this;
   }
 
   /** Bad input gets one line and nothing else. */
-  void isRefusedWith(String part) {
+  public void isRefusedWith(String part) {
     exits(2);
     assertEquals("", out);
     assertEquals(1, err.lines().count(), err);
     assertTrue(err.contains(part), err);
   }
 
-  JsonNode json() {
+  public JsonNode json() {
     try {
       return new ObjectMapper().readTree(out);
     } catch (JsonProcessingException error) {
@@ -106,7 +106,7 @@ record Run(int status, String out, String err) {
     }
   }
 
-  List<String> rulesWith(String status) {
+  public List<String> rulesWith(String status) {
     return json()
         .path("rules")
         .valueStream()
@@ -115,7 +115,7 @@ record Run(int status, String out, String err) {
         .toList();
   }
 
-  List<String> outputs() {
+  public List<String> outputs() {
     return json()
         .path("outputs")
         .valueStream()

@@ -1,9 +1,9 @@
 package dev.loopspec.random;
 
 import dev.loopspec.api.PublicApi;
-import dev.loopspec.internal.play.Subject;
-import dev.loopspec.internal.random.RandomScenarios;
-import dev.loopspec.internal.random.Shrinking;
+import dev.loopspec.internal.conformance.random.RandomScenarios;
+import dev.loopspec.internal.conformance.random.Shrinking;
+import dev.loopspec.internal.harness.Subject;
 import dev.loopspec.scenario.Scenario;
 import dev.loopspec.spi.Capability;
 import java.util.Set;

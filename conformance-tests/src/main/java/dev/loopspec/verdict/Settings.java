@@ -1,8 +1,8 @@
 package dev.loopspec.verdict;
 
 import dev.loopspec.api.PublicApi;
-import dev.loopspec.internal.check.Rulebook;
-import dev.loopspec.internal.options.Options;
+import dev.loopspec.internal.conformance.options.Options;
+import dev.loopspec.internal.spec.check.Rulebook;
 import java.nio.file.Path;
 import java.util.Arrays;
 import java.util.List;

@@ -1,6 +1,6 @@
 package dev.loopspec.loops;
 
-import dev.loopspec.internal.check.Rulebook;
+import dev.loopspec.internal.spec.check.Rulebook;
 import dev.loopspec.rules.Rule;
 import dev.loopspec.spi.EventLoop;
 import java.util.Arrays;

@@ -1,7 +1,7 @@
 package dev.loopspec.loops;
 
-import dev.loopspec.internal.play.Conditions;
-import dev.loopspec.internal.play.Player;
+import dev.loopspec.internal.harness.Conditions;
+import dev.loopspec.internal.spec.play.Player;
 import dev.loopspec.scenario.Kind;
 import dev.loopspec.scenario.Scenario;
 import dev.loopspec.scenario.Step;
@@ -58,7 +58,7 @@ public final class VirtualRun implements LoopClock, Player.Listener {
   static Trace play(PlainLoop loop, Scenario scenario, Conditions conditions, LongSupplier pauses) {
     VirtualRun run = new VirtualRun(loop, scenario, pauses);
     loop.clock = run;
-    Player player = new Player(scenario, conditions, loop, run);
+    Player player = new Player(scenario, conditions.style(), loop, run);
     try {
       player.play();
     } catch (Stopped stopped) {

@@ -1,7 +1,7 @@
 package dev.loopspec.loops;
 
-import dev.loopspec.internal.play.Conditions;
-import dev.loopspec.internal.play.Subject;
+import dev.loopspec.internal.harness.Conditions;
+import dev.loopspec.internal.harness.Subject;
 import dev.loopspec.scenario.Scenario;
 import dev.loopspec.scenario.Trace;
 import dev.loopspec.spi.Capability;

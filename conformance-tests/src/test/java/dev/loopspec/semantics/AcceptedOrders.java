@@ -1,6 +1,6 @@
 package dev.loopspec.semantics;
 
-import dev.loopspec.internal.check.Checker;
+import dev.loopspec.internal.spec.check.Checker;
 import dev.loopspec.scenario.Event;
 import dev.loopspec.scenario.Scenario;
 import dev.loopspec.scenario.Step;

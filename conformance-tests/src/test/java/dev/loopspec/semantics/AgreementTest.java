@@ -4,10 +4,10 @@ import static org.junit.jupiter.api.Assertions.assertEquals;
 import static org.junit.jupiter.api.Assertions.assertFalse;
 import static org.junit.jupiter.api.Assertions.assertTrue;
 
-import dev.loopspec.internal.check.Checker;
-import dev.loopspec.internal.check.Rulebook;
-import dev.loopspec.internal.random.RandomScenarios;
-import dev.loopspec.internal.text.ScriptPrinter;
+import dev.loopspec.internal.conformance.random.RandomScenarios;
+import dev.loopspec.internal.conformance.text.ScriptPrinter;
+import dev.loopspec.internal.spec.check.Checker;
+import dev.loopspec.internal.spec.check.Rulebook;
 import dev.loopspec.oracle.Judgement;
 import dev.loopspec.oracle.Oracle;
 import dev.loopspec.oracle.Order;

@@ -3,10 +3,10 @@ package dev.loopspec.semantics;
 import static org.junit.jupiter.api.Assertions.assertEquals;
 import static org.junit.jupiter.api.Assertions.assertTrue;
 
-import dev.loopspec.internal.report.FailureText;
-import dev.loopspec.internal.verdict.Kit;
-import dev.loopspec.internal.verdict.Status;
-import dev.loopspec.internal.verdict.Verdict;
+import dev.loopspec.internal.conformance.report.FailureText;
+import dev.loopspec.internal.conformance.verdict.Kit;
+import dev.loopspec.internal.conformance.verdict.Status;
+import dev.loopspec.internal.conformance.verdict.Verdict;
 import dev.loopspec.loops.Fault;
 import dev.loopspec.loops.PlainLoop;
 import dev.loopspec.loops.VirtualSubject;

@@ -1,6 +1,6 @@
 package dev.loopspec.kit;
 
-import dev.loopspec.internal.text.Shell;
+import dev.loopspec.internal.conformance.text.Shell;
 import java.nio.file.Files;
 import java.nio.file.Path;
 import java.util.ArrayList;

@@ -1,7 +1,7 @@
 package dev.loopspec.kit;
 
 import dev.loopspec.api.PublicApi;
-import dev.loopspec.internal.play.Subject;
+import dev.loopspec.internal.harness.Subject;
 import dev.loopspec.verdict.Settings;
 import java.nio.file.Files;
 import java.nio.file.Path;

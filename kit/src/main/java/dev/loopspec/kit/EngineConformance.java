@@ -1,8 +1,8 @@
 package dev.loopspec.kit;
 
 import dev.loopspec.api.PublicApi;
-import dev.loopspec.internal.engines.EngineSubject;
-import dev.loopspec.internal.play.Subject;
+import dev.loopspec.internal.harness.Subject;
+import dev.loopspec.internal.harness.engine.EngineSubject;
 import dev.loopspec.spi.JsEngine;
 
 /**

@@ -1,8 +1,8 @@
 package dev.loopspec.kit;
 
 import dev.loopspec.api.PublicApi;
-import dev.loopspec.internal.play.LoopSubject;
-import dev.loopspec.internal.play.Subject;
+import dev.loopspec.internal.harness.Subject;
+import dev.loopspec.internal.harness.loop.LoopSubject;
 import dev.loopspec.spi.EventLoop;
 
 /**

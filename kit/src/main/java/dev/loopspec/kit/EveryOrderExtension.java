@@ -5,7 +5,7 @@ import static java.util.Objects.requireNonNull;
 import dev.loopspec.explore.Exploration;
 import dev.loopspec.explore.Explorer;
 import dev.loopspec.explore.ScheduleFailure;
-import dev.loopspec.internal.output.Outputs;
+import dev.loopspec.internal.conformance.output.Outputs;
 import dev.loopspec.reference.ReferenceLoop;
 import java.lang.reflect.InvocationTargetException;
 import java.lang.reflect.Method;

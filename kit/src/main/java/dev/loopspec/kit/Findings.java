@@ -1,15 +1,15 @@
 package dev.loopspec.kit;
 
+import dev.loopspec.internal.conformance.output.Outputs;
+import dev.loopspec.internal.conformance.report.Summary;
+import dev.loopspec.internal.conformance.verdict.Failure;
+import dev.loopspec.internal.conformance.verdict.Kit;
+import dev.loopspec.internal.conformance.verdict.Status;
+import dev.loopspec.internal.conformance.verdict.Verdict;
 import dev.loopspec.internal.fixtures.BadInputException;
-import dev.loopspec.internal.output.Outputs;
-import dev.loopspec.internal.play.OutOfMemory;
-import dev.loopspec.internal.play.Subject;
-import dev.loopspec.internal.play.UnusableSubjectException;
-import dev.loopspec.internal.report.Summary;
-import dev.loopspec.internal.verdict.Failure;
-import dev.loopspec.internal.verdict.Kit;
-import dev.loopspec.internal.verdict.Status;
-import dev.loopspec.internal.verdict.Verdict;
+import dev.loopspec.internal.harness.OutOfMemory;
+import dev.loopspec.internal.harness.Subject;
+import dev.loopspec.internal.harness.UnusableSubjectException;
 import dev.loopspec.verdict.Settings;
 import java.util.List;
 import java.util.function.Function;

@@ -1,6 +1,6 @@
 package dev.loopspec.kit;
 
-import dev.loopspec.internal.spelling.Spelling;
+import dev.loopspec.internal.spec.spelling.Spelling;
 import dev.loopspec.verdict.Settings;
 import java.nio.file.Path;
 import java.util.Map;

@@ -2,7 +2,7 @@ package dev.loopspec.kit;
 
 import static org.junit.jupiter.api.Assertions.assertEquals;
 
-import dev.loopspec.internal.text.Shell;
+import dev.loopspec.internal.conformance.text.Shell;
 import java.io.IOException;
 import java.nio.file.Files;
 import java.nio.file.Path;

@@ -2,8 +2,8 @@ package dev.loopspec.kit;
 
 import static org.junit.jupiter.api.Assertions.assertFalse;
 
-import dev.loopspec.internal.play.UnusableSubjectException;
-import dev.loopspec.internal.verdict.LoopClasses;
+import dev.loopspec.internal.harness.UnusableSubjectException;
+import dev.loopspec.internal.harness.loop.LoopClasses;
 import dev.loopspec.verdict.Settings;
 import java.util.List;
 import java.util.stream.Stream;

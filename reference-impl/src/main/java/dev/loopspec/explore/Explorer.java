@@ -1,8 +1,8 @@
 package dev.loopspec.explore;
 
 import dev.loopspec.api.PublicApi;
-import dev.loopspec.internal.world.Branch;
-import dev.loopspec.internal.world.Branches;
+import dev.loopspec.internal.reference.world.Branch;
+import dev.loopspec.internal.reference.world.Branches;
 import dev.loopspec.oracle.Oracle;
 import java.time.Duration;
 import java.util.Collections;

@@ -2,11 +2,11 @@ package dev.loopspec.explore;
 
 import static java.util.Objects.requireNonNull;
 
-import dev.loopspec.internal.world.Branch;
-import dev.loopspec.internal.world.Branches;
-import dev.loopspec.internal.world.Callers;
-import dev.loopspec.internal.world.ChosenWorld;
-import dev.loopspec.internal.world.ClockReadings;
+import dev.loopspec.internal.reference.world.Branch;
+import dev.loopspec.internal.reference.world.Branches;
+import dev.loopspec.internal.reference.world.Callers;
+import dev.loopspec.internal.reference.world.ChosenWorld;
+import dev.loopspec.internal.reference.world.ClockReadings;
 import dev.loopspec.reference.ReferenceLoop;
 import dev.loopspec.rules.Phase;
 import dev.loopspec.scenario.Kind;

@@ -1,6 +1,6 @@
 package dev.loopspec.explore;
 
-import dev.loopspec.internal.world.Branch;
+import dev.loopspec.internal.reference.world.Branch;
 import java.util.regex.Matcher;
 import java.util.regex.Pattern;
 import java.util.stream.Collectors;

@@ -1,8 +1,8 @@
 package dev.loopspec.oracle;
 
 import dev.loopspec.api.PublicApi;
-import dev.loopspec.internal.world.Branch;
-import dev.loopspec.internal.world.ClockReadings;
+import dev.loopspec.internal.reference.world.Branch;
+import dev.loopspec.internal.reference.world.ClockReadings;
 import dev.loopspec.scenario.Scenario;
 import java.time.Duration;
 import java.util.Arrays;

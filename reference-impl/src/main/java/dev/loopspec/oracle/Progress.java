@@ -1,6 +1,6 @@
 package dev.loopspec.oracle;
 
-import dev.loopspec.internal.world.StateKey;
+import dev.loopspec.internal.reference.world.StateKey;
 import dev.loopspec.scenario.Kind;
 import dev.loopspec.scenario.Scenario;
 import dev.loopspec.scenario.Step;

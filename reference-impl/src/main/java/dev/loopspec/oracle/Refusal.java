@@ -1,7 +1,7 @@
 package dev.loopspec.oracle;
 
-import dev.loopspec.internal.check.Blame;
-import dev.loopspec.internal.check.Rulebook;
+import dev.loopspec.internal.spec.check.Blame;
+import dev.loopspec.internal.spec.check.Rulebook;
 import dev.loopspec.rules.Rule;
 import dev.loopspec.scenario.Event;
 import dev.loopspec.scenario.Kind;

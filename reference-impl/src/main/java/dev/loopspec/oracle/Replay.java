@@ -1,11 +1,10 @@
 package dev.loopspec.oracle;
 
-import dev.loopspec.internal.play.Conditions;
-import dev.loopspec.internal.play.Player;
-import dev.loopspec.internal.world.Branch;
-import dev.loopspec.internal.world.ChosenWorld;
-import dev.loopspec.internal.world.ClockReadings;
-import dev.loopspec.internal.world.StateKey;
+import dev.loopspec.internal.reference.world.Branch;
+import dev.loopspec.internal.reference.world.ChosenWorld;
+import dev.loopspec.internal.reference.world.ClockReadings;
+import dev.loopspec.internal.reference.world.StateKey;
+import dev.loopspec.internal.spec.play.Player;
 import dev.loopspec.reference.ReferenceLoop;
 import dev.loopspec.rules.Phase;
 import dev.loopspec.scenario.Event;
@@ -64,7 +63,7 @@ final class Replay extends ChosenWorld implements Player.Listener {
   }
 
   Replay run() {
-    Player player = new Player(scenario, Conditions.PLAIN, new ReferenceLoop(this), this);
+    Player player = new Player(scenario, Player.Style.PLAIN, new ReferenceLoop(this), this);
     try {
       player.play();
     } catch (Abandoned abandoned) {

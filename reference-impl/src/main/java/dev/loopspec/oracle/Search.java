@@ -1,11 +1,11 @@
 package dev.loopspec.oracle;
 
-import dev.loopspec.internal.check.Checker;
-import dev.loopspec.internal.world.Branch;
-import dev.loopspec.internal.world.Branches;
-import dev.loopspec.internal.world.ClockReadings;
-import dev.loopspec.internal.world.StateKey;
-import dev.loopspec.internal.world.World;
+import dev.loopspec.internal.reference.world.Branch;
+import dev.loopspec.internal.reference.world.Branches;
+import dev.loopspec.internal.reference.world.ClockReadings;
+import dev.loopspec.internal.reference.world.StateKey;
+import dev.loopspec.internal.reference.world.World;
+import dev.loopspec.internal.spec.check.Checker;
 import dev.loopspec.scenario.Scenario;
 import dev.loopspec.scenario.Trace;
 import dev.loopspec.spi.Capability;

@@ -1,6 +1,6 @@
 package dev.loopspec.reference;
 
-import dev.loopspec.internal.world.World;
+import dev.loopspec.internal.reference.world.World;
 import dev.loopspec.spi.Handle;
 import org.jspecify.annotations.Nullable;
 

@@ -2,7 +2,7 @@ package dev.loopspec.reference;
 
 import static java.util.Objects.requireNonNull;
 
-import dev.loopspec.internal.world.World;
+import dev.loopspec.internal.reference.world.World;
 import java.util.Arrays;
 import java.util.Comparator;
 import java.util.List;

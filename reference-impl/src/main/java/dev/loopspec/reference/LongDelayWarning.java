@@ -1,6 +1,6 @@
 package dev.loopspec.reference;
 
-import dev.loopspec.internal.world.Callers;
+import dev.loopspec.internal.reference.world.Callers;
 import java.time.Duration;
 import java.util.Set;
 import java.util.concurrent.ConcurrentHashMap;
@@ -21,7 +21,8 @@ final class LongDelayWarning {
                         frame ->
                             frame
                                 .getClassName()
-                                .matches("dev\\.loopspec\\.internal\\.(play|engines)\\..*")));
+                                .matches(
+                                    "dev\\.loopspec\\.internal\\.(spec\\.play|harness)\\..*")));
     String place = isByTheKit ? "" : Callers.place();
     if (!isByTheKit && WARNED.add(place)) {
       System.err.println(

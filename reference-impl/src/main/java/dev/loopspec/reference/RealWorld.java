@@ -2,7 +2,7 @@ package dev.loopspec.reference;
 
 import static java.util.Objects.requireNonNull;
 
-import dev.loopspec.internal.world.World;
+import dev.loopspec.internal.reference.world.World;
 import dev.loopspec.rules.Phase;
 import dev.loopspec.spi.LoopClock;
 import java.io.IOException;

@@ -3,7 +3,7 @@ package dev.loopspec.reference;
 import static java.util.Objects.requireNonNull;
 
 import dev.loopspec.api.PublicApi;
-import dev.loopspec.internal.world.World;
+import dev.loopspec.internal.reference.world.World;
 import dev.loopspec.rules.Phase;
 import dev.loopspec.scenario.Kind;
 import dev.loopspec.spi.Capability;

@@ -1,6 +1,6 @@
 package dev.loopspec.reference;
 
-import dev.loopspec.internal.world.Callers;
+import dev.loopspec.internal.reference.world.Callers;
 import dev.loopspec.spi.LoopClock;
 import java.time.Duration;
 import java.util.ArrayDeque;

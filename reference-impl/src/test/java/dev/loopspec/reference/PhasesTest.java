@@ -2,7 +2,7 @@ package dev.loopspec.reference;
 
 import static org.junit.jupiter.api.Assertions.assertEquals;
 
-import dev.loopspec.internal.world.World;
+import dev.loopspec.internal.reference.world.World;
 import dev.loopspec.rules.Phase;
 import java.lang.reflect.Proxy;
 import java.time.Duration;

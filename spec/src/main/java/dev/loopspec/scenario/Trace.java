@@ -1,7 +1,7 @@
 package dev.loopspec.scenario;
 
 import dev.loopspec.api.PublicApi;
-import dev.loopspec.internal.lists.FixedList;
+import dev.loopspec.internal.spec.lists.FixedList;
 import java.time.Duration;
 import java.util.ArrayList;
 import java.util.List;

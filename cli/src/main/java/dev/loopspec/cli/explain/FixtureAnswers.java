@@ -1,8 +1,8 @@
 package dev.loopspec.cli.explain;
 
-import dev.loopspec.internal.check.Rulebook;
 import dev.loopspec.internal.fixtures.Fixture;
 import dev.loopspec.internal.recorder.FixtureOrders;
+import dev.loopspec.internal.spec.check.Rulebook;
 import dev.loopspec.oracle.Judgement;
 import dev.loopspec.oracle.Order;
 import dev.loopspec.scenario.Step;

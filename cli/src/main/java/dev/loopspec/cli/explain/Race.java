@@ -1,7 +1,7 @@
 package dev.loopspec.cli.explain;
 
-import dev.loopspec.internal.check.Rulebook;
-import dev.loopspec.internal.text.Names;
+import dev.loopspec.internal.conformance.text.Names;
+import dev.loopspec.internal.spec.check.Rulebook;
 import dev.loopspec.oracle.Order;
 import dev.loopspec.rules.Level;
 import dev.loopspec.rules.Phase;

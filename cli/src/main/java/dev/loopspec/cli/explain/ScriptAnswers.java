@@ -1,9 +1,9 @@
 package dev.loopspec.cli.explain;
 
-import dev.loopspec.internal.recorder.JsRuntime;
-import dev.loopspec.internal.schedules.Outcome;
-import dev.loopspec.internal.schedules.Printout;
-import dev.loopspec.internal.schedules.ScriptStudy;
+import dev.loopspec.internal.harness.runtime.JsRuntime;
+import dev.loopspec.internal.recorder.schedules.Outcome;
+import dev.loopspec.internal.recorder.schedules.Printout;
+import dev.loopspec.internal.recorder.schedules.ScriptStudy;
 import java.time.Duration;
 import java.util.ArrayList;
 import java.util.Arrays;

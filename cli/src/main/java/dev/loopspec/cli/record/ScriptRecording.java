@@ -1,11 +1,11 @@
 package dev.loopspec.cli.record;
 
 import dev.loopspec.internal.fixtures.BadInputException;
-import dev.loopspec.internal.recorder.JsRuntime;
+import dev.loopspec.internal.harness.runtime.JsRuntime;
+import dev.loopspec.internal.harness.runtime.RuntimeLauncher;
 import dev.loopspec.internal.recorder.Recordings;
-import dev.loopspec.internal.recorder.RuntimeLauncher;
-import dev.loopspec.internal.schedules.Printout;
-import dev.loopspec.internal.schedules.ScriptStudy;
+import dev.loopspec.internal.recorder.schedules.Printout;
+import dev.loopspec.internal.recorder.schedules.ScriptStudy;
 import dev.loopspec.oracle.Oracle;
 import java.nio.file.Path;
 import java.util.ArrayList;

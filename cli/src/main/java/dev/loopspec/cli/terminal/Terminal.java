@@ -1,7 +1,7 @@
 package dev.loopspec.cli.terminal;
 
 import com.fasterxml.jackson.databind.JsonNode;
-import dev.loopspec.internal.text.Escape;
+import dev.loopspec.internal.conformance.text.Escape;
 import java.io.Console;
 import java.io.PrintWriter;
 import java.time.Duration;

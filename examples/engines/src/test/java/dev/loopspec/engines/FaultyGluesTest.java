@@ -2,11 +2,11 @@ package dev.loopspec.engines;
 
 import static org.junit.jupiter.api.Assertions.assertNotEquals;
 
-import dev.loopspec.internal.engines.EngineSubject;
-import dev.loopspec.internal.report.Summary;
-import dev.loopspec.internal.verdict.Kit;
-import dev.loopspec.internal.verdict.Status;
-import dev.loopspec.internal.verdict.Verdict;
+import dev.loopspec.internal.conformance.report.Summary;
+import dev.loopspec.internal.conformance.verdict.Kit;
+import dev.loopspec.internal.conformance.verdict.Status;
+import dev.loopspec.internal.conformance.verdict.Verdict;
+import dev.loopspec.internal.harness.engine.EngineSubject;
 import dev.loopspec.verdict.Settings;
 import java.io.IOException;
 import java.nio.file.Files;

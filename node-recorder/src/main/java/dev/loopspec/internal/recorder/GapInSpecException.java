@@ -1,7 +1,8 @@
 package dev.loopspec.internal.recorder;
 
-import dev.loopspec.internal.check.Blame;
-import dev.loopspec.internal.check.Checker;
+import dev.loopspec.internal.harness.runtime.JsRuntime;
+import dev.loopspec.internal.spec.check.Blame;
+import dev.loopspec.internal.spec.check.Checker;
 import dev.loopspec.scenario.Trace;
 
 /**

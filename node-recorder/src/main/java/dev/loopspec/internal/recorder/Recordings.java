@@ -1,6 +1,7 @@
 package dev.loopspec.internal.recorder;
 
 import dev.loopspec.internal.fixtures.Fixture;
+import dev.loopspec.internal.harness.runtime.JsRuntime;
 import dev.loopspec.oracle.Judgement;
 import dev.loopspec.oracle.Oracle;
 import dev.loopspec.scenario.Scenario;

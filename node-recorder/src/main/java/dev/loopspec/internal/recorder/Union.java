@@ -1,6 +1,6 @@
 package dev.loopspec.internal.recorder;
 
-import dev.loopspec.internal.edits.Edits;
+import dev.loopspec.internal.spec.edits.Edits;
 import dev.loopspec.scenario.Callback;
 import dev.loopspec.scenario.Scenario;
 import dev.loopspec.scenario.Step;

@@ -1,4 +1,4 @@
-/** Real JavaScript runtimes: playing scenarios on them, and lifting scripts. */
+/** Turns what real Node did into a fixture, and reads the orders that a fixture permits. */
 @NullMarked
 package dev.loopspec.internal.recorder;
 

@@ -2,10 +2,10 @@ package dev.loopspec.adapters;
 
 import static org.junit.jupiter.api.Assertions.assertEquals;
 
-import dev.loopspec.internal.report.FailureText;
-import dev.loopspec.internal.verdict.Kit;
-import dev.loopspec.internal.verdict.LoopClasses;
-import dev.loopspec.internal.verdict.Verdict;
+import dev.loopspec.internal.conformance.report.FailureText;
+import dev.loopspec.internal.conformance.verdict.Kit;
+import dev.loopspec.internal.conformance.verdict.Verdict;
+import dev.loopspec.internal.harness.loop.LoopClasses;
 import dev.loopspec.rules.Rule;
 import dev.loopspec.spi.EventLoop;
 import dev.loopspec.verdict.Settings;

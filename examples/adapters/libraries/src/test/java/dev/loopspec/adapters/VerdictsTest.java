@@ -2,14 +2,14 @@ package dev.loopspec.adapters;
 
 import static org.junit.jupiter.api.Assertions.assertTrue;
 
-import dev.loopspec.internal.check.Rulebook;
-import dev.loopspec.internal.engines.EngineSubject;
-import dev.loopspec.internal.play.Subject;
-import dev.loopspec.internal.report.Summary;
-import dev.loopspec.internal.verdict.Kit;
-import dev.loopspec.internal.verdict.LoopClasses;
-import dev.loopspec.internal.verdict.Status;
-import dev.loopspec.internal.verdict.Verdict;
+import dev.loopspec.internal.conformance.report.Summary;
+import dev.loopspec.internal.conformance.verdict.Kit;
+import dev.loopspec.internal.conformance.verdict.Status;
+import dev.loopspec.internal.conformance.verdict.Verdict;
+import dev.loopspec.internal.harness.Subject;
+import dev.loopspec.internal.harness.engine.EngineSubject;
+import dev.loopspec.internal.harness.loop.LoopClasses;
+import dev.loopspec.internal.spec.check.Rulebook;
 import dev.loopspec.rules.Rule;
 import dev.loopspec.spi.EventLoop;
 import dev.loopspec.verdict.Settings;

@@ -2,12 +2,12 @@ package dev.loopspec.adapters.trireme;
 
 import static org.junit.jupiter.api.Assertions.assertTrue;
 
-import dev.loopspec.internal.check.Rulebook;
-import dev.loopspec.internal.play.LoopSubject;
-import dev.loopspec.internal.report.Summary;
-import dev.loopspec.internal.verdict.Kit;
-import dev.loopspec.internal.verdict.Status;
-import dev.loopspec.internal.verdict.Verdict;
+import dev.loopspec.internal.conformance.report.Summary;
+import dev.loopspec.internal.conformance.verdict.Kit;
+import dev.loopspec.internal.conformance.verdict.Status;
+import dev.loopspec.internal.conformance.verdict.Verdict;
+import dev.loopspec.internal.harness.loop.LoopSubject;
+import dev.loopspec.internal.spec.check.Rulebook;
 import dev.loopspec.rules.Rule;
 import dev.loopspec.verdict.Settings;
 import java.util.List;

@@ -1,0 +1,135 @@
+package dev.loopspec.internal.conformance.output;
+
+import dev.loopspec.explore.ScheduleFailure;
+import dev.loopspec.internal.conformance.report.FailureText;
+import dev.loopspec.internal.conformance.report.html.SchedulePage;
+import dev.loopspec.internal.conformance.report.html.VerdictPage;
+import dev.loopspec.internal.conformance.text.Escape;
+import dev.loopspec.internal.conformance.text.Names;
+import dev.loopspec.internal.conformance.verdict.Failure;
+import dev.loopspec.internal.conformance.verdict.Verdict;
+import dev.loopspec.internal.fixtures.BadInputException;
+import dev.loopspec.internal.fixtures.Fixture;
+import dev.loopspec.internal.fixtures.FixtureJson;
+import dev.loopspec.internal.fixtures.ScenarioJson;
+import dev.loopspec.internal.fixtures.TextFiles;
+import dev.loopspec.rules.Rule;
+import dev.loopspec.scenario.Event;
+import dev.loopspec.scenario.Trace;
+import java.nio.file.Path;
+import java.util.List;
+import java.util.Locale;
+import java.util.Map;
+import java.util.function.Function;
+
+/** The files that a check leaves behind, and the messages that point to them. */
+public final class Outputs {
+  /** Where files go unless the caller says otherwise. */
+  public static final Path DEFAULT_FOLDER = Path.of("target", "loopspec");
+
+  private final Path folder;
+  private final Function<Map<String, String>, String> command;
+
+  /**
+   * Prepares to write below a folder.
+   *
+   * @param command makes the command that checks again with the settings as they were, and these in
+   *     place of any {@code only} and {@code replay}
+   */
+  public Outputs(Path folder, Function<Map<String, String>, String> command) {
+    this.folder = folder.toAbsolutePath();
+    this.command = command;
+  }
+
+  /** Writes the verdict as a page, and returns a line that links to it or says why it cannot. */
+  public String page(Verdict verdict) {
+    try {
+      return "Report: "
+          + VerdictPage.write(folderOf(verdict.subject()).resolve("report.html"), verdict);
+    } catch (BadInputException unwritable) {
+      return "No report: " + Escape.text(String.valueOf(unwritable.getMessage()));
+    }
+  }
+
+  /** The same for a program that has failed under some schedule. */
+  public String page(String program, ScheduleFailure failure) {
+    try {
+      return "Report: "
+          + SchedulePage.write(folderOf(program).resolve("report.html"), program, failure);
+    } catch (BadInputException unwritable) {
+      return "No report: " + Escape.text(String.valueOf(unwritable.getMessage()));
+    }
+  }
+
+  private Path folderOf(String subject) {
+    return folder.resolve(subject.replaceAll("[^\\w.-]+", "-"));
+  }
+
+  /** Saves a failure's scenario, script and trace, if it can, and returns its whole message. */
+  public String report(String subject, Failure failure) {
+    Rule rule = failure.rule();
+    boolean isScript = failure.axis().isPresent() || failure.printed().isPresent();
+    boolean isRulesOwn = failure.fixture().filter(id -> id.startsWith(rule.id() + "/")).isPresent();
+    String name =
+        rule.id() + (isRulesOwn ? "" : "-" + Fixture.digestOf(failure.script()).substring(0, 6));
+    // A program of an axis is saved as its script, since its scenario may be huge.
+    Path saved = folderOf(subject).resolve(name + (isScript ? ".js" : ".json"));
+    Path spec = folder.resolve("spec.html");
+    String files;
+    Map<String, String> again;
+    try {
+      TextFiles.write(
+          saved,
+          isScript
+              ? failure.script()
+              : FixtureJson.format(
+                  new Fixture(
+                      "",
+                      List.of(new Fixture.Variant(failure.trace().scenario(), List.of())),
+                      List.of())));
+      TextFiles.write(
+          saved.resolveSibling(name + ".trace.txt"), failure.script() + "\n" + listing(failure));
+      TextFiles.write(spec, SpecPage.html());
+      files =
+          "Rule:  " + spec.toUri() + "#" + rule.id() + "\nSaved: " + Escape.text(saved.toString());
+      again = Map.of("replay", saved.toString());
+    } catch (BadInputException unwritable) {
+      files = "Not saved: " + Escape.text(String.valueOf(unwritable.getMessage()));
+      again = Map.of();
+    }
+    return FailureText.of(failure)
+        + (failure.goesAwayAlone()
+            ? "It did not fail again when played alone. If your loops share state, set parallelism to 1.\n"
+            : "")
+        + failure.fixture().map(id -> "Fixture: " + Escape.text(id) + "\n").orElse("")
+        + files
+        + "\nAgain: "
+        + command.apply(
+            isRulesOwn
+                ? Map.of("only", rule.id())
+                : failure.printed().isPresent()
+                    ? Map.of("only", failure.fixture().orElseThrow())
+                    : failure.axis().map(axis -> Map.of("only", axis.toString())).orElse(again))
+        + "\n";
+  }
+
+  private static String listing(Failure failure) {
+    if (failure.printed().isPresent()) {
+      return String.join("\n", failure.got()) + "\n";
+    }
+    Trace trace = failure.trace();
+    StringBuilder out = new StringBuilder();
+    for (int index = 0; index < trace.events().size(); index++) {
+      Event event = trace.events().get(index);
+      out.append(
+          String.format(
+              Locale.ROOT,
+              "%s %9.3f ms  %-9s %s\n",
+              index == failure.violation().event() ? ">>" : "  ",
+              (event.from() - trace.events().get(0).from()) / 1e6,
+              ScenarioJson.nameOf(event.type()),
+              Names.withKind(trace.scenario(), event.callback())));
+    }
+    return out + ScenarioJson.nameOf(trace.ending()) + "\n" + trace.detail();
+  }
+}

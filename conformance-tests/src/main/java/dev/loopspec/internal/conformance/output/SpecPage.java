@@ -1,0 +1,43 @@
+package dev.loopspec.internal.conformance.output;
+
+import dev.loopspec.internal.conformance.spec.Spec;
+import java.util.List;
+import org.commonmark.Extension;
+import org.commonmark.ext.gfm.tables.TablesExtension;
+import org.commonmark.node.Heading;
+import org.commonmark.node.Text;
+import org.commonmark.parser.Parser;
+import org.commonmark.renderer.html.HtmlRenderer;
+
+/** The spec as one HTML page. */
+final class SpecPage {
+  private static final List<Extension> TABLES = List.of(TablesExtension.create());
+  private static final String HEAD =
+      """
+      <!doctype html>
+      <html lang="en"><meta charset="utf-8"><meta name="viewport" content="width=device-width"><title>loopspec: the rules</title>
+      <style>:root{color-scheme:light dark}body{font:16px/1.5 system-ui,sans-serif;max-width:52rem;margin:2rem auto;padding:0 1rem}
+      pre{background:#8882;padding:.7rem;overflow:auto}h3{font-family:monospace;margin-top:2rem}:target{background:#fc04}</style>
+      """;
+
+  private SpecPage() {}
+
+  static String html() {
+    HtmlRenderer renderer =
+        HtmlRenderer.builder()
+            .extensions(TABLES)
+            .attributeProviderFactory(
+                context ->
+                    (node, tag, attributes) -> {
+                      if (node instanceof Heading && node.getFirstChild() instanceof Text title) {
+                        attributes.put("id", title.getLiteral());
+                      }
+                      // Links lead into the repository, which is not beside this page.
+                      attributes.remove("href");
+                    })
+            .build();
+    return HEAD
+        + renderer.render(Parser.builder().extensions(TABLES).build().parse(Spec.markdown()))
+        + "</html>\n";
+  }
+}

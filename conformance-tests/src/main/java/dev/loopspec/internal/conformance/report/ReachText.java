@@ -1,0 +1,53 @@
+package dev.loopspec.internal.conformance.report;
+
+import dev.loopspec.internal.conformance.axes.Reach;
+import dev.loopspec.scenario.Kind;
+import java.util.List;
+import java.util.Locale;
+import java.util.Map;
+import java.util.stream.Collectors;
+import java.util.stream.Stream;
+
+/** How far a check went, in words. */
+public final class ReachText {
+  private static final int DAY_MS = 86_400_000;
+
+  private ReachText() {}
+
+  /** One line for each axis along which it went at all. */
+  public static List<String> of(Reach reach) {
+    return Stream.of(
+            sizes(reach.queues(), "at once in each queue"),
+            sizes(reach.chains(), "in each chain"),
+            Stream.of(delay(reach.notEarlyMs(), "not early"), delay(reach.notLateMs(), "not late"))
+                .filter(text -> !text.isEmpty())
+                .collect(Collectors.joining("; ")),
+            reach.handOvers() == 0
+                ? ""
+                : number(reach.handOvers()) + " completions from other threads")
+        .filter(text -> !text.isEmpty())
+        .toList();
+  }
+
+  private static String sizes(Map<Kind, Integer> sizes, String where) {
+    int most = sizes.values().stream().max(Integer::compare).orElse(0);
+    String fewer =
+        sizes.entrySet().stream()
+            .filter(size -> size.getValue() < most)
+            .map(size -> size.getKey().noun() + ": " + number(size.getValue()))
+            .collect(Collectors.joining("; "));
+    return most == 0
+        ? ""
+        : number(most) + " callbacks " + where + (fewer.isEmpty() ? "" : " (" + fewer + ")");
+  }
+
+  private static String delay(int ms, String what) {
+    return ms == 0
+        ? ""
+        : what + " up to " + (ms < DAY_MS ? number(ms) + " ms" : ms / DAY_MS + " days");
+  }
+
+  private static String number(int count) {
+    return String.format(Locale.ROOT, "%,d", count);
+  }
+}

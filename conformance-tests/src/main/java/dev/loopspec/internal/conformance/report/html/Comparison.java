@@ -1,0 +1,91 @@
+package dev.loopspec.internal.conformance.report.html;
+
+import dev.loopspec.internal.conformance.verdict.Failure;
+import dev.loopspec.internal.spec.check.Violation;
+import dev.loopspec.oracle.Judgement;
+import dev.loopspec.oracle.Oracle;
+import dev.loopspec.scenario.Event;
+import dev.loopspec.scenario.Trace;
+import java.util.ArrayList;
+import java.util.Arrays;
+import java.util.Comparator;
+import java.util.List;
+import java.util.Optional;
+import java.util.Set;
+import java.util.stream.Stream;
+
+/** The two runs of a failure: Node's beside the loop's. */
+final class Comparison {
+  private Comparison() {}
+
+  static Html draw(Failure failure, String subject) {
+    List<TimelinePoint> own = ownStops(failure);
+    int focus =
+        own.stream().map(TimelinePoint::mark).toList().indexOf(TimelinePoint.Mark.OFFENDING);
+    Optional<List<String>> closest = closestOrder(failure);
+    List<TimelinePoint> node = closest.map(lines -> nodeStops(failure, lines)).orElse(List.of());
+    Set<Lane> lanes = Timeline.lanesFor(Stream.concat(own.stream(), node.stream()));
+    return Html.of(
+        "<div class=\"pair\">%s%s</div>\n",
+        node.isEmpty()
+            ? Html.of(
+                "<figure><figcaption>Node</figcaption><p>The oracle cannot place this run in phases.</p>%s</figure>",
+                closest.map(Timeline::lines).orElse(Html.NOTHING))
+            : new Timeline(node, focus).draw("Node", lanes, closest.orElseThrow()),
+        new Timeline(own, focus).draw(subject, lanes, failure.trace().order()));
+  }
+
+  /** Of Node's orders the one that parts last from the loop's, so that only the fault shows. */
+  private static Optional<List<String>> closestOrder(Failure failure) {
+    Object[] own = failure.trace().order().toArray();
+    return failure.nodeOrders().stream()
+        .max(
+            Comparator.comparingInt(
+                lines -> {
+                  int parts = Arrays.mismatch(lines.toArray(), own);
+                  return parts < 0 ? Integer.MAX_VALUE : parts;
+                }));
+  }
+
+  private static List<TimelinePoint> nodeStops(Failure failure, List<String> lines) {
+    if (failure.axis().isPresent()
+        || !(Oracle.judge(failure.trace().scenario(), lines)
+            instanceof Judgement.Permitted found)) {
+      return List.of();
+    }
+    List<TimelinePoint> stops =
+        new ArrayList<>(involving(failure.violation(), TimelinePoint.of(found.order())));
+    if (endsWrongly(failure) && found.order().trace().ending() == Trace.Ending.ENDED) {
+      stops.add(TimelinePoint.ending(Trace.Ending.ENDED));
+    }
+    return stops;
+  }
+
+  private static List<TimelinePoint> ownStops(Failure failure) {
+    Trace trace = failure.trace();
+    List<TimelinePoint> stops =
+        new ArrayList<>(involving(failure.violation(), TimelinePoint.of(trace)));
+    if (endsWrongly(failure)) {
+      stops.add(TimelinePoint.ending(trace.ending()).marked(TimelinePoint.Mark.OFFENDING));
+    } else {
+      List<Event> sofar = trace.events().subList(0, failure.violation().event() + 1);
+      int offending = (int) sofar.stream().filter(Event::isBegin).count() - 1;
+      stops.set(offending, stops.get(offending).marked(TimelinePoint.Mark.OFFENDING));
+    }
+    return stops;
+  }
+
+  private static boolean endsWrongly(Failure failure) {
+    return failure.violation().event() == failure.trace().events().size();
+  }
+
+  private static List<TimelinePoint> involving(Violation violation, List<TimelinePoint> stops) {
+    return stops.stream()
+        .map(
+            stop ->
+                stop.callback() == violation.other()
+                    ? stop.marked(TimelinePoint.Mark.INVOLVED)
+                    : stop)
+        .toList();
+  }
+}

@@ -1,0 +1,41 @@
+package dev.loopspec.internal.conformance.report.html;
+
+import dev.loopspec.explore.ScheduleFailure;
+import java.net.URI;
+import java.nio.file.Path;
+import java.util.ArrayList;
+import java.util.List;
+
+/** The schedule under which a Java program fails, on a timeline. */
+public final class SchedulePage {
+  private SchedulePage() {}
+
+  /** Writes the page, and returns the link to it. */
+  public static URI write(Path file, String program, ScheduleFailure failure) {
+    List<TimelinePoint> stops = new ArrayList<>();
+    for (ScheduleFailure.Moment moment : failure.timeline()) {
+      stops.add(
+          new TimelinePoint(
+              stops.size(),
+              Lane.of(moment.kind()),
+              moment.place(),
+              moment.what(),
+              (moment.turn() == 0 ? "start" : "turn " + moment.turn()) + ", " + moment.ms() + " ms",
+              stops.size() == failure.timeline().size() - 1
+                  ? TimelinePoint.Mark.OFFENDING
+                  : TimelinePoint.Mark.NONE));
+    }
+    return Page.write(
+        file,
+        program,
+        Html.of(
+            """
+            <header><p class="quiet">loopspec</p><h1>%s <span class="broken">fails</span></h1></header>
+            <article><p class="what">%s</p>%s%s</article>""",
+            program,
+            String.valueOf(failure.getCause()),
+            new Timeline(stops, stops.size() - 1)
+                .draw("The schedule", Timeline.lanesFor(stops.stream()), Html.NOTHING),
+            Page.code("To run it again", "@EveryOrder(replay = \"" + failure.replay() + "\")")));
+  }
+}

@@ -1,0 +1,57 @@
+package dev.loopspec.internal.conformance.spec;
+
+import static java.util.Objects.requireNonNull;
+
+import dev.loopspec.rules.Rule;
+import java.io.IOException;
+import java.io.InputStream;
+import java.io.UncheckedIOException;
+import java.util.Optional;
+import java.util.Properties;
+
+/**
+ * Rules as a review quotes them.
+ *
+ * @param version the version of the spec
+ * @param repository the web address of the repository, or nothing
+ * @param revision the commit or branch that was built
+ */
+public record Citation(String version, String repository, String revision) {
+  /** With what this build knew of itself. */
+  public static Citation ofThisBuild() {
+    Properties build = new Properties();
+    try (InputStream in = requireNonNull(Rule.class.getResourceAsStream("build.properties"))) {
+      build.load(in);
+    } catch (IOException error) {
+      throw new UncheckedIOException(error);
+    }
+    return new Citation(
+        build.getProperty("version", ""),
+        build.getProperty("repository", ""),
+        build.getProperty("revision", ""));
+  }
+
+  /** The rule on the web, if the repository's address is known. GitHub's anchors have no dots. */
+  public Optional<String> link(Rule rule) {
+    return repository.isEmpty()
+        ? Optional.empty()
+        : Optional.of(
+            repository.replaceFirst("(\\.git)?/*$", "")
+                + "/blob/"
+                + revision
+                + "/spec/SPEC.md#"
+                + rule.id().replace(".", ""));
+  }
+
+  /** A Markdown quotation, with a line end after each line. */
+  public String of(Rule rule) {
+    return "> `"
+        + rule.id()
+        + "` (loopspec "
+        + version
+        + ")\n> "
+        + Spec.of(rule).sentence()
+        + "\n"
+        + link(rule).map(link -> "> " + link + "\n").orElse("");
+  }
+}

@@ -1,0 +1,111 @@
+package dev.loopspec.internal.conformance.spec;
+
+import static java.util.Objects.requireNonNull;
+
+import dev.loopspec.internal.spec.check.Rulebook;
+import dev.loopspec.rules.Rule;
+import java.io.IOException;
+import java.io.InputStream;
+import java.io.UncheckedIOException;
+import java.nio.charset.StandardCharsets;
+import java.util.LinkedHashMap;
+import java.util.List;
+import java.util.Map;
+import java.util.Objects;
+import java.util.stream.Collectors;
+import java.util.stream.Stream;
+import org.commonmark.node.FencedCodeBlock;
+import org.commonmark.node.Heading;
+import org.commonmark.node.Node;
+import org.commonmark.parser.IncludeSourceSpans;
+import org.commonmark.parser.Parser;
+
+/** The text of the spec, read from the Markdown that people read. */
+public final class Spec {
+  /**
+   * One rule as the spec words it.
+   *
+   * @param rule the rule
+   * @param sentence what binds, in one sentence or a few
+   * @param why why it matters to a program
+   * @param usualCause what a loop that breaks it has usually done, or nothing
+   * @param example the script of its first fixture
+   * @param source where Node or libuv does it
+   */
+  public record Text(
+      Rule rule, String sentence, String why, String usualCause, String example, String source) {}
+
+  private static final String MARKDOWN = load();
+
+  private static final Map<Rule, Text> TEXTS = parse();
+
+  private Spec() {}
+
+  /** The whole spec. */
+  public static String markdown() {
+    return MARKDOWN;
+  }
+
+  /** Every rule, in the order of the spec. */
+  public static List<Text> rules() {
+    return List.copyOf(TEXTS.values());
+  }
+
+  /** The text of one rule. */
+  public static Text of(Rule rule) {
+    return requireNonNull(TEXTS.get(rule), rule.id());
+  }
+
+  private static String load() {
+    try (InputStream in = requireNonNull(Rule.class.getResourceAsStream("SPEC.md"))) {
+      return new String(in.readAllBytes(), StandardCharsets.UTF_8);
+    } catch (IOException error) {
+      throw new UncheckedIOException(error);
+    }
+  }
+
+  /** Each rule is a heading of level 3, its sentences, its example and a list of notes. */
+  private static Map<Rule, Text> parse() {
+    Map<Rule, Text> texts = new LinkedHashMap<>();
+    Node spec =
+        Parser.builder()
+            .includeSourceSpans(IncludeSourceSpans.BLOCKS_AND_INLINES)
+            .build()
+            .parse(MARKDOWN);
+    for (Node block = spec.getFirstChild(); block != null; block = block.getNext()) {
+      if (block instanceof Heading heading && heading.getLevel() == 3) {
+        Rule rule = Rulebook.byId(sourceOf(heading.getFirstChild()));
+        FencedCodeBlock example = (FencedCodeBlock) heading.getNext().getNext();
+        Node notes = example.getNext();
+        texts.put(
+            rule,
+            new Text(
+                rule,
+                sourceOf(heading.getNext()),
+                note(notes, "Why: "),
+                note(notes, "Usual cause: "),
+                example.getLiteral(),
+                note(notes, "Source: ")));
+      }
+    }
+    return texts;
+  }
+
+  /** A node's own Markdown, on one line. */
+  private static String sourceOf(Node node) {
+    return node.getSourceSpans().stream()
+        .map(
+            span ->
+                MARKDOWN.substring(span.getInputIndex(), span.getInputIndex() + span.getLength()))
+        .collect(Collectors.joining(" "));
+  }
+
+  private static String note(Node list, String start) {
+    return Stream.iterate(list.getFirstChild(), Objects::nonNull, Node::getNext)
+        .map(item -> sourceOf(item.getFirstChild()))
+        .filter(note -> note.startsWith(start))
+        .findFirst()
+        .map(note -> note.substring(start.length()))
+        .orElse("");
+  }
+}

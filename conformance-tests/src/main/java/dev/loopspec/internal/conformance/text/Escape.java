@@ -1,0 +1,38 @@
+package dev.loopspec.internal.conformance.text;
+
+import java.util.Locale;
+import java.util.regex.Matcher;
+import java.util.regex.Pattern;
+import java.util.stream.Collectors;
+
+/** Keeps users' text from being taken for anything but text. */
+public final class Escape {
+  private static final Pattern CONTROL =
+      Pattern.compile("[\\p{Cc}\\u2028\\u2029\\u202a-\\u202e\\u2066-\\u2069&&[^\\t]]");
+
+  private Escape() {}
+
+  /** The text on one line, with what a terminal would act on written as escapes. */
+  public static String text(String text) {
+    return CONTROL
+        .matcher(text)
+        .replaceAll(
+            found ->
+                Matcher.quoteReplacement(
+                    String.format(Locale.ROOT, "\\u%04x", (int) found.group().charAt(0))));
+  }
+
+  /** The same for each line of a longer text. */
+  public static String lines(String text) {
+    return text.lines().map(Escape::text).collect(Collectors.joining("\n"));
+  }
+
+  /** The text as the content of an HTML element or attribute. */
+  public static String html(String text) {
+    return text.replace("&", "&amp;")
+        .replace("<", "&lt;")
+        .replace(">", "&gt;")
+        .replace("\"", "&quot;")
+        .replace("'", "&#39;");
+  }
+}

@@ -1,0 +1,53 @@
+package dev.loopspec.internal.conformance.text;
+
+import dev.loopspec.scenario.Scenario;
+import dev.loopspec.scenario.Step;
+import java.util.Optional;
+import java.util.stream.Stream;
+
+/** What messages call the callbacks of a scenario. */
+public final class Names {
+  private static final int LONGEST = 40;
+
+  private Names() {}
+
+  /** A callback by the first line that a run of it prints, or by its kind if it prints none. */
+  public static String bare(Scenario scenario, int id, int run) {
+    String noun = scenario.kind(id).noun();
+    return label(scenario, id, run)
+        .orElse(
+            id == 0
+                ? "the " + noun
+                : scenario.callback(id).runs().isEmpty()
+                    ? "the " + noun + " that Node never runs"
+                    : "a silent " + noun);
+  }
+
+  /** A callback by its kind and the first line that it prints. */
+  public static String withKind(Scenario scenario, int id) {
+    return withKind(scenario, id, 0);
+  }
+
+  /** The same for one of its runs. */
+  public static String withKind(Scenario scenario, int id, int run) {
+    return id == 0
+        ? "the main script"
+        : label(scenario, id, run)
+            .map(label -> scenario.kind(id).noun() + " " + label)
+            .orElseGet(() -> bare(scenario, id, run));
+  }
+
+  private static Optional<String> label(Scenario scenario, int id, int run) {
+    return Stream.of(run, 0)
+        .flatMap(one -> scenario.callback(id).steps(one).stream())
+        .map(Step::text)
+        .filter(text -> !text.isEmpty())
+        .findFirst()
+        .map(text -> "'" + shortened(text) + "'");
+  }
+
+  /** A line cut to fit a message, as text. */
+  public static String shortened(String text) {
+    return Escape.text(text.length() <= LONGEST ? text : text.substring(0, LONGEST - 3) + "...");
+  }
+}

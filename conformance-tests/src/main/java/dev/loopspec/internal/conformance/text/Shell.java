@@ -1,0 +1,74 @@
+package dev.loopspec.internal.conformance.text;
+
+import java.util.List;
+import java.util.Optional;
+import java.util.stream.Collectors;
+import java.util.stream.Stream;
+
+/** Writes commands so that a shell takes each word as it stands. */
+public enum Shell {
+  POSIX,
+  CMD,
+  POWERSHELL;
+
+  /** The shell that this JVM was most likely started from. */
+  public static Shell inUse() {
+    if (!System.getProperty("os.name").startsWith("Windows")) {
+      return POSIX;
+    }
+    return among(
+        Stream.iterate(
+                ProcessHandle.current().parent(),
+                Optional::isPresent,
+                process -> process.flatMap(ProcessHandle::parent))
+            .flatMap(process -> process.flatMap(one -> one.info().command()).stream())
+            .toList());
+  }
+
+  /**
+   * Any shell on Windows runs a batch file through cmd, so cmd is taken only if there is no other.
+   */
+  static Shell among(List<String> ancestors) {
+    for (String program : ancestors) {
+      if (program.matches("(?i).*\\\\(pwsh|powershell)\\.exe")) {
+        return POWERSHELL;
+      }
+      if (program.matches("(?i).*\\\\(ba|z)?sh\\.exe")) {
+        return POSIX;
+      }
+    }
+    return CMD;
+  }
+
+  /** How to start a script of the present folder. */
+  public String local(String script) {
+    return (this == POSIX ? "./" : ".\\") + script;
+  }
+
+  /** The command of a program and its arguments. */
+  public String command(List<String> words) {
+    String command =
+        words.stream().map(Escape::text).map(this::quoted).collect(Collectors.joining(" "));
+    return this == POWERSHELL && command.startsWith("'") ? "& " + command : command;
+  }
+
+  private String quoted(String word) {
+    return switch (this) {
+      case POSIX -> word.matches("[\\w./:=,@+-]+") ? word : "'" + word.replace("'", "'\\''") + "'";
+      // PowerShell splits a bare -Da.b at the dot, and takes curly quotes for straight ones.
+      case POWERSHELL ->
+          word.matches("--?[\\w-]+|[\\w.][\\w./\\\\:-]*")
+              ? word
+              : "'" + word.replaceAll("['\u2018-\u201b]", "$0$0") + "'";
+      // Only outside quotes can a percent sign be kept from naming a variable.
+      case CMD ->
+          word.matches("[\\w./\\\\:-]+")
+              ? word
+              : '"'
+                  + word.replaceAll("(\\\\+)(?=[\"%]|$)", "$1$1")
+                      .replace("\"", "\"\"")
+                      .replace("%", "\"^%\"")
+                  + '"';
+    };
+  }
+}

@@ -1,5 +1,0 @@
-/** What the kit tells its user: scripts, failure messages, summaries and pages. */
-@NullMarked
-package dev.loopspec.internal.report;
-
-import org.jspecify.annotations.NullMarked;

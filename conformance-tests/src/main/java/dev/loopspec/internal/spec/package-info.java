@@ -1,5 +1,0 @@
-/** The words of the spec, read from its Markdown. */
-@NullMarked
-package dev.loopspec.internal.spec;
-
-import org.jspecify.annotations.NullMarked;

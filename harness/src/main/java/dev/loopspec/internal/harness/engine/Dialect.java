@@ -1,0 +1,169 @@
+package dev.loopspec.internal.harness.engine;
+
+import dev.loopspec.internal.harness.HangLimits;
+import dev.loopspec.internal.harness.Scripts;
+import dev.loopspec.internal.harness.UnusableSubjectException;
+import dev.loopspec.internal.harness.runtime.RuntimeLauncher;
+import dev.loopspec.internal.harness.runtime.Transcript;
+import dev.loopspec.spi.JsEngine;
+import java.time.Duration;
+import java.util.ArrayList;
+import java.util.Collection;
+import java.util.Collections;
+import java.util.HashMap;
+import java.util.HexFormat;
+import java.util.LinkedHashSet;
+import java.util.List;
+import java.util.Map;
+import java.util.Set;
+import java.util.function.Supplier;
+import java.util.stream.Collectors;
+
+/**
+ * How scripts print on one engine.
+ *
+ * @param engines makes the engine
+ * @param function the function that prints a line
+ * @param chatter lines that the engine prints with any script
+ */
+record Dialect(Supplier<? extends JsEngine> engines, String function, Set<String> chatter) {
+  /** An engine may take this long to start. */
+  static final Duration START = Duration.ofSeconds(30);
+
+  private static final String CONSOLE = "console.log";
+  private static final String HELLO = Transcript.MARK + "hello";
+  private static final int MOST_LINES = 100_000;
+  private static final String SURVEY = compact("survey.cjs");
+
+  /**
+   * Finds the function that prints.
+   *
+   * @throws UnusableSubjectException if none does
+   */
+  static Dialect of(String name, Supplier<? extends JsEngine> engines) {
+    String said = "";
+    for (String function : List.of(CONSOLE, "print")) {
+      Scripts.Printed printed =
+          run(engines, function + "(" + quote(HELLO) + ");", START, MOST_LINES, Set.of());
+      if (printed.lines().contains(HELLO)) {
+        return new Dialect(engines, function, Set.copyOf(printed.lines()));
+      }
+      said = said.isEmpty() ? printed.error() : said;
+      if (said.startsWith("It was stopped")) {
+        break;
+      }
+    }
+    throw new UnusableSubjectException(
+        "'"
+            + name
+            + "' printed nothing for a script that calls console.log or print"
+            + (said.isEmpty()
+                ? "; is it a JavaScript runtime?"
+                : ": "
+                    + said.lines()
+                        .filter(line -> !line.isBlank())
+                        .limit(4)
+                        .collect(Collectors.joining(" | "))),
+        null);
+  }
+
+  /** One of the kit's scripts without its comments, since an engine parses it for every run. */
+  static String compact(String script) {
+    return RuntimeLauncher.source(RuntimeLauncher.class, script)
+        .lines()
+        .map(String::strip)
+        .filter(line -> !line.matches("|/[/*].*|\\*.*"))
+        .collect(Collectors.joining("\n", "", "\n"));
+  }
+
+  /** A literal in ASCII, so that no encoding can change it. */
+  static String quote(String text) {
+    StringBuilder out = new StringBuilder(text.length() + 2).append('\'');
+    for (int at = 0; at < text.length(); at++) {
+      char next = text.charAt(at);
+      if (next < ' ' || next > '~' || next == '\'' || next == '\\') {
+        out.append("\\u").append(HexFormat.of().toHexDigits(next));
+      } else {
+        out.append(next);
+      }
+    }
+    return out.append('\'').toString();
+  }
+
+  /** A function that prints a line. */
+  String printer() {
+    return "function (line) { " + function + "(line); }";
+  }
+
+  /** Runs a script that was written for Node, and so prints with {@code console.log}. */
+  Scripts.Printed runAsOnNode(String script, Duration limit, int mostLines) {
+    String plain = script.replaceFirst("^#!", "//");
+    return run(
+        engines,
+        function.equals(CONSOLE)
+            ? plain
+            : "(function (console) {"
+                + plain
+                + "\n})({ log: function () { print([].join.call(arguments, ' ')); } });",
+        limit,
+        mostLines,
+        chatter);
+  }
+
+  /** Whether a script comes to call {@code yes()}. */
+  boolean confirms(String script) {
+    String yes = "function yes() { " + function + "(" + quote(HELLO) + "); }\n";
+    return run(engines, yes + script, START, MOST_LINES, Set.of()).lines().contains(HELLO);
+  }
+
+  /** Those of some expressions that are true or not empty there, each with its text or number. */
+  Map<String, String> ask(Collection<String> expressions) {
+    List<String> questions = List.copyOf(new LinkedHashSet<>(expressions));
+    String source =
+        questions.stream()
+            .map(question -> "function () { return " + question + "; }")
+            .collect(
+                Collectors.joining(
+                    ",\n",
+                    "(function () {\n" + SURVEY + "survey(" + printer() + ", [\n",
+                    "]);\n})();"));
+    Map<String, String> answers = new HashMap<>();
+    for (String line : run(engines, source, START, MOST_LINES, Set.of()).lines()) {
+      if (line.startsWith(Transcript.MARK)) {
+        String[] words = (line + " ").split(" ", 3);
+        answers.put(questions.get(Integer.parseInt(words[1])), words[2].strip());
+      }
+    }
+    return answers;
+  }
+
+  private static Scripts.Printed run(
+      Supplier<? extends JsEngine> engines,
+      String source,
+      Duration limit,
+      int mostLines,
+      Set<String> ignored) {
+    List<String> lines = Collections.synchronizedList(new ArrayList<>());
+    String error;
+    try (EngineRun run =
+        new EngineRun(
+            engines,
+            source,
+            line -> {
+              if (lines.size() <= mostLines && !ignored.contains(line)) {
+                lines.add(line);
+              }
+            })) {
+      for (long left = limit.dividedBy(HangLimits.SLICE);
+          left > 0 && !run.hasEnded() && lines.size() <= mostLines;
+          left--) {
+        run.awaitSlice();
+      }
+      error =
+          lines.size() > mostLines
+              ? "It printed far more than expected."
+              : run.hasEnded() ? run.error() : "It was stopped, since it did not end.";
+    }
+    return new Scripts.Printed(List.copyOf(lines), error);
+  }
+}

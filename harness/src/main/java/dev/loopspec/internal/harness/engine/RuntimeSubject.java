@@ -1,0 +1,107 @@
+package dev.loopspec.internal.harness.engine;
+
+import dev.loopspec.internal.harness.Conditions;
+import dev.loopspec.internal.harness.Scripts;
+import dev.loopspec.internal.harness.Subject;
+import dev.loopspec.internal.harness.runtime.JsRuntime;
+import dev.loopspec.internal.harness.runtime.RuntimeLauncher;
+import dev.loopspec.scenario.Kind;
+import dev.loopspec.scenario.Scenario;
+import dev.loopspec.scenario.Trace;
+import dev.loopspec.spi.Capability;
+import dev.loopspec.spi.JsEngine;
+import java.time.Duration;
+import java.util.Optional;
+import java.util.Set;
+import java.util.function.Function;
+
+/**
+ * A command as a subject. Each scenario gets a process, unless the runtime is so like Node that the
+ * recorder can play many in one.
+ */
+public final class RuntimeSubject implements Subject {
+  private static final int PROCESSES = 16;
+
+  private final EngineSubject bare;
+  private final Optional<JsRuntime> recorder;
+
+  private RuntimeSubject(EngineSubject bare, Optional<JsRuntime> recorder) {
+    this.bare = bare;
+    this.recorder = recorder;
+  }
+
+  /**
+   * Starts the command a few times, to learn what it is.
+   *
+   * @param commandLine a program and its arguments, with quotes around any that hold spaces
+   */
+  public static Subject of(RuntimeLauncher launcher, String commandLine) {
+    EngineSubject bare = bare(launcher, commandLine);
+    return new RuntimeSubject(
+        bare,
+        bare.survey.isLikeNode()
+            ? Optional.of(new JsRuntime(launcher, commandLine))
+            : Optional.empty());
+  }
+
+  /** The command as a bare engine, whatever else it has. */
+  public static EngineSubject bare(RuntimeLauncher launcher, String commandLine) {
+    JsEngine engine = new CommandEngine(launcher, RuntimeLauncher.words(commandLine));
+    return new EngineSubject(commandLine, () -> engine, false);
+  }
+
+  @Override
+  public String name() {
+    return bare.survey.name().isEmpty() ? bare.name() : bare.survey.name();
+  }
+
+  @Override
+  public Set<Capability> capabilities() {
+    return bare.capabilities();
+  }
+
+  @Override
+  public int parallelism() {
+    return PROCESSES;
+  }
+
+  @Override
+  public boolean isJava() {
+    return false;
+  }
+
+  @Override
+  public int mostWaiting(Kind kind) {
+    return bare.mostWaiting(kind);
+  }
+
+  /** It includes the start of a process, and sending each event through a pipe. */
+  @Override
+  public Duration runLimit() {
+    return Duration.ofSeconds(6);
+  }
+
+  @Override
+  public Optional<Scripts> scripts() {
+    return bare.scripts();
+  }
+
+  /** Only in a Node that the spec describes is the recorder known to change no order. */
+  @Override
+  public Trace play(Scenario scenario, Conditions conditions) {
+    return recorder
+        .filter(JsRuntime::isAuthority)
+        .map(node -> node.play(scenario, conditions))
+        .orElseGet(() -> bare.play(scenario, conditions));
+  }
+
+  @Override
+  public Optional<Function<Scenario, Trace>> cheaper() {
+    return recorder.filter(runtime -> !runtime.isAuthority()).map(runtime -> runtime::play);
+  }
+
+  @Override
+  public void close() {
+    recorder.ifPresent(JsRuntime::close);
+  }
+}

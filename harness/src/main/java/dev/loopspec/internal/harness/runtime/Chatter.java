@@ -1,0 +1,33 @@
+package dev.loopspec.internal.harness.runtime;
+
+/** The last that a runtime printed by itself, such as the cause of a crash. */
+public final class Chatter {
+  /** The message of the errors that the player throws. */
+  public static final String OWN_ERROR = "thrown on purpose by a scenario";
+
+  private static final int MOST = 2000;
+
+  private String text = "";
+  private String ownError = "";
+
+  /** Starts with none. */
+  public Chatter() {}
+
+  /** What is said of a process that did not end well. */
+  public static String badStatus(int status) {
+    return "The process ended with status " + status + ".";
+  }
+
+  /** Adds a line. */
+  public synchronized void add(String line) {
+    ownError = line.contains(OWN_ERROR) ? OWN_ERROR : ownError;
+    String all = line.isEmpty() ? text : text + line + "\n";
+    text = all.substring(Math.max(0, all.length() - MOST));
+  }
+
+  /** The text, which still names a scenario's own error if that was long ago. */
+  @Override
+  public synchronized String toString() {
+    return text.contains(ownError) ? text : ownError + "\n" + text;
+  }
+}

@@ -1,0 +1,96 @@
+package dev.loopspec.internal.harness.runtime;
+
+import com.fasterxml.jackson.databind.JsonNode;
+import dev.loopspec.internal.fixtures.Fixture;
+import dev.loopspec.internal.harness.Conditions;
+import dev.loopspec.scenario.Kind;
+import dev.loopspec.scenario.Scenario;
+import dev.loopspec.scenario.Step;
+import dev.loopspec.scenario.Trace;
+import java.util.Deque;
+import java.util.List;
+import java.util.concurrent.ConcurrentLinkedDeque;
+
+/** A runtime that is like Node. Its processes are kept and used again while scenarios allow. */
+public final class JsRuntime implements AutoCloseable {
+  private static final int PROCESSES = 16;
+
+  private final RuntimeLauncher launcher;
+  private final List<String> command;
+
+  private final JsonNode hello;
+
+  private final Deque<RecorderProcess> idle = new ConcurrentLinkedDeque<>();
+
+  /**
+   * Starts the runtime once, to learn what it is.
+   *
+   * @param commandLine a program and its arguments, with quotes around any that hold spaces
+   * @throws dev.loopspec.internal.harness.UnusableSubjectException if it cannot run the recorder
+   */
+  public JsRuntime(RuntimeLauncher launcher, String commandLine) {
+    this.launcher = launcher;
+    this.command = RuntimeLauncher.words(commandLine);
+    RecorderProcess first = new RecorderProcess(launcher, command);
+    this.hello = first.hello;
+    idle.push(first);
+  }
+
+  private String version(String part) {
+    return hello.path("versions").path(part).asText("");
+  }
+
+  /** What reports call it. */
+  public String name() {
+    return !version("bun").isEmpty()
+        ? "Bun " + version("bun")
+        : !version("deno").isEmpty() ? "Deno " + version("deno") : "Node " + version("node");
+  }
+
+  /** Whether it is a Node that the spec describes, and so may be recorded from. */
+  public boolean isAuthority() {
+    return name().startsWith("Node ") && version("node").matches("([2-9]\\d|\\d{3})\\..*");
+  }
+
+  /** The program and its arguments. */
+  public List<String> command() {
+    return command;
+  }
+
+  /** A recording by this runtime. */
+  public Fixture.Recording recording(List<List<String>> orders) {
+    return new Fixture.Recording(
+        version("node"), version("uv"), hello.path("system").asText(), orders);
+  }
+
+  /** Plays a scenario with nothing special. */
+  public Trace play(Scenario scenario) {
+    return play(scenario, Conditions.PLAIN);
+  }
+
+  /** Plays a scenario. */
+  public Trace play(Scenario scenario, Conditions conditions) {
+    RecorderProcess process = mustBeMainScript(scenario) ? null : idle.poll();
+    process = process != null ? process : new RecorderProcess(launcher, command);
+    Trace trace = process.play(scenario, conditions);
+    if (process.isUsable() && idle.size() < PROCESSES) {
+      idle.push(process);
+    } else {
+      process.stop();
+    }
+    return trace;
+  }
+
+  /** A main script played from 'beforeExit' differs in what follows its throw, or its idleness. */
+  private static boolean mustBeMainScript(Scenario scenario) {
+    return scenario.has(Kind.BEFORE_EXIT)
+        || scenario.callback(0).steps(0).stream()
+            .anyMatch(
+                step -> step.op() == Step.Op.SCHEDULE && scenario.kind(step.value()) == Kind.ERROR);
+  }
+
+  @Override
+  public void close() {
+    idle.forEach(RecorderProcess::stop);
+  }
+}

@@ -1,0 +1,151 @@
+package dev.loopspec.internal.harness.runtime;
+
+import static java.util.Objects.requireNonNull;
+
+import dev.loopspec.internal.harness.UnusableSubjectException;
+import java.io.BufferedReader;
+import java.io.File;
+import java.io.IOException;
+import java.io.InputStream;
+import java.io.InputStreamReader;
+import java.io.UncheckedIOException;
+import java.nio.charset.StandardCharsets;
+import java.nio.file.Files;
+import java.nio.file.Path;
+import java.util.HashSet;
+import java.util.List;
+import java.util.Set;
+import java.util.concurrent.CancellationException;
+import java.util.concurrent.CompletableFuture;
+import java.util.concurrent.atomic.AtomicInteger;
+import java.util.function.Consumer;
+import java.util.regex.Pattern;
+
+/** A temporary folder with the kit's scripts in it, and the processes started from there. */
+public final class RuntimeLauncher implements AutoCloseable {
+  /** A verdict is on the runtime as its command names it, whatever the shell has set. */
+  private static final Set<String> RUNTIME_OPTIONS =
+      Set.of("NODE_OPTIONS", "NODE_DEBUG", "BUN_OPTIONS", "FORCE_COLOR");
+
+  private static final Pattern WORD = Pattern.compile("\"([^\"]*)\"|'([^']*)'|(\\S+)");
+
+  private final Path folder;
+  private final Set<Process> processes = new HashSet<>();
+  private final AtomicInteger files = new AtomicInteger();
+  private final Thread onShutdown = new Thread(this::clean);
+  private boolean closed;
+
+  /** Makes the folder. It and the processes go when this is closed, or when the JVM is stopped. */
+  public RuntimeLauncher() {
+    try {
+      folder = Files.createTempDirectory("loopspec");
+      Runtime.getRuntime().addShutdownHook(onShutdown);
+    } catch (IOException error) {
+      throw new UncheckedIOException(error);
+    }
+  }
+
+  /** The text of a script that is a resource beside the given class. */
+  public static String source(Class<?> owner, String script) {
+    try (InputStream in = requireNonNull(owner.getResourceAsStream(script))) {
+      return new String(in.readAllBytes(), StandardCharsets.UTF_8);
+    } catch (IOException error) {
+      throw new UncheckedIOException(error);
+    }
+  }
+
+  /** A program and its arguments, from a line with quotes around any that hold spaces. */
+  public static List<String> words(String commandLine) {
+    return new File(commandLine).isFile() || commandLine.isBlank()
+        ? List.of(commandLine)
+        : WORD.matcher(commandLine)
+            .results()
+            .map(word -> word.group(word.group(1) != null ? 1 : word.group(2) != null ? 2 : 3))
+            .toList();
+  }
+
+  /** Hands over the lines of a stream from another thread, until it ends or is closed. */
+  public static CompletableFuture<Void> readLines(InputStream stream, Consumer<String> onLine) {
+    return CompletableFuture.runAsync(
+            () ->
+                new BufferedReader(new InputStreamReader(stream, StandardCharsets.UTF_8))
+                    .lines()
+                    .forEach(onLine),
+            task -> {
+              Thread reader = new Thread(task, "loopspec-reader");
+              reader.setDaemon(true);
+              reader.start();
+            })
+        .exceptionally(closed -> null);
+  }
+
+  /**
+   * Copies scripts that are resources beside the given class into the folder, unless they are there
+   * already, and returns the path of the first. The others are those that it requires.
+   */
+  public synchronized String install(Class<?> owner, List<String> scripts) {
+    Path first = folder.resolve(scripts.get(0));
+    try {
+      for (String script : Files.exists(first) ? List.<String>of() : scripts) {
+        Files.writeString(folder.resolve(script), source(owner, script));
+      }
+    } catch (IOException error) {
+      throw new UncheckedIOException(error);
+    }
+    return first.toString();
+  }
+
+  /** A name in the folder that nothing has yet. */
+  public Path newFile() {
+    return folder.resolve("run-" + files.incrementAndGet());
+  }
+
+  /** Starts a process that will not outlive this launcher. */
+  public synchronized Process start(ProcessBuilder builder) {
+    if (closed) {
+      throw new CancellationException("stopped");
+    }
+    builder.environment().keySet().removeAll(RUNTIME_OPTIONS);
+    try {
+      Process process = builder.start();
+      processes.removeIf(old -> !old.isAlive());
+      processes.add(process);
+      return process;
+    } catch (IOException error) {
+      throw new UnusableSubjectException(
+          "cannot start '"
+              + builder.command().get(0)
+              + "': no such program, or it cannot be run; install Node or name it with --runtime",
+          error);
+    }
+  }
+
+  /** Ends a process and those that it has started. */
+  public static void kill(Process process) {
+    List<ProcessHandle> descendants =
+        process.isAlive() ? process.descendants().toList() : List.of();
+    process.destroyForcibly();
+    descendants.forEach(ProcessHandle::destroyForcibly);
+  }
+
+  @Override
+  public void close() {
+    clean();
+    try {
+      Runtime.getRuntime().removeShutdownHook(onShutdown);
+    } catch (IllegalStateException alreadyShuttingDown) {
+      // The hook finds nothing left to do.
+    }
+  }
+
+  private synchronized void clean() {
+    closed = true;
+    processes.forEach(RuntimeLauncher::kill);
+    processes.forEach(process -> process.onExit().join());
+    File[] left = folder.toFile().listFiles();
+    for (File file : left == null ? new File[0] : left) {
+      file.delete();
+    }
+    folder.toFile().delete();
+  }
+}

@@ -1,0 +1,34 @@
+package dev.loopspec.internal.kit;
+
+import dev.loopspec.kit.Conformance;
+import java.util.Set;
+import org.junit.platform.engine.FilterResult;
+import org.junit.platform.engine.TestDescriptor;
+import org.junit.platform.engine.support.descriptor.ClassSource;
+import org.junit.platform.engine.support.descriptor.MethodSource;
+import org.junit.platform.launcher.PostDiscoveryFilter;
+
+/**
+ * On the JUnit Platform, Jupiter runs the check. This keeps other engines from running it again.
+ */
+public final class OneTestFilter implements PostDiscoveryFilter {
+  /** JUnit makes one as a service. */
+  public OneTestFilter() {}
+
+  @Override
+  public FilterResult apply(TestDescriptor test) {
+    // JUnit 4 reports a class that only Jupiter can make as a test of that name.
+    String name =
+        test.getSource().orElse(null) instanceof MethodSource method
+            ? method.getMethodName()
+            : test.getDisplayName();
+    return FilterResult.includedIf(
+        !(Set.of("testLoopspec", "initializationError").contains(name) && isOurs(test)));
+  }
+
+  private static boolean isOurs(TestDescriptor test) {
+    return test.getSource().orElse(null) instanceof ClassSource source
+        ? Conformance.class.isAssignableFrom(source.getJavaClass())
+        : test.getParent().filter(OneTestFilter::isOurs).isPresent();
+  }
+}

@@ -1,0 +1,99 @@
+package dev.loopspec.internal.kit;
+
+import dev.loopspec.kit.Conformance;
+import java.lang.annotation.Annotation;
+import java.lang.reflect.AnnotatedElement;
+import java.util.Arrays;
+import java.util.List;
+import java.util.regex.Pattern;
+import java.util.stream.Stream;
+import org.junit.jupiter.api.TestFactory;
+import org.junit.platform.engine.discovery.ClassSelector;
+import org.junit.platform.launcher.LauncherDiscoveryListener;
+import org.junit.platform.launcher.LauncherDiscoveryRequest;
+
+/**
+ * Where the JUnit that the kit brings would stop a user's tests, fails the build and names the line
+ * to add.
+ */
+public final class SurefireGuard implements LauncherDiscoveryListener {
+  private record Framework(String name, Pattern marks, String engine) {}
+
+  private static final String DEFAULT_JUPITER = "5.13.1";
+
+  private static final List<Framework> FRAMEWORKS =
+      List.of(
+          new Framework(
+              "JUnit 4",
+              Pattern.compile("org\\.junit\\.(Test|runner\\.RunWith)|junit\\.framework\\.TestCase"),
+              "org/junit/vintage/engine/VintageTestEngine.class"),
+          new Framework(
+              "TestNG",
+              Pattern.compile("org\\.testng\\.annotations\\.(Test|Factory)"),
+              "org/junit/support/testng/engine/TestNGTestEngine.class"));
+
+  /** JUnit makes one as a service. */
+  public SurefireGuard() {}
+
+  @Override
+  public void launcherDiscoveryStarted(LauncherDiscoveryRequest request) {
+    String classPath = System.getProperty("surefire.test.class.path");
+    if (classPath == null) {
+      return;
+    }
+    // A build that names an engine was on the platform before the kit came.
+    if (classPath.contains("junit-platform-engine")) {
+      requireMatchingJupiter();
+    } else {
+      requireEngines(request);
+    }
+  }
+
+  /** Maven cannot give Jupiter the version of a platform that some other engine has brought. */
+  private static void requireMatchingJupiter() {
+    String platform = String.valueOf(ClassSelector.class.getPackage().getImplementationVersion());
+    if (DEFAULT_JUPITER.equals(TestFactory.class.getPackage().getImplementationVersion())
+        && !platform.matches("1\\.13\\.1|null")) {
+      throw new AssertionError(
+          "loopspec: the kit needs the JUnit Jupiter of your JUnit Platform. Add the line <dependency><groupId>org.junit.jupiter</groupId><artifactId>junit-jupiter</artifactId><version>"
+              + platform.replaceFirst("^1", "5")
+              + "</version><scope>test</scope></dependency>");
+    }
+  }
+
+  /**
+   * An older Surefire moves to the platform once it sees Jupiter, and skips other tests in silence.
+   */
+  private void requireEngines(LauncherDiscoveryRequest request) {
+    for (Framework framework : FRAMEWORKS) {
+      if (getClass().getClassLoader().getResource(framework.engine) != null) {
+        continue;
+      }
+      for (ClassSelector selector : request.getSelectorsByType(ClassSelector.class)) {
+        if (marksOf(selector.getJavaClass()).anyMatch(framework.marks.asMatchPredicate())) {
+          throw new AssertionError(
+              "loopspec: with the kit in the build, this Surefire would skip "
+                  + selector.getClassName()
+                  + " and your other "
+                  + framework.name
+                  + " tests. Give maven-surefire-plugin the line <version>3.6.1</version>, and it runs them all.");
+        }
+      }
+    }
+  }
+
+  /** The names of a class's ancestors, and of the annotations on them and their methods. */
+  private static Stream<String> marksOf(Class<?> test) {
+    return Stream.<Class<?>>iterate(
+            test, type -> type != null && type != Conformance.class, Class::getSuperclass)
+        .flatMap(
+            type ->
+                Stream.concat(
+                    Stream.of(type),
+                    Stream.<AnnotatedElement>concat(
+                            Stream.of(type), Arrays.stream(type.getDeclaredMethods()))
+                        .flatMap(element -> Arrays.stream(element.getDeclaredAnnotations()))
+                        .map(Annotation::annotationType)))
+        .map(Class::getName);
+  }
+}

@@ -1,0 +1,5 @@
+/** Services that the JUnit Platform loads. */
+@NullMarked
+package dev.loopspec.internal.kit;
+
+import org.jspecify.annotations.NullMarked;

@@ -1,0 +1,38 @@
+package dev.loopspec.internal.recorder.schedules;
+
+import java.util.Arrays;
+import java.util.List;
+import java.util.function.UnaryOperator;
+
+/**
+ * How far a run goes along with some wanted lines.
+ *
+ * @param lines how many of them it printed first
+ * @param firstWrongRun the rank of the callback that printed otherwise, after which no schedule can
+ *     help
+ * @param printed the essence of what it printed, on the terminal or on standard output, whichever
+ *     goes further
+ */
+record Agreement(int lines, int firstWrongRun, List<String> printed) {
+  static final Agreement NOTHING_WANTED = new Agreement(0, Integer.MAX_VALUE, List.of());
+
+  static Agreement of(Printout printout, List<String> wanted, boolean mayVary) {
+    Agreement terminal = of(printout.terminal(), wanted, mayVary);
+    Agreement stdout = of(printout.stdout(), wanted, mayVary);
+    Agreement further = stdout.lines > terminal.lines ? stdout : terminal;
+    return new Agreement(
+        further.lines, Math.max(terminal.firstWrongRun, stdout.firstWrongRun), further.printed);
+  }
+
+  private static Agreement of(List<Printout.Line> all, List<String> wanted, boolean mayVary) {
+    List<Printout.Line> own = Printout.essence(all);
+    UnaryOperator<List<String>> compared = mayVary ? Numbers::shape : UnaryOperator.identity();
+    int same =
+        Arrays.mismatch(
+            compared.apply(Printout.texts(own)).toArray(), compared.apply(wanted).toArray());
+    return new Agreement(
+        same < 0 ? own.size() : same,
+        same < 0 || same == own.size() ? Integer.MAX_VALUE : own.get(same).run(),
+        Printout.texts(own));
+  }
+}

@@ -1,0 +1,163 @@
+package dev.loopspec.internal.recorder.schedules;
+
+import com.fasterxml.jackson.databind.JsonNode;
+import dev.loopspec.internal.reference.world.ClockReadings;
+import java.util.ArrayList;
+import java.util.LinkedHashSet;
+import java.util.List;
+import java.util.Optional;
+import java.util.Set;
+import java.util.SortedMap;
+import java.util.TreeMap;
+import java.util.function.BooleanSupplier;
+import java.util.function.Predicate;
+
+/**
+ * The further schedules that one run suggests. The clock's readings are taken as unknowns, as in
+ * the oracle, so a pause costs a run only where it changes a comparison.
+ */
+final class Departures {
+  static final String NOT_REPEATABLE = "does not do the same each time under one schedule";
+
+  /** A clock that the script reads is tried at each of so many milliseconds, and then in leaps. */
+  private static final int TIMES_ONE_BY_ONE = 6;
+
+  private static final int MOST_TIMES = TIMES_ONE_BY_ONE + 24;
+
+  private final Departure parent;
+  private final long mostPause;
+  private final ClockReadings readings = new ClockReadings();
+
+  final List<Departure> found = new ArrayList<>();
+
+  /** Why the runs that follow from this one may not be all. */
+  final Set<String> gaps = new LinkedHashSet<>();
+
+  private Schedule sofar;
+  private int choices;
+
+  Departures(Departure parent, JsonNode log, long mostPause, BooleanSupplier hasTime) {
+    this.parent = parent;
+    this.mostPause = mostPause;
+    this.sofar = parent.schedule().only(key -> key.length() == 1);
+    if (parent.entry() >= 0 && !parent.expected().test(log.path(parent.entry()))) {
+      gaps.add(NOT_REPEATABLE);
+      return;
+    }
+    for (int index = 0; index < log.size(); index++) {
+      follow(log.get(index), index, index > parent.entry() && hasTime.getAsBoolean());
+    }
+  }
+
+  /** The pause that the whole run needs. */
+  long pause() {
+    return readings.pause();
+  }
+
+  private static long moment(JsonNode pair) {
+    return ClockReadings.moment(pair.path(0).asInt(), pair.path(1).asLong());
+  }
+
+  private void follow(JsonNode entry, int index, boolean isNew) {
+    long moment = moment(entry.path("moment"));
+    switch (entry.path("is").asText()) {
+      case "reading" -> readings.read();
+      case "wait" -> readings.waitFor(moment, entry.path("toTheEnd").asBoolean());
+      case "block" -> {
+        readings.block(entry.path("ms").asLong());
+        if (entry.has("stretch")) {
+          sofar = sofar.with("w" + entry.path("stretch").asInt(), entry.path("ms").asLong());
+        }
+      }
+      case "choice" -> choice(entry, index, isNew && !entry.has("isFixed"));
+      case "shown" -> shown(entry, index, moment, isNew || index == parent.entry());
+      default -> {
+        long other = moment(entry.path("other"));
+        boolean before = entry.path("before").asBoolean();
+        if (isNew) {
+          readings
+              .ifDecided(
+                  moment,
+                  other,
+                  !before,
+                  () ->
+                      here(
+                          sofar,
+                          entry,
+                          index,
+                          next -> next.path("before").asBoolean(before) != before,
+                          0))
+              .ifPresent(this::offer);
+        }
+        readings.decide(moment, other, before);
+      }
+    }
+  }
+
+  private void choice(JsonNode entry, int index, boolean isOpen) {
+    String key = "c" + ++choices;
+    int options = entry.path("options").asInt();
+    for (int option = 1; isOpen && option < options; option++) {
+      offer(
+          here(
+              sofar.with(key, option),
+              entry,
+              index,
+              next -> next.path("options").asInt() == options,
+              0));
+    }
+    int taken = entry.path("option").asInt();
+    sofar = taken == 0 ? sofar : sofar.with(key, taken);
+  }
+
+  /** The script may have done anything with this time, so it is kept, and the next is tried. */
+  private void shown(JsonNode entry, int index, long moment, boolean isOpen) {
+    long value = entry.path("value").asLong();
+    if (entry.has("isFixed") || value > Integer.MAX_VALUE) {
+      return;
+    }
+    readings.decide(moment, ClockReadings.moment(0, value), false);
+    int tried = index == parent.entry() ? parent.timesTried() : 0;
+    if (isOpen && tried < MOST_TIMES) {
+      Optional<Departure> next = later(entry, index, moment, value + 1, tried);
+      if (tried >= TIMES_ONE_BY_ONE && next.isPresent()) {
+        gaps.add("reads the clock where it can show more times than can be tried");
+        next = later(entry, index, moment, value + (1L << (tried - TIMES_ONE_BY_ONE + 2)), tried);
+      }
+      next.ifPresent(this::offer);
+    }
+    readings.decide(moment, ClockReadings.moment(0, value + 1), true);
+  }
+
+  private Optional<Departure> later(JsonNode entry, int index, long moment, long time, int tried) {
+    return readings
+        .ifDecided(
+            moment,
+            ClockReadings.moment(0, time),
+            false,
+            () -> here(sofar, entry, index, next -> next.has("value"), tried + 1))
+        .filter(one -> one.pause() <= mostPause);
+  }
+
+  private Departure here(
+      Schedule chosen, JsonNode entry, int index, Predicate<JsonNode> expected, int timesTried) {
+    SortedMap<String, Long> items = new TreeMap<>(chosen.items());
+    readings.late().forEach((reading, ms) -> items.put("t" + reading, ms));
+    items.put(Schedule.MEASURES_FROM, (long) index);
+    return new Departure(
+        new Schedule(items),
+        index,
+        expected,
+        parent.count() + 1,
+        readings.pause(),
+        entry.path("race").asText(),
+        entry.path("run").asInt(),
+        timesTried);
+  }
+
+  private void offer(Departure departure) {
+    if (departure.pause() <= mostPause) {
+      found.add(departure);
+    }
+  }
+}

@@ -1,5 +1,0 @@
-/** Runs a script in real Node under one schedule after another. */
-@NullMarked
-package dev.loopspec.internal.schedules;
-
-import org.jspecify.annotations.NullMarked;

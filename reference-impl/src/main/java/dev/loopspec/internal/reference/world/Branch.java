@@ -1,0 +1,35 @@
+package dev.loopspec.internal.reference.world;
+
+import java.util.ArrayDeque;
+import java.util.Deque;
+import org.jspecify.annotations.Nullable;
+
+/**
+ * A run, named by where it departs from the default choices.
+ *
+ * @param parent the departures before this one
+ * @param count how many departures there are
+ * @param choice which choice of the run this is, counted from 0
+ * @param option what is chosen there
+ * @param pause the pause needed up to there
+ * @param mark what the run had come to there, in the terms of its world
+ */
+public record Branch(
+    @Nullable Branch parent, int count, int choice, int option, long pause, int mark) {
+  /** The run that departs nowhere. */
+  public static final Branch ROOT = new Branch(null, 0, -1, 0, 0, 0);
+
+  /** With one more departure. */
+  public Branch then(int laterChoice, int itsOption, long pauseThere, int markThere) {
+    return new Branch(this, count + 1, laterChoice, itsOption, pauseThere, markThere);
+  }
+
+  /** The departures, first to last. */
+  public Deque<Branch> path() {
+    Deque<Branch> path = new ArrayDeque<>();
+    for (Branch branch = this; branch.parent != null; branch = branch.parent) {
+      path.addFirst(branch);
+    }
+    return path;
+  }
+}

@@ -1,0 +1,269 @@
+package dev.loopspec.internal.reference.world;
+
+import java.util.ArrayDeque;
+import java.util.ArrayList;
+import java.util.Deque;
+import java.util.List;
+import java.util.Map;
+import java.util.Optional;
+import java.util.TreeMap;
+import java.util.function.Supplier;
+
+/**
+ * The clock readings of one run, as unknowns. Each comparison that the loop makes adds a bound on
+ * the difference of two of them; the readings are kept as early as the bounds allow.
+ *
+ * <p>A moment is a reading's number in the upper half of a long, and a delay in the lower half.
+ */
+public final class ClockReadings {
+  private static final long UNBOUNDED = Long.MIN_VALUE / 4;
+
+  /** The reading {@code to} is at least {@code gap} after the one that holds this bound. */
+  private record Bound(Reading to, long gap) {}
+
+  private static final class Reading {
+    final List<Bound> bounds = new ArrayList<>(3);
+    long value;
+    long blocked;
+
+    /** The moment that the loop could have waited for before this reading, if any. */
+    long wakeAt = World.NO_WAIT;
+
+    boolean sleptThrough;
+
+    long scratch;
+  }
+
+  private record Raise(Reading reading, long from) {}
+
+  private final List<Reading> readings = new ArrayList<>(List.of(new Reading()));
+  private final List<Raise> undo = new ArrayList<>();
+  private final Deque<Reading> open = new ArrayDeque<>();
+  private long blocked;
+  private long wakeAt = World.NO_WAIT;
+  private boolean sleptThrough;
+
+  /** A count of the work done, for the search's budget. */
+  public long work;
+
+  public void block(long ms) {
+    blocked += ms;
+    wakeAt += wakeAt == World.NO_WAIT ? 0 : ms;
+  }
+
+  /** The loop waits for a moment: to the end, or until I/O comes at any time before. */
+  public void waitFor(long moment, boolean toTheEnd) {
+    wakeAt = moment;
+    sleptThrough = toTheEnd;
+  }
+
+  public long read() {
+    Reading reading = new Reading();
+    reading.blocked = blocked;
+    reading.wakeAt = wakeAt;
+    reading.sleptThrough = wakeAt != World.NO_WAIT && sleptThrough;
+    follow(readings.get(readings.size() - 1), reading, blocked);
+    if (reading.sleptThrough) {
+      follow(readingOf(wakeAt), reading, delayOf(wakeAt));
+    }
+    readings.add(reading);
+    blocked = 0;
+    wakeAt = World.NO_WAIT;
+    return (long) (readings.size() - 1) << 32;
+  }
+
+  private static void follow(Reading earlier, Reading later, long gap) {
+    earlier.bounds.add(new Bound(later, gap));
+    later.value = Math.max(later.value, earlier.value + gap);
+  }
+
+  public static int numberOf(long moment) {
+    return (int) (moment >>> 32);
+  }
+
+  private Reading readingOf(long moment) {
+    return readings.get(numberOf(moment));
+  }
+
+  private static long delayOf(long moment) {
+    return moment & 0xFFFF_FFFFL;
+  }
+
+  public long valueOf(long moment) {
+    return readingOf(moment).value + delayOf(moment);
+  }
+
+  public long[] values() {
+    solve();
+    return scratches();
+  }
+
+  private long[] scratches() {
+    return readings.stream().mapToLong(reading -> reading.scratch).toArray();
+  }
+
+  /** Makes one moment come before another, or not; false if the bounds so far rule that out. */
+  public boolean decide(long moment, long other, boolean before) {
+    long early = before ? moment : other;
+    long late = before ? other : moment;
+    Reading from = readingOf(early);
+    from.bounds.add(new Bound(readingOf(late), delayOf(early) - delayOf(late) + (before ? 1 : 0)));
+    undo.clear();
+    open.clear();
+    for (Reading reading = from; reading != null; reading = open.poll()) {
+      for (Bound bound : reading.bounds) {
+        work++;
+        if (bound.to.value < reading.value + bound.gap) {
+          if (bound.to == from) {
+            return false;
+          }
+          undo.add(new Raise(bound.to, bound.to.value));
+          bound.to.value = reading.value + bound.gap;
+          open.add(bound.to);
+        }
+      }
+    }
+    return true;
+  }
+
+  /** The pause in all if this were decided, or -1 if it cannot be. Changes nothing. */
+  public long pauseIf(long moment, long other, boolean before) {
+    return ifDecided(moment, other, before, this::pause).orElse(-1L);
+  }
+
+  /** What a question would give if this were decided, unless it cannot be. Changes nothing. */
+  public <T> Optional<T> ifDecided(long moment, long other, boolean before, Supplier<T> question) {
+    Optional<T> answer =
+        decide(moment, other, before) ? Optional.of(question.get()) : Optional.empty();
+    for (int index = undo.size() - 1; index >= 0; index--) {
+      undo.get(index).reading.value = undo.get(index).from;
+    }
+    List<Bound> bounds = readingOf(before ? moment : other).bounds;
+    bounds.remove(bounds.size() - 1);
+    return answer;
+  }
+
+  /**
+   * By their numbers, the readings that are later than blocking and waiting make them, and by how
+   * much.
+   */
+  public Map<Integer, Long> late() {
+    solve();
+    Map<Integer, Long> late = new TreeMap<>();
+    for (int number = 1; number < readings.size(); number++) {
+      Reading reading = readings.get(number);
+      long earliest =
+          Math.max(
+              readings.get(number - 1).scratch + reading.blocked,
+              reading.sleptThrough ? solved(reading.wakeAt) : 0);
+      if (reading.scratch > earliest) {
+        late.put(number, reading.scratch - earliest);
+      }
+    }
+    return late;
+  }
+
+  /** The moment that lies a delay after a reading. */
+  public static long moment(int reading, long delay) {
+    return (long) reading << 32 | delay;
+  }
+
+  /** The time that neither blocking nor waiting accounts for. */
+  public long pause() {
+    return solve();
+  }
+
+  /**
+   * Puts readings with little pause into {@code scratch}, and returns that pause. The earliest will
+   * not always do: a pause before a timer is armed makes the wait for that timer last longer.
+   */
+  private long solve() {
+    readings.forEach(reading -> reading.scratch = reading.value);
+    long least = solvedPause();
+    for (int number = 1; number < readings.size() && least > 0; number++) {
+      Reading woken = readings.get(number);
+      long late = woken.wakeAt == World.NO_WAIT ? 0 : woken.scratch - solved(woken.wakeAt);
+      if (late > 0) {
+        long[] before = scratches();
+        readingOf(woken.wakeAt).scratch += late;
+        spreadFrom(readingOf(woken.wakeAt));
+        long pause = solvedPause();
+        if (pause < least && readings.get(0).scratch == 0) {
+          least = pause;
+        } else {
+          for (int index = 0; index < before.length; index++) {
+            readings.get(index).scratch = before[index];
+          }
+        }
+      }
+    }
+    return least;
+  }
+
+  private long solved(long moment) {
+    return readingOf(moment).scratch + delayOf(moment);
+  }
+
+  private long solvedPause() {
+    long pause = 0;
+    long free = 0;
+    for (Reading reading : readings) {
+      free += reading.blocked;
+      if (reading.wakeAt != World.NO_WAIT) {
+        free = Math.max(free, solved(reading.wakeAt));
+      }
+      pause += Math.max(0, reading.scratch - free);
+      free = Math.max(free, reading.scratch);
+    }
+    work += readings.size();
+    return pause;
+  }
+
+  /**
+   * Adds to a key all that the future can depend on: the bounds among the moments still held and
+   * the last reading, and, if pauses are counted, how they lie now.
+   */
+  public void addTo(long[] moments, boolean countsPause, StateKey key) {
+    key.add(moments.length).add(moments[0] == World.FOR_EVER ? 1 : 0);
+    Reading last = readings.get(readings.size() - 1);
+    List<Reading> held = new ArrayList<>(List.of(last));
+    for (long moment : moments) {
+      if (moment != World.FOR_EVER) {
+        if (!held.contains(readingOf(moment))) {
+          held.add(readingOf(moment));
+        }
+        key.add(held.indexOf(readingOf(moment))).add(delayOf(moment));
+      }
+    }
+    if (moments[0] == World.FOR_EVER) {
+      return;
+    }
+    key.add(blocked);
+    for (Reading from : held) {
+      leastGapsFrom(from);
+      held.forEach(to -> key.add(to.scratch));
+      key.add(countsPause ? last.value - from.value : 0);
+    }
+  }
+
+  private void leastGapsFrom(Reading from) {
+    readings.forEach(reading -> reading.scratch = UNBOUNDED);
+    work += readings.size();
+    from.scratch = 0;
+    spreadFrom(from);
+  }
+
+  /** Raises the {@code scratch} of each reading as far as that of this one demands. */
+  private void spreadFrom(Reading from) {
+    open.clear();
+    for (Reading reading = from; reading != null; reading = open.poll()) {
+      for (Bound bound : reading.bounds) {
+        work++;
+        if (bound.to.scratch < reading.scratch + bound.gap) {
+          bound.to.scratch = reading.scratch + bound.gap;
+          open.add(bound.to);
+        }
+      }
+    }
+  }
+}

@@ -1,5 +1,0 @@
-/** The seam between the reference loop and time, I/O and chance. */
-@NullMarked
-package dev.loopspec.internal.world;
-
-import org.jspecify.annotations.NullMarked;

@@ -1,5 +1,0 @@
-/** Lists that are held in less memory than usual. */
-@NullMarked
-package dev.loopspec.internal.lists;
-
-import org.jspecify.annotations.NullMarked;

@@ -1,0 +1,151 @@
+package dev.loopspec.internal.spec.check;
+
+import dev.loopspec.rules.Level;
+import dev.loopspec.rules.Rule;
+import dev.loopspec.scenario.Trace;
+import java.util.ArrayList;
+import java.util.Comparator;
+import java.util.HashSet;
+import java.util.LinkedHashSet;
+import java.util.List;
+import java.util.Optional;
+import java.util.Set;
+import java.util.stream.Collectors;
+
+/**
+ * Finds the fewest rules that account for failing traces. A MUST rule is blamed only for what no
+ * SHOULD rule accounts for.
+ *
+ * <p>Where several would do equally well, a trace's own rule is blamed first; then they go by the
+ * suspicion that each states; then the one that refused; then the first in the spec.
+ */
+public final class Blame {
+  private static final int PASSES = Integer.MAX_VALUE;
+  private static final Comparator<Rule> BY_SUSPICION =
+      Comparator.comparing(rule -> Rulebook.definitionOf(rule).suspicion);
+
+  /**
+   * A trace to account for.
+   *
+   * @param trace the trace
+   * @param purpose the rule that its scenario was written to test
+   */
+  public record Exhibit(Trace trace, Optional<Rule> purpose) {}
+
+  private final Set<Rule> waived;
+
+  private Blame(Set<Rule> given) {
+    this.waived = new HashSet<>(given);
+  }
+
+  /** The rules that one trace breaks, in the order of the spec; none if it conforms. */
+  public static Set<Rule> of(Trace trace) {
+    return of(List.of(new Exhibit(trace, Optional.empty())), Set.of());
+  }
+
+  /** The rules that some traces break beyond those that are given as broken. */
+  public static Set<Rule> of(List<Exhibit> exhibits, Set<Rule> given) {
+    Blame blame = new Blame(given);
+    List<Exhibit> failing = blame.failing(exhibits);
+    List<Rule> shoulds =
+        Rulebook.of(Level.SHOULD).stream().filter(rule -> !given.contains(rule)).toList();
+    blame.waived.addAll(shoulds);
+    blame.cover(blame.failing(failing), Level.MUST);
+    shoulds.forEach(blame.waived::remove);
+    blame.cover(blame.failing(failing), Level.SHOULD);
+    return Rulebook.all().stream()
+        .filter(rule -> blame.waived.contains(rule) && !given.contains(rule))
+        .collect(Collectors.toCollection(LinkedHashSet::new));
+  }
+
+  /** Whether a trace needs this rule to be broken, once the fewest others account for the rest. */
+  public static boolean shows(Rule rule, Trace trace) {
+    Set<Rule> others =
+        new HashSet<>(rule.level() == Level.MUST ? Rulebook.of(Level.SHOULD) : List.of());
+    if (Checker.check(trace, others).isEmpty()) {
+      return false;
+    }
+    others.addAll(of(List.of(new Exhibit(trace, Optional.empty())), Set.of(rule)));
+    return Checker.check(trace, others).isPresent();
+  }
+
+  /** Short traces go first, since each of them shows few faults. */
+  private List<Exhibit> failing(List<Exhibit> exhibits) {
+    return exhibits.stream()
+        .filter(exhibit -> reach(exhibit) != PASSES)
+        .sorted(Comparator.comparingInt(exhibit -> exhibit.trace.events().size()))
+        .toList();
+  }
+
+  /**
+   * Adds rules of one level until every trace passes, and takes back those that the others make
+   * needless.
+   */
+  private void cover(List<Exhibit> failing, Level level) {
+    List<Rule> confirmed =
+        failing.stream()
+            .flatMap(
+                exhibit ->
+                    exhibit
+                        .purpose
+                        .filter(
+                            rule ->
+                                rule.level() == level
+                                    && !waived.contains(rule)
+                                    && reachWith(rule, exhibit) == PASSES)
+                        .stream())
+            .distinct()
+            .sorted(BY_SUSPICION.thenComparing(Rulebook.all()::indexOf).reversed())
+            .toList();
+    waived.addAll(confirmed);
+    List<Rule> added = new ArrayList<>();
+    for (Exhibit exhibit : failing) {
+      while (reach(exhibit) != PASSES) {
+        added.add(0, likeliest(exhibit, level));
+        waived.add(added.get(0));
+      }
+    }
+    added.addAll(confirmed);
+    for (Rule rule : added) {
+      waived.remove(rule);
+      if (failing.stream().anyMatch(exhibit -> reach(exhibit) != PASSES)) {
+        waived.add(rule);
+      }
+    }
+  }
+
+  /**
+   * The rule whose waiver gets a trace furthest. One event can break two at once, so that none gets
+   * further alone.
+   */
+  private Rule likeliest(Exhibit exhibit, Level level) {
+    Violation violation = Checker.check(exhibit.trace, waived).orElseThrow();
+    List<Rule> suspects =
+        Rulebook.of(level).stream()
+            .filter(rule -> !waived.contains(rule))
+            .sorted(BY_SUSPICION.thenComparing(rule -> !rule.equals(violation.rule())))
+            .toList();
+    Rule best = suspects.contains(violation.rule()) ? violation.rule() : suspects.get(0);
+    int furthest = violation.event();
+    for (Rule rule : suspects) {
+      int reach = furthest == PASSES ? 0 : reachWith(rule, exhibit);
+      if (reach > furthest) {
+        best = rule;
+        furthest = reach;
+      }
+    }
+    return best;
+  }
+
+  /** The index of the first event that is refused despite the waivers, or {@link #PASSES}. */
+  private int reach(Exhibit exhibit) {
+    return Checker.check(exhibit.trace, waived).map(Violation::event).orElse(PASSES);
+  }
+
+  private int reachWith(Rule rule, Exhibit exhibit) {
+    waived.add(rule);
+    int reach = reach(exhibit);
+    waived.remove(rule);
+    return reach;
+  }
+}

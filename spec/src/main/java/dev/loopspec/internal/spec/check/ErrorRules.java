@@ -1,0 +1,107 @@
+package dev.loopspec.internal.spec.check;
+
+import static dev.loopspec.internal.spec.check.Kinds.IMMEDIATES;
+import static dev.loopspec.internal.spec.check.Kinds.OF_A_PHASE;
+import static dev.loopspec.internal.spec.check.RuleDefinition.may;
+import static dev.loopspec.internal.spec.check.RuleDefinition.must;
+import static dev.loopspec.internal.spec.check.RuleDefinition.should;
+import static dev.loopspec.scenario.Trace.Ending.ENDED;
+import static dev.loopspec.scenario.Trace.Ending.STALLED;
+
+import dev.loopspec.scenario.Kind;
+import java.util.List;
+import java.util.Set;
+
+/** The rules for errors that callbacks throw. */
+final class ErrorRules {
+
+  static final List<RuleDefinition> ALL =
+      List.of(
+          must("errors.unhandled-ends-loop")
+              .refusesUnusualStart(
+                  m ->
+                      m.work != m.past.exit
+                          && !m.past.exitBegan()
+                          && hasToEnd(m.past)
+                          && m.refuse(EndingRules.TOO_LATE))
+              .refusesEnding(
+                  m ->
+                      m.endsAs(STALLED)
+                          && !m.past.exitBegan()
+                          && hasToEnd(m.past)
+                          && m.refuse("the loop did not end"))
+              .keptAtEnd(m -> m.endsAs(ENDED) && hasToEnd(m.past))
+              .onceBrokenCovers(m -> true),
+          must("errors.handler-runs-next")
+              .refusesUnusualStart(
+                  m ->
+                      m.past.errors.first != m.work
+                          && !m.past.exitBegan()
+                          && m.refuseFor(m.past.errors))
+              .refusesEnding(
+                  m ->
+                      (m.endsAs(ENDED) || m.endsAs(STALLED))
+                          && !m.past.exitBegan()
+                          && m.past.errors.first != null
+                          && m.refuse("%2$s never ran", m.past.errors.first))
+              .places(Set.of(Kind.ERROR))
+              .keptBy(
+                  Set.of(Kind.ERROR),
+                  m ->
+                      m.past.previous.threw
+                          && (m.past.hasJobs() || m.beatsAnotherPhase() || m.past.refd > 0))
+              // A handler that is queued as a microtask may happen to come next, and leaves the
+              // drain in that queue.
+              .ifBrokenCovers(
+                  m ->
+                      m.isBy("drain.ticks-first")
+                          && m.past.handledRank >= 0
+                          && (m.past.previous.kind == Kind.ERROR
+                              || (m.past.previous.kind == Kind.REJECTION
+                                  && !m.past.scenario.handlesRejections())))
+              .onceBrokenCovers(m -> true),
+          must("errors.loop-goes-on")
+              .keptByAnyStart(m -> m.work.kind != Kind.ERROR && m.work.queued < m.past.handledRank)
+              .ifBrokenCovers(
+                  m ->
+                      m.past.handledRank >= 0
+                          && (m.past.isLost(m.rival)
+                              || (m.rival.kind == Kind.INTERVAL && m.rival.threw)))
+              .suspectedFirst(),
+          should("errors.one-more-turn")
+              .permits(m -> m.at.heldByError && m.isBy("exit.when-idle"))
+              .refusesToTurn(
+                  EndingRules.ASKING_IF_ALIVE,
+                  m ->
+                      m.at.heldByError
+                          && m.next.next() == null
+                          && m.refuseUnlessExplained("the loop ended with no turn after the error"))
+              .afterLeaving(
+                  Set.of(Stage.BEFORE_CHECK, Stage.CHECK),
+                  (m, next) -> next.heldByError &= next.stage != Stage.CHECK)
+              .keptBy(OF_A_PHASE, m -> m.past.refd == 0 && m.past.handledRank > m.past.phaseRank),
+          may("errors.drain-resumes")
+              .permits(ErrorRules::letsTheDrainWait)
+              .keptBy(OF_A_PHASE, m -> m.past.previous.kind == Kind.ERROR && m.past.hasJobs()),
+          may("errors.check-extends")
+              .opens(
+                  Stage.CHECK,
+                  Stage.CHECK,
+                  m -> m.at.ran() && m.past.phaseKind == Kind.IMMEDIATE && m.past.phaseThrew)
+              .keptBy(IMMEDIATES, m -> m.at.repeated && m.at.age == Position.NEW));
+
+  private ErrorRules() {}
+
+  private static boolean hasToEnd(History past) {
+    return past.errorWithNoHandler || (past.hasFatalRejection() && !past.hasJobs());
+  }
+
+  /** It does not let the drain wait past a check phase, or past the loop's falling idle. */
+  private static boolean letsTheDrainWait(Move m) {
+    return m.past.previous.kind == Kind.ERROR
+        && m.past.thrower != Kind.MAIN
+        && m.past.thrower != Kind.MICROTASK
+        && m.isAt(RuleDefinition.Moment.GOING_ON)
+        && !m.toEnd;
+  }
+}

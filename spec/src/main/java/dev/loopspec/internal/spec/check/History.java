@@ -1,0 +1,361 @@
+package dev.loopspec.internal.spec.check;
+
+import dev.loopspec.scenario.Event;
+import dev.loopspec.scenario.Kind;
+import dev.loopspec.scenario.Scenario;
+import dev.loopspec.scenario.Trace;
+import java.util.ArrayList;
+import java.util.BitSet;
+import java.util.List;
+import java.util.function.DoubleToIntFunction;
+import java.util.function.Predicate;
+import org.jspecify.annotations.Nullable;
+
+/** What a trace has shown so far, whatever phase the loop is in. It judges nothing. */
+final class History {
+  final Trace trace;
+  final Scenario scenario;
+
+  final WorkQueue ticks = new WorkQueue();
+  final WorkQueue microtasks = new WorkQueue();
+  final WorkQueue rejections = new WorkQueue();
+
+  /** Rejections that were handled after their report. */
+  final WorkQueue handledLate = new WorkQueue();
+
+  /** Errors on their way to the handler. */
+  final WorkQueue errors = new WorkQueue();
+
+  final WorkQueue immediates = new WorkQueue();
+  final WorkQueue pending = new WorkQueue();
+  final WorkQueue ready = new WorkQueue();
+  final WorkQueue background = new WorkQueue();
+  final WorkQueue closes = new WorkQueue();
+  final TimerHistory timers = new TimerHistory();
+
+  /** Counts events, so that "queued before the phase began" is a comparison of ranks. */
+  int rank;
+
+  /** The callback that ended last, and when. */
+  Work previous = Work.NONE;
+
+  long lastEnd;
+
+  /** The latest callback that was no part of a drain, and the rank at which it began. */
+  Kind phaseKind = Kind.MAIN;
+
+  int phaseRank;
+  boolean phaseThrew;
+
+  /** The rank at which callbacks of that phase began to follow each other. */
+  int runOfPhaseRank;
+
+  /** The latest tick, microtask or report since then, if any. */
+  @Nullable Kind lastJob;
+
+  /** The rank at which the latest batch of reports began. */
+  int reportsRank = -1;
+
+  /**
+   * What threw the latest error, and the rank at which a handler last took an error or a rejection
+   * as one.
+   */
+  Kind thrower = Kind.MAIN;
+
+  int handledRank = -1;
+
+  /** The rank at which the handler last finished with an error that a timer or a tick threw. */
+  int brokenOffRank = -1;
+
+  /** How much waiting work of the phases is ref'd, and how much is not. */
+  int refd;
+
+  int unrefd;
+
+  boolean anyCancelled;
+  boolean anyTimeoutRan;
+  boolean anyOverlap;
+
+  Work beforeExit = Work.NONE;
+  Work exit = Work.NONE;
+  boolean exitAsked;
+  boolean errorWithNoHandler;
+
+  /** Whether the exit handler began because of an error or a rejection with no handler. */
+  boolean endedByError;
+
+  private final DoubleToIntFunction delayOf;
+  private final List<Work> running = new ArrayList<>(2);
+  private final @Nullable Work[] work;
+  private final BitSet everBegun = new BitSet();
+  private int @Nullable [] lastBegins;
+
+  /** Starts before the main script, given what a delay counts as. */
+  History(Trace trace, DoubleToIntFunction delayOf) {
+    this.trace = trace;
+    this.scenario = trace.scenario();
+    this.delayOf = delayOf;
+    this.work = new Work[scenario.size()];
+    enqueue(work(0), null);
+  }
+
+  Work work(int id) {
+    Work known = work[id];
+    if (known == null) {
+      known = new Work(id, scenario.kind(id));
+      work[id] = known;
+    }
+    return known;
+  }
+
+  /** The innermost callback that is running, or none. */
+  Work running() {
+    return running.isEmpty() ? Work.NONE : running.get(running.size() - 1);
+  }
+
+  boolean hasBegun(Work callback) {
+    return everBegun.get(callback.id);
+  }
+
+  boolean exitBegan() {
+    return exit.runs > 0;
+  }
+
+  /** Whether the loop has been told to stop, or has begun to. */
+  boolean isEnding() {
+    return exitAsked || errorWithNoHandler || exitBegan();
+  }
+
+  /** Whether work may begin at all: it waits, and nothing runs. */
+  boolean isInTurn(Work callback) {
+    return callback.waiting && running.isEmpty();
+  }
+
+  boolean hasJobs() {
+    return !ticks.isEmpty() || !microtasks.isEmpty();
+  }
+
+  boolean drainHasWork() {
+    return hasJobs() || !rejections.isEmpty() || !handledLate.isEmpty();
+  }
+
+  /** Whether work waits that can run in this stage, or straight after poll. */
+  boolean hasWorkFor(Stage stage) {
+    return switch (stage) {
+      case FIRST_TIMERS, TIMERS -> timers.heap.soonest() != null;
+      case PENDING, PENDING_AGAIN -> !pending.isEmpty();
+      case POLL -> !ready.isEmpty() || !background.isEmpty() || !pending.isEmpty();
+      case CHECK -> !immediates.isEmpty();
+      case CLOSE -> !closes.isEmpty();
+      default -> false;
+    };
+  }
+
+  boolean goesToErrorHandler(Work callback) {
+    return callback.kind == Kind.ERROR
+        || (callback.kind == Kind.REJECTION && callback.runs == 0 && !scenario.handlesRejections());
+  }
+
+  /** Whether a rejection waits that no handler can take. */
+  boolean hasFatalRejection() {
+    return !rejections.isEmpty() && !scenario.handlesRejections() && !scenario.handlesErrors();
+  }
+
+  boolean hasOddDelay(Work timer) {
+    return timer.list != null && scenario.callback(timer.id).delayMs() != timer.list.delayMs;
+  }
+
+  /** Whether the rest of the trace shows that waiting work never begins. */
+  boolean isLost(Work callback) {
+    if (lastBegins == null) {
+      lastBegins = new int[scenario.size()];
+      for (int index = 0; index < trace.events().size(); index++) {
+        Event event = trace.events().get(index);
+        if (event.isBegin()) {
+          lastBegins[event.callback()] = index;
+        }
+      }
+    }
+    return callback != Work.NONE
+        && trace.ending() != Trace.Ending.CUT
+        && lastBegins[callback.id] < callback.queued;
+  }
+
+  /** Whether any callback that is live, or was cancelled, passes a test. It looks at them all. */
+  boolean any(Predicate<Work> test) {
+    for (Work callback : work) {
+      if (callback != null && test.test(callback)) {
+        return true;
+      }
+    }
+    return false;
+  }
+
+  void record(Event event, Work callback) {
+    switch (event.type()) {
+      case BEGIN, BEGIN_ELSEWHERE -> begin(callback, event.from());
+      case END -> end(callback, event.to());
+      case SCHEDULE -> schedule(callback, event);
+      case CANCEL -> cancel(callback);
+      case REFRESH -> {
+        if (!callback.cancelled) {
+          timers.readClock(event, listOf(callback).delayMs, handlesErrorOfTimer());
+        }
+      }
+      case REF, UNREF -> {
+        count(callback, -1);
+        callback.ref = event.type() == Event.Type.REF;
+        callback.everUnrefed |= !callback.ref;
+        count(callback, 1);
+      }
+      case EXIT -> exitAsked = true;
+    }
+  }
+
+  private void begin(Work callback, long time) {
+    Kind kind = callback.kind;
+    anyOverlap |= !running.isEmpty();
+    anyTimeoutRan |= kind == Kind.TIMEOUT;
+    endedByError |= kind == Kind.EXIT && (errorWithNoHandler || hasFatalRejection());
+    handledRank = goesToErrorHandler(callback) ? rank : handledRank;
+    switch (kind) {
+      case ERROR -> timers.drainGoesOn();
+      case TICK, MICROTASK, REJECTION -> {
+        timers.drainGoesOn();
+        lastJob = kind;
+        reportsRank =
+            callback.queue == rejections && callback.queued >= reportsRank ? rank : reportsRank;
+      }
+      default -> {
+        if (kind.isTimer()) {
+          listOf(callback);
+        }
+        timers.began(callback, rank, lastEnd, time);
+        runOfPhaseRank = Stage.of(kind) == Stage.of(phaseKind) ? runOfPhaseRank : rank;
+        phaseKind = kind;
+        phaseRank = rank;
+        phaseThrew = false;
+        lastJob = null;
+      }
+    }
+    if (kind != Kind.BEFORE_EXIT) {
+      take(callback);
+    }
+    callback.runs++;
+    callback.threw = false;
+    callback.refreshedItself = false;
+    everBegun.set(callback.id);
+    running.add(callback);
+  }
+
+  private void end(Work callback, long time) {
+    int index = running.lastIndexOf(callback);
+    if (index >= 0) {
+      running.remove(index);
+    }
+    previous = callback;
+    lastEnd = time;
+    // Only live work takes room: this one is as good as new.
+    if (!callback.waiting
+        && !callback.cancelled
+        && !callback.everUnrefed
+        && !callback.refreshed
+        && callback.kind != Kind.INTERVAL
+        && callback.kind != Kind.REJECTION) {
+      work[callback.id] = callback == exit ? exit : null;
+    }
+  }
+
+  private void schedule(Work callback, Event call) {
+    switch (callback.kind) {
+      case TIMEOUT, INTERVAL -> {
+        arm(callback, rank, call.from(), call.to());
+        timers.readClock(call, callback.list().delayMs, handlesErrorOfTimer());
+        timers.anyOddDelay |= hasOddDelay(callback);
+      }
+      case TICK -> enqueue(callback, ticks);
+      case MICROTASK, REACTION, AWAIT -> enqueue(callback, microtasks);
+      case REJECTION -> enqueue(callback, rejections);
+      case IMMEDIATE -> enqueue(callback, immediates);
+      case PENDING -> enqueue(callback, pending);
+      case READY -> enqueue(callback, ready);
+      case IO, SOCKET -> enqueue(callback, background);
+      case CLOSE -> enqueue(callback, closes);
+      case ERROR -> {
+        thrower = running().kind;
+        phaseThrew |= thrower == phaseKind;
+        if (!running.isEmpty()) {
+          running().threw = true;
+        }
+        errorWithNoHandler |= !scenario.handlesErrors();
+        enqueue(callback, scenario.handlesErrors() ? errors : null);
+      }
+      case BEFORE_EXIT, EXIT, MAIN -> {
+        beforeExit = callback.kind == Kind.BEFORE_EXIT ? callback : beforeExit;
+        exit = callback.kind == Kind.EXIT ? callback : exit;
+        enqueue(callback, null);
+      }
+    }
+  }
+
+  private void cancel(Work callback) {
+    anyCancelled = true;
+    callback.wasLive = !callback.cancelled && (callback.waiting || callback == running());
+    callback.cancelledInTime |=
+        (callback.waiting && callback.queue != handledLate)
+            || (callback.kind == Kind.INTERVAL && callback == running());
+    callback.cancelled = true;
+    if (callback.kind != Kind.REJECTION) {
+      timers.leaves(callback);
+      take(callback);
+    }
+  }
+
+  private TimerList listOf(Work timer) {
+    if (timer.list == null) {
+      timer.list = timers.list(delayOf.applyAsInt(scenario.callback(timer.id).delayMs()));
+    }
+    return timer.list;
+  }
+
+  private boolean handlesErrorOfTimer() {
+    return running().kind == Kind.ERROR && thrower.isTimer();
+  }
+
+  /** Queues a timer whose delay counts from a reading of the clock between two times. */
+  void arm(Work timer, int reading, long from, long to) {
+    TimerList list = listOf(timer);
+    timers.leaves(timer);
+    take(timer);
+    timer.deadline = Deadline.after(reading, from, to, list.delayMs);
+    enqueue(timer, list);
+  }
+
+  void enqueue(Work callback, @Nullable WorkQueue queue) {
+    take(callback);
+    callback.waiting = true;
+    callback.queued = rank;
+    callback.origin = phaseKind;
+    callback.originRank = phaseRank;
+    if (queue != null) {
+      queue.add(callback);
+    }
+    count(callback, 1);
+  }
+
+  /** Takes work out of its queue, if it is in one. */
+  void take(Work callback) {
+    count(callback, -1);
+    if (callback.queue != null) {
+      callback.queue.remove(callback);
+    }
+    callback.waiting = false;
+  }
+
+  private void count(Work callback, int change) {
+    if (callback.waiting && Stage.of(callback.kind) != null) {
+      refd += callback.ref ? change : 0;
+      unrefd += callback.ref ? 0 : change;
+    }
+  }
+}

@@ -1,0 +1,200 @@
+package dev.loopspec.internal.spec.check;
+
+import static java.util.Objects.requireNonNull;
+
+import dev.loopspec.scenario.Kind;
+import dev.loopspec.scenario.Trace;
+import java.util.function.Predicate;
+import org.jspecify.annotations.Nullable;
+
+/**
+ * What the loop is about to do, as a rule sees it; and, while other rules weigh one, the refusal of
+ * it.
+ */
+final class Move {
+  /** Rivals looked at per question. Looking at fewer can miss a fault, but never invent one. */
+  static final int MOST_RIVALS = 32;
+
+  static final String OVERTOOK = "%1$s ran while %2$s was waiting";
+
+  final History past;
+
+  /** The callback that begins, or none at the end of the trace. */
+  Work work = Work.NONE;
+
+  long time;
+  boolean onOtherThread;
+
+  /** Whether the loop falls idle or ends with this move. */
+  boolean toEnd;
+
+  Position at = Position.ANYWHERE;
+
+  /** The stage that a turning leads to. */
+  Stage next = Stage.START;
+
+  /** The work that the refusal under way is for the sake of, or none. */
+  Work rival = Work.NONE;
+
+  /** The rule that is being asked. */
+  private RuleDefinition asked;
+
+  private RuleDefinition.Moment moment = RuleDefinition.Moment.ANY_START;
+
+  private final Waivers waivers;
+  private @Nullable RuleDefinition refusedBy;
+  private int refusedFor;
+  private String wording = "";
+
+  Move(History past, Waivers waivers, RuleDefinition first) {
+    this.past = past;
+    this.waivers = waivers;
+    this.asked = first;
+  }
+
+  void start(Work callback, long when, boolean elsewhere) {
+    work = callback;
+    time = when;
+    onOtherThread = elsewhere;
+    toEnd =
+        callback == Work.NONE || callback.kind == Kind.BEFORE_EXIT || callback.kind == Kind.EXIT;
+    at = Position.ANYWHERE;
+    refusedBy = null;
+  }
+
+  /** Whether any of the clauses refuses this move. */
+  boolean isRefusedBy(RuleDefinition.Clause[] clauses) {
+    for (RuleDefinition.Clause clause : clauses) {
+      asked = clause.owner();
+      moment = clause.moment();
+      if (clause.test().test(this)) {
+        return true;
+      }
+    }
+    return false;
+  }
+
+  RuleDefinition asked() {
+    return asked;
+  }
+
+  /** Whether the refusal under way is at this moment. */
+  boolean isAt(RuleDefinition.Moment other) {
+    return moment == other;
+  }
+
+  /**
+   * Whether the refusal under way is by this rule, or by a rule of this group, such as "timers.".
+   */
+  boolean isBy(String idOrGroup) {
+    return asked.rule.id().startsWith(idOrGroup);
+  }
+
+  /** Whether the refusal under way is about such work, on either side. */
+  boolean involves(Predicate<Work> test) {
+    return (rival != Work.NONE && test.test(rival))
+        || (moment == RuleDefinition.Moment.START_AT && test.test(work));
+  }
+
+  /**
+   * Refuses the move, and says whether that stands: no rule permits it, and no waiver covers it.
+   */
+  boolean refuse(String why, Work other) {
+    rival = other;
+    if (!waivers.upholds(this)) {
+      return false;
+    }
+    refusedBy = asked;
+    refusedFor = other.id;
+    wording = why;
+    return true;
+  }
+
+  boolean refuse(String why) {
+    return refuse(why, Work.NONE);
+  }
+
+  boolean refuseFor(Work waiting) {
+    return refuse(OVERTOOK, waiting);
+  }
+
+  /**
+   * The same, but an earlier refusal says why no later phase will do, and stays the one that is
+   * shown.
+   */
+  boolean refuseUnlessExplained(String why) {
+    rival = Work.NONE;
+    return refusedBy == null ? refuse(why) : waivers.upholds(this);
+  }
+
+  /** Refuses for the sake of any work in the queue. */
+  boolean refuseFor(WorkQueue queue) {
+    return refuseFor(queue, Integer.MAX_VALUE);
+  }
+
+  /** Refuses for the sake of work that was queued before a rank. */
+  boolean refuseFor(WorkQueue queue, int before) {
+    Work waiting = queue.first;
+    for (int left = MOST_RIVALS; left > 0 && waiting != null && waiting.queued < before; left--) {
+      if (refuseFor(waiting)) {
+        return true;
+      }
+      waiting = waiting.newer;
+    }
+    return false;
+  }
+
+  /** Refuses a callback that is not the oldest of its queue. */
+  boolean refuseOutOfOrder() {
+    return work.older != null && refuseFor(requireNonNull(work.queue), work.queued);
+  }
+
+  /** Refuses a callback that was queued after this phase began. */
+  boolean refuseIfNew() {
+    return work.queued >= at.admitsBefore
+        && refuseUnlessExplained("%1$s ran in the phase that queued it");
+  }
+
+  /** Whether work of another phase than this callback's could surely run instead. */
+  boolean beatsAnotherPhase() {
+    Stage own = Stage.of(work.kind);
+    return (own != Stage.PENDING && !past.pending.isEmpty())
+        || (own != Stage.POLL && !past.ready.isEmpty())
+        || (own != Stage.CHECK && !past.immediates.isEmpty())
+        || (own != Stage.CLOSE && !past.closes.isEmpty())
+        || (own != Stage.TIMERS && past.timers.heap.hasOwedBy(past.lastEnd - Deadline.SLACK));
+  }
+
+  boolean endsAs(Trace.Ending ending) {
+    return work == Work.NONE && past.trace.ending() == ending;
+  }
+
+  /** Whether the loop fell silent for good when it had only a phase to go on to. */
+  boolean stallsInATurn() {
+    return endsAs(Trace.Ending.STALLED)
+        && past.running() == Work.NONE
+        && past.rank > 0
+        && !past.isEnding()
+        && !past.hasJobs()
+        && past.rejections.isEmpty();
+  }
+
+  /** Refuses a stall for the sake of any such waiting work. */
+  boolean refuseStall(Predicate<Work> isDue) {
+    return stallsInATurn()
+        && past.any(
+            waiting ->
+                waiting.waiting
+                    && isDue.test(waiting)
+                    && refuse("the loop stalled while %2$s was due", waiting));
+  }
+
+  /** The latest refusal that stood. */
+  Violation violation() {
+    String why =
+        work == Work.NONE && wording.equals(OVERTOOK)
+            ? "the loop ended while %2$s was waiting"
+            : wording;
+    return new Violation(requireNonNull(refusedBy).rule, past.rank, work.id, refusedFor, why);
+  }
+}

@@ -1,0 +1,51 @@
+package dev.loopspec.internal.spec.check;
+
+import static dev.loopspec.internal.spec.check.Kinds.MICROTASKS;
+import static dev.loopspec.internal.spec.check.RuleDefinition.must;
+
+import dev.loopspec.scenario.Kind;
+import java.util.List;
+
+/** The rules for the microtasks that promises queue. */
+final class PromiseRules {
+
+  static final List<RuleDefinition> ALL =
+      List.of(
+          must("promises.one-queue")
+              .refusesStart(MICROTASKS, m -> refusesOutOfOrder(m, 1))
+              .keptBy(MICROTASKS, m -> keepsOrder(m, 1))
+              .suspectedFirst(),
+          must("promises.steps")
+              .refusesStart(MICROTASKS, m -> refusesOutOfOrder(m, 2))
+              .keptBy(MICROTASKS, m -> keepsOrder(m, 2))
+              // An await that takes further steps is overtaken by microtasks of any sort.
+              .ifBrokenCovers(
+                  m ->
+                      m.isBy("promises.one-queue")
+                          && m.past.scenario.kind(m.rival.id) == Kind.AWAIT));
+
+  private PromiseRules() {}
+
+  /** Refuses a microtask that overtakes another, if so many of the two are jobs of promises. */
+  static boolean refusesOutOfOrder(Move m, int promiseJobs) {
+    Work older = m.past.microtasks.first;
+    for (int left = Move.MOST_RIVALS; left > 0 && older != null && older != m.work; left--) {
+      if (promiseJobsAmong(older, m.work) == promiseJobs && m.refuseFor(older)) {
+        return true;
+      }
+      older = older.newer;
+    }
+    return false;
+  }
+
+  /** Whether the oldest microtask begins, and so many of it and the next are jobs of promises. */
+  static boolean keepsOrder(Move m, int promiseJobs) {
+    return m.work.older == null
+        && m.work.newer != null
+        && promiseJobsAmong(m.work, m.work.newer) == promiseJobs;
+  }
+
+  private static int promiseJobsAmong(Work one, Work other) {
+    return (one.isPromiseJob ? 1 : 0) + (other.isPromiseJob ? 1 : 0);
+  }
+}

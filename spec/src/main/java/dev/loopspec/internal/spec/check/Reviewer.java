@@ -1,0 +1,78 @@
+package dev.loopspec.internal.spec.check;
+
+import dev.loopspec.internal.spec.check.RuleDefinition.Clause;
+import dev.loopspec.internal.spec.check.RuleDefinition.Moment;
+import dev.loopspec.rules.Rule;
+import dev.loopspec.scenario.Kind;
+import dev.loopspec.scenario.Trace;
+import java.util.ArrayList;
+import java.util.HashSet;
+import java.util.List;
+import java.util.Set;
+import java.util.function.Function;
+
+/** Asks the rules, at each move that was not refused, whether it kept them. */
+final class Reviewer {
+  private static final List<Clause> KEEPINGS =
+      Rulebook.DEFINITIONS.stream().flatMap(rule -> rule.keepings.stream()).toList();
+
+  private static final Function<Kind, List<Clause>> BY_KIND =
+      Rulebook.table(
+          Kind.class,
+          kind ->
+              KEEPINGS.stream()
+                  .filter(clause -> clause.moment() == Moment.ANY_START || clause.about() == kind)
+                  .toList());
+
+  private static final Function<Kind, Rule> PLACED_BY =
+      Rulebook.table(
+          Kind.class,
+          kind ->
+              Rulebook.DEFINITIONS.stream()
+                  .filter(rule -> rule.placed.contains(kind.queue()))
+                  .findFirst()
+                  .orElseThrow()
+                  .rule);
+
+  private final Set<Rule> kept = new HashSet<>();
+  private final List<Rule> reasons = new ArrayList<>();
+
+  /**
+   * The reason is a rule that was kept: a MAY before a SHOULD before a MUST, then one that places
+   * no callback, then the first in the spec.
+   */
+  void begins(Move move, List<Position> positions, boolean spoilt) {
+    RuleDefinition reason = null;
+    for (Clause clause : BY_KIND.apply(move.work.kind)) {
+      if (!spoilt
+          && positions.stream()
+              .allMatch(
+                  at -> {
+                    move.at = at;
+                    return clause.test().test(move);
+                  })) {
+        RuleDefinition rule = clause.owner();
+        kept.add(rule.rule);
+        reason =
+            clause.moment() == Moment.START_AT && (reason == null || saysMore(rule, reason))
+                ? rule
+                : reason;
+      }
+    }
+    reasons.add(reason == null ? PLACED_BY.apply(move.work.kind) : reason.rule);
+  }
+
+  private static boolean saysMore(RuleDefinition rule, RuleDefinition other) {
+    int byLevel = rule.rule.level().compareTo(other.rule.level());
+    return byLevel > 0 || (byLevel == 0 && rule.placed.isEmpty() && !other.placed.isEmpty());
+  }
+
+  Review ends(Move move, boolean spoilt) {
+    if (!spoilt && (move.endsAs(Trace.Ending.ENDED) || move.endsAs(Trace.Ending.SETTLED))) {
+      KEEPINGS.stream()
+          .filter(clause -> clause.moment() == Moment.ENDING && clause.test().test(move))
+          .forEach(clause -> kept.add(clause.owner().rule));
+    }
+    return new Review(Set.copyOf(kept), List.copyOf(reasons));
+  }
+}

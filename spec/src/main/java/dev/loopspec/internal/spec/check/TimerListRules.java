@@ -1,0 +1,152 @@
+package dev.loopspec.internal.spec.check;
+
+import static dev.loopspec.internal.spec.check.Kinds.TIMERS;
+import static dev.loopspec.internal.spec.check.RuleDefinition.should;
+import static java.util.Objects.requireNonNull;
+
+import dev.loopspec.scenario.Event;
+import dev.loopspec.scenario.Kind;
+import java.util.List;
+import java.util.Objects;
+import org.jspecify.annotations.Nullable;
+
+/** The rules for Node's lists of timers, one for each delay. */
+final class TimerListRules {
+
+  static final List<RuleDefinition> ALL =
+      List.of(
+          should("timers.by-list")
+              .permits(m -> m.isBy("timers.earlier-first") && goesOnWithItsList(m))
+              .refusesStartAt(TIMERS, TimerListRules::refusesToSplitAList)
+              .keptBy(TIMERS, m -> goesOnWithItsList(m) && overtakes(m))
+              // The order of deadlines has no lists at all.
+              .ifBrokenCovers(TimerListRules::isByAListRule),
+          should("timers.list-keeps-place")
+              .permits(m -> m.isBy("timers.earlier-first") && mayBeAheadAt(keptPlace(m), m))
+              .refusesStartAt(TIMERS, TimerListRules::refusesForKeptPlace)
+              .afterLeaving(
+                  TimerRules.PASSES,
+                  (m, next) -> {
+                    if (!m.past.timers.leftLists.isEmpty()) {
+                      next.listsSeenAt =
+                          m.at.ran() || m.at.readFrom >= m.at.restsUntil
+                              ? m.at.readFrom
+                              : m.at.listsSeenAt;
+                      next.lastPassBy = m.at.readBy;
+                    }
+                  })
+              .keptBy(TIMERS, m -> !goesOnWithItsList(m) && keptPlace(m) != null && overtakes(m))
+              .suspectedFirst(),
+          should("timers.emptied-list")
+              .after(Event.Type.CANCEL, TimerListRules::dropIfEmptied)
+              .keptBy(
+                  TIMERS,
+                  m ->
+                      m.past.timers.heap.any(
+                          Long.MAX_VALUE,
+                          head -> {
+                            Deadline dropped = head.list().placeWhenDropped;
+                            return dropped != null
+                                && dropped.surelyPrecedes(m.work.deadline)
+                                && TimerRules.precedes(m.work, head);
+                          }))
+              .ifBrokenCovers(
+                  m ->
+                      m.isBy("timers.earlier-first")
+                          && mayBeAheadAt(m.work.list().placeWhenDropped, m)),
+          should("timers.interval-rejoins")
+              .refusesStartAt(
+                  TIMERS,
+                  m ->
+                      m.work.older != null
+                          && m.work.older.queued >= m.work.deadline.reading()
+                          && m.refuseFor(m.work.older))
+              .keptBy(
+                  TIMERS,
+                  m ->
+                      m.work.older == null
+                          && m.work.newer != null
+                          && (m.work.threw
+                              || m.work.newer.deadline.reading() < m.work.deadline.reading()))
+              .ifBrokenCovers(
+                  m ->
+                      m.isBy("timers.")
+                          && m.involves(timer -> timer.threw && timer.kind == Kind.INTERVAL))
+              .suspectedFirst());
+
+  private TimerListRules() {}
+
+  static boolean isByAListRule(Move m) {
+    return m.isBy("timers.by-list")
+        || m.isBy("timers.list-keeps-place")
+        || m.isBy("timers.interval-rejoins");
+  }
+
+  private static boolean goesOnWithItsList(Move m) {
+    return m.at.ran() && m.past.timers.current == m.work.list;
+  }
+
+  private static boolean overtakes(Move m) {
+    return m.past.timers.heap.any(
+        m.work.deadline.latest(), head -> TimerRules.precedes(head, m.work));
+  }
+
+  private static boolean mayBeAheadAt(@Nullable Deadline place, Move m) {
+    return place != null && !m.rival.owedAt.surelyPrecedes(place);
+  }
+
+  private static boolean refusesToSplitAList(Move m) {
+    TimerList last = m.past.timers.current;
+    if (!m.at.ran() || last == m.work.list) {
+      return false;
+    }
+    return (last != null
+            && last.hasBefore(m.at.owesBefore)
+            && (m.at.foundDue(last.head().owedAt)
+                || last.head().owedAt.precedesAtAnySpeed(m.past.timers.ranFor))
+            && m.refuseFor(last.head()))
+        || (m.work.list().lastRan >= m.at.admitsBefore
+            && m.refuse("%1$s ran apart from the other due timers of its delay"));
+  }
+
+  /** The place of a timer that has left, if this timer's list can still have it. */
+  private static @Nullable Deadline keptPlace(Move m) {
+    TimerList list = m.work.list();
+    Deadline left = list.oldestLeft;
+    return left == null
+            || requireNonNull(list.newestLeft).surelyDueAt(m.at.listsSeenAt)
+            || left.reading() > m.work.deadline.reading()
+        ? null
+        : left;
+  }
+
+  /** Refuses for a due timer whose list surely still has a place ahead of this one's. */
+  private static boolean refusesForKeptPlace(Move m) {
+    if (m.past.timers.leftLists.isEmpty() || goesOnWithItsList(m)) {
+      return false;
+    }
+    Deadline own = Objects.requireNonNullElse(keptPlace(m), m.work.deadline);
+    return m.past.timers.leftLists.stream()
+        .limit(Move.MOST_RIVALS)
+        .anyMatch(
+            list -> {
+              Deadline place = list.placeWhenLeft;
+              return list != m.work.list
+                  && place != null
+                  && !list.isEmpty()
+                  && place.surelyNotDueAt(m.at.lastPassBy)
+                  && place.surelyPrecedes(own)
+                  && m.at.foundDue(list.head().owedAt)
+                  && m.refuseFor(list.head());
+            });
+  }
+
+  private static void dropIfEmptied(History past, Work timer, Event call) {
+    if (timer.kind.isTimer() && timer.wasLive && timer.ref && timer.list().isEmpty()) {
+      TimerList list = timer.list();
+      list.placeWhenDropped =
+          list.placeWhenDropped == null ? list.oldestLeft : list.placeWhenDropped;
+      past.timers.forgetLeavers(list);
+    }
+  }
+}

@@ -1,0 +1,48 @@
+package dev.loopspec.internal.spec.check;
+
+import org.jspecify.annotations.Nullable;
+
+/** Waiting work in the order that it was queued. Any of it can leave at no cost. */
+class WorkQueue {
+  @Nullable Work first;
+  @Nullable Work last;
+
+  void add(Work work) {
+    work.queue = this;
+    work.older = last;
+    work.newer = null;
+    if (last == null) {
+      first = work;
+    } else {
+      last.newer = work;
+    }
+    last = work;
+  }
+
+  void remove(Work work) {
+    Work older = work.older;
+    Work newer = work.newer;
+    if (older == null) {
+      first = newer;
+    } else {
+      older.newer = newer;
+    }
+    if (newer == null) {
+      last = older;
+    } else {
+      newer.older = older;
+    }
+    work.queue = null;
+    work.older = null;
+    work.newer = null;
+  }
+
+  boolean isEmpty() {
+    return first == null;
+  }
+
+  /** Whether any work was queued before the given rank. */
+  boolean hasBefore(int rank) {
+    return first != null && first.queued < rank;
+  }
+}

@@ -1,0 +1,110 @@
+package dev.loopspec.internal.spec.edits;
+
+import dev.loopspec.scenario.Callback;
+import dev.loopspec.scenario.Kind;
+import dev.loopspec.scenario.Scenario;
+import dev.loopspec.scenario.Step;
+import java.util.ArrayList;
+import java.util.List;
+import java.util.function.UnaryOperator;
+import java.util.stream.Stream;
+
+/** Makes one scenario from another. */
+public final class Edits {
+  private Edits() {}
+
+  /**
+   * A scenario from callbacks in any order: numbered as they are reached from the first, without
+   * those that nothing schedules and the steps that name them.
+   */
+  public static Scenario tidy(Scenario like, List<Callback> callbacks) {
+    List<Integer> kept = new ArrayList<>(List.of(0));
+    int[] number = new int[callbacks.size()];
+    for (int next = 0; next < kept.size(); next++) {
+      for (List<Step> run : callbacks.get(kept.get(next)).runs()) {
+        for (Step step : run) {
+          if (step.op() == Step.Op.SCHEDULE) {
+            number[step.value()] = kept.size();
+            kept.add(step.value());
+          }
+        }
+      }
+    }
+    UnaryOperator<List<Step>> renumber =
+        run ->
+            run.stream()
+                .filter(step -> !step.op().hasTarget() || number[step.value()] > 0)
+                .map(
+                    step -> step.op().hasTarget() ? Step.of(step.op(), number[step.value()]) : step)
+                .toList();
+    return like.with(kept.stream().map(id -> callbacks.get(id).mapRuns(renumber)).toList());
+  }
+
+  /** The scenario with no printing but a label at the start of each run, the main script aside. */
+  public static Scenario labelled(Scenario scenario) {
+    List<Callback> callbacks = new ArrayList<>();
+    for (int id = 0; id < scenario.size(); id++) {
+      List<Step> label = id == 0 ? List.of() : List.of(Step.log(label(id)));
+      Callback callback = scenario.callback(id);
+      // One that Node never ran has no steps, and must still show itself on a loop that runs it.
+      List<List<Step>> runs = callback.runs().isEmpty() ? List.of(List.of()) : callback.runs();
+      callbacks.add(
+          new Callback(callback.kind(), callback.delayMs(), runs)
+              .mapRuns(
+                  run ->
+                      Stream.concat(
+                              label.stream(),
+                              run.stream()
+                                  .filter(
+                                      step ->
+                                          step.op() != Step.Op.LOG && step.op() != Step.Op.WRITE))
+                          .toList()));
+    }
+    return scenario.with(callbacks);
+  }
+
+  /**
+   * The scenario with each block, and each delay that is within its limits, so many times as long.
+   */
+  public static Scenario slowed(Scenario scenario, int times) {
+    return scenario.with(
+        scenario.callbacks().stream()
+            .map(
+                one ->
+                    new Callback(
+                            one.kind(),
+                            one.delayMs() >= 1 && one.delayMs() <= Integer.MAX_VALUE
+                                ? one.delayMs() * times
+                                : one.delayMs(),
+                            one.runs())
+                        .mapRuns(
+                            run ->
+                                run.stream()
+                                    .map(
+                                        step ->
+                                            step.op() == Step.Op.BLOCK
+                                                ? Step.of(Step.Op.BLOCK, step.value() * times)
+                                                : step)
+                                    .toList()))
+            .toList());
+  }
+
+  /** The label of a callback: a to z for 1 to 26, then aa, ab and so on. */
+  public static String label(int id) {
+    StringBuilder label = new StringBuilder();
+    for (int rest = id; rest > 0; rest = (rest - 1) / 26) {
+      label.insert(0, (char) ('a' + (rest - 1) % 26));
+    }
+    return label.toString();
+  }
+
+  /** The scenario with plain microtasks in place of the jobs of promises. */
+  public static Scenario withoutPromises(Scenario scenario) {
+    return scenario.with(
+        scenario.callbacks().stream()
+            .map(
+                one ->
+                    one.kind().isPromiseJob() ? new Callback(Kind.MICROTASK, 0, one.runs()) : one)
+            .toList());
+  }
+}

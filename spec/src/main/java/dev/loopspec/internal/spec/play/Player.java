@@ -1,0 +1,295 @@
+package dev.loopspec.internal.spec.play;
+
+import static dev.loopspec.internal.spec.play.NullResultException.returned;
+
+import dev.loopspec.scenario.Callback;
+import dev.loopspec.scenario.Event;
+import dev.loopspec.scenario.Kind;
+import dev.loopspec.scenario.Scenario;
+import dev.loopspec.scenario.Step;
+import dev.loopspec.spi.EventLoop;
+import dev.loopspec.spi.Handle;
+import dev.loopspec.spi.LoopClock;
+import java.time.Duration;
+import java.util.Arrays;
+import java.util.List;
+import java.util.function.Consumer;
+import org.jspecify.annotations.Nullable;
+
+/**
+ * Does on a loop what a scenario says, and notes what its own callbacks see. It starts no thread
+ * and judges nothing. One player serves one run.
+ */
+public final class Player {
+  /** Follows a run as it goes. Called on the thread of the callback concerned. */
+  public interface Listener {
+    /** A callback begins its run with this number; false makes the run do nothing. */
+    boolean begins(int callback, int run);
+
+    /** The step at this index of the running callback comes next. */
+    void reaches(int index, Step step);
+
+    /** A callback's run is over. */
+    void ends(int callback);
+
+    /** One of the loop's own methods threw. */
+    void fails(Throwable error);
+
+    /** Starts I/O that completes some time. */
+    void startBackgroundIo(Kind kind, int callback, Runnable body);
+  }
+
+  /**
+   * The choices in playing a scenario that the scenario itself leaves open.
+   *
+   * @param thrown what a callback throws
+   * @param sharesBodies whether callbacks that are alike are one {@code Runnable}
+   * @param collectsGarbage whether no handle is kept, and the garbage collector runs before the
+   *     main script ends
+   */
+  public record Style(Thrown thrown, boolean sharesBodies, boolean collectsGarbage) {
+    /** The usual way. */
+    public static final Style PLAIN = new Style(Thrown.PLAIN, false, false);
+  }
+
+  private final Scenario scenario;
+  private final EventLoop loop;
+  private final LoopClock clock;
+  private final Listener listener;
+  private final PackedEvents.Builder events;
+  private final int[] runs;
+  private final @Nullable Handle[] handles;
+  private final Thrown thrown;
+  private final boolean collectsGarbage;
+  private final @Nullable SharedBodies shared;
+  private volatile @Nullable Thread mainThread;
+  private volatile boolean stopped;
+
+  /** Set with no call, since it may be that the stack is full. */
+  public volatile @Nullable StackOverflowError overflow;
+
+  /** Prepares a run; {@link #play} starts it. */
+  public Player(Scenario scenario, Style style, EventLoop loop, Listener listener) {
+    this.scenario = scenario;
+    this.loop = loop;
+    this.clock = returned("clock", loop.clock());
+    this.listener = listener;
+    this.events = new PackedEvents.Builder(scenario.size());
+    this.runs = new int[scenario.size()];
+    this.handles = new Handle[scenario.size()];
+    this.thrown = style.thrown();
+    this.collectsGarbage = style.collectsGarbage();
+    this.shared = style.sharesBodies() ? new SharedBodies(scenario, this::run) : null;
+  }
+
+  /** Starts the loop, and returns when its {@code run} does or the scenario's own error ends it. */
+  public void play() {
+    try {
+      loop.run(() -> run(0));
+    } catch (Throwable error) {
+      if (scenarioErrorIn(error) == null) {
+        throw error;
+      }
+    }
+  }
+
+  /** What has happened so far. */
+  public synchronized List<Event> events() {
+    return events.build();
+  }
+
+  public synchronized int eventCount() {
+    return events.size();
+  }
+
+  /** Makes the running callback leave out the rest of its steps. */
+  public void stop() {
+    stopped = true;
+  }
+
+  /** Cancels every timer, so that a loop whose run was cut can end. Call it from a callback. */
+  public void cancelTimers() {
+    for (int id = 0; id < handles.length; id++) {
+      Handle handle = handles[id];
+      if (handle != null && scenario.kind(id).isTimer()) {
+        handle.cancel();
+      }
+    }
+  }
+
+  private void run(int id) {
+    Throwable error = null;
+    try {
+      error = overflow == null ? runSteps(id) : null;
+    } catch (StackOverflowError full) {
+      overflow = full;
+    }
+    if (error != null) {
+      Thrown.<RuntimeException>raise(error);
+    }
+  }
+
+  /** Returns what the callback is to throw. */
+  private @Nullable Throwable runSteps(int id) {
+    int run;
+    synchronized (this) {
+      if (mainThread == null) {
+        mainThread = Thread.currentThread();
+      }
+      run = runs[id]++;
+      if (!listener.begins(id, run)) {
+        return null;
+      }
+      note(
+          Thread.currentThread().equals(mainThread) ? Event.Type.BEGIN : Event.Type.BEGIN_ELSEWHERE,
+          id);
+    }
+    Throwable toThrow = null;
+    try {
+      if (id == 0 && run == 0) {
+        installHandlers();
+      }
+      List<Step> steps = scenario.callback(id).steps(run);
+      for (int index = 0; index < steps.size() && !stopped; index++) {
+        Step step = steps.get(index);
+        listener.reaches(index, step);
+        perform(id, step);
+        if (step.op() == Step.Op.SCHEDULE && scenario.kind(step.value()) == Kind.ERROR) {
+          toThrow = thrown.forHandler(step.value());
+        }
+      }
+    } catch (StackOverflowError full) {
+      throw full;
+    } catch (Throwable error) {
+      if (scenarioErrorIn(error) == null) {
+        listener.fails(error);
+        return null;
+      }
+      // A callback that ran inside this one threw it.
+      toThrow = error;
+    }
+    if (collectsGarbage && id == 0) {
+      Arrays.fill(handles, null);
+      System.gc();
+    }
+    note(Event.Type.END, id);
+    listener.ends(id);
+    return toThrow;
+  }
+
+  private void installHandlers() {
+    if (scenario.handlesErrors()) {
+      loop.onError(this::handle);
+    }
+    if (scenario.handlesRejections()) {
+      loop.onUnhandledRejection(this::handle);
+    }
+    if (scenario.hearsOfLateHandling()) {
+      loop.onRejectionHandled(
+          reason -> {
+            ScenarioError own = scenarioErrorIn(reason);
+            if (own == null || scenario.callback(own.handler).runs().size() > 1) {
+              handle(reason);
+            }
+          });
+    }
+  }
+
+  private void handle(Throwable error) {
+    ScenarioError own = scenarioErrorIn(error);
+    if (own == null) {
+      listener.fails(error);
+    } else if (shared != null) {
+      shared.handle(own.handler);
+    } else {
+      run(own.handler);
+    }
+  }
+
+  /** Whether an error is one that a scenario has thrown on purpose, or wraps one. */
+  public static boolean isThrownOnPurpose(Throwable error) {
+    return scenarioErrorIn(error) != null;
+  }
+
+  /** Loops often wrap what a callback throws. */
+  private static @Nullable ScenarioError scenarioErrorIn(Throwable error) {
+    for (Throwable cause = error; cause != null; cause = cause.getCause()) {
+      if (cause instanceof ScenarioError own) {
+        return own;
+      }
+    }
+    return null;
+  }
+
+  private void perform(int id, Step step) {
+    int target = step.value();
+    switch (step.op()) {
+      case LOG, WRITE -> {}
+      case BLOCK -> clock.block(Duration.ofMillis(step.value()));
+      case SCHEDULE -> call(Event.Type.SCHEDULE, target, () -> schedule(target));
+      case CANCEL -> {
+        if (shared != null && handles[target] != null) {
+          shared.cancelled(target);
+        }
+        change(Event.Type.CANCEL, target, Handle::cancel);
+      }
+      case REFRESH -> change(Event.Type.REFRESH, target, Handle::refresh);
+      case REF -> change(Event.Type.REF, target, Handle::ref);
+      case UNREF -> change(Event.Type.UNREF, target, Handle::unref);
+      case EXIT -> call(Event.Type.EXIT, id, loop::exit);
+    }
+  }
+
+  /** A step that names work which is not scheduled yet does nothing. */
+  private void change(Event.Type type, int target, Consumer<Handle> change) {
+    Handle handle = handles[target];
+    if (handle != null) {
+      call(type, target, () -> change.accept(handle));
+    }
+  }
+
+  /** The event is noted before the call, so that it precedes whatever the call itself runs. */
+  private void call(Event.Type type, int target, Runnable call) {
+    int index = note(type, target);
+    call.run();
+    synchronized (this) {
+      events.end(index, clock.nanoTime());
+    }
+  }
+
+  private synchronized int note(Event.Type type, int callback) {
+    long now = clock.nanoTime();
+    return events.add(type, callback, now, now);
+  }
+
+  private void schedule(int id) {
+    Callback callback = scenario.callback(id);
+    Runnable body = shared == null ? () -> run(id) : shared.scheduled(id);
+    switch (callback.kind()) {
+      case TIMEOUT ->
+          handles[id] = returned("setTimeout", loop.setTimeout(body, delayOf(callback)));
+      case INTERVAL ->
+          handles[id] = returned("setInterval", loop.setInterval(body, delayOf(callback)));
+      case IMMEDIATE -> handles[id] = returned("setImmediate", loop.setImmediate(body));
+      case TICK -> loop.nextTick(body);
+      case MICROTASK, REACTION, AWAIT -> loop.queueMicrotask(body);
+      case READY -> returned("startIo", loop.startIo(body)).run();
+      case IO, SOCKET -> listener.startBackgroundIo(callback.kind(), id, body);
+      case PENDING -> loop.queuePending(body);
+      case CLOSE -> loop.queueClose(body);
+      case REJECTION ->
+          handles[id] =
+              returned(
+                  "reject",
+                  loop.reject(shared == null ? thrown.forHandler(id) : shared.reasonOf(id)));
+      case BEFORE_EXIT -> loop.onBeforeExit(body);
+      case EXIT -> loop.onExit(body);
+      case MAIN, ERROR -> {}
+    }
+  }
+
+  private static Duration delayOf(Callback timer) {
+    return Duration.ofMillis((long) timer.delayMs())
+        .plusNanos(Math.round(timer.delayMs() % 1 * 1e6));
+  }
+}

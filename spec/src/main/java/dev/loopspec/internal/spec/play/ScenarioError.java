@@ -1,0 +1,12 @@
+package dev.loopspec.internal.spec.play;
+
+/** The error that a scenario throws or rejects with on purpose. */
+final class ScenarioError extends RuntimeException {
+  /** The callback that says what the handler does with it. */
+  final int handler;
+
+  ScenarioError(int handler) {
+    super("thrown on purpose by a loopspec scenario", null, false, false);
+    this.handler = handler;
+  }
+}

@@ -1,0 +1,103 @@
+package dev.loopspec.internal.spec.check;
+
+import dev.loopspec.scenario.Callback;
+import dev.loopspec.scenario.Event;
+import dev.loopspec.scenario.Kind;
+import dev.loopspec.scenario.Scenario;
+import dev.loopspec.scenario.Step;
+import dev.loopspec.scenario.Trace;
+import java.util.ArrayList;
+import java.util.Comparator;
+import java.util.List;
+import java.util.Locale;
+
+/** Traces written as text, for the edges that no real run hits on purpose. */
+final class Traces {
+  private Traces() {}
+
+  /**
+   * Reads runs separated by "|". A run is a callback's letter (or "main") and then its doings:
+   * {@code @5.5} sets the time in ms, {@code +a:timeout:5} schedules, {@code -a} cancels, {@code
+   * ~a} refreshes, {@code !a} unrefs and {@code ^a} refs. A last run of "ended" or "stalled" is the
+   * ending. A time before the letter is when the run begins. A trace that starts with "[none]" has
+   * no handlers, and one with "[late]" hears of late handling. {@code a'} begins on another thread.
+   */
+  static Trace parse(String text) {
+    List<Callback> callbacks = new ArrayList<>(List.of(Callback.of(Kind.MAIN)));
+    List<String> names = new ArrayList<>(List.of("main"));
+    List<Step> schedules = new ArrayList<>();
+    List<Event> events = new ArrayList<>();
+    Trace.Ending ending = Trace.Ending.CUT;
+    long now = 0;
+    for (String run : text.replaceFirst("^\\[\\w+] ", "").split("\\|", -1)) {
+      int running = -1;
+      for (String word : run.strip().split(" +", -1)) {
+        String[] parts = word.substring(1).split(":", -1);
+        int op = "+-~!^".indexOf(word.charAt(0));
+        if (word.startsWith("@")) {
+          now = Math.round(Double.parseDouble(parts[0]) * 1e6);
+        } else if (op >= 0) {
+          if (op == 0) {
+            schedules.add(Step.of(Step.Op.SCHEDULE, names.size()));
+            names.add(parts[0]);
+            callbacks.add(
+                new Callback(
+                    Kind.valueOf(parts[1].toUpperCase(Locale.ROOT)),
+                    parts.length > 2 ? Double.parseDouble(parts[2]) : 0,
+                    text.startsWith("[late]") && parts[1].equals("rejection")
+                        ? List.of(List.of(), List.of())
+                        : List.of()));
+          }
+          events.add(
+              Event.at(
+                  List.of(
+                          Event.Type.SCHEDULE,
+                          Event.Type.CANCEL,
+                          Event.Type.REFRESH,
+                          Event.Type.UNREF,
+                          Event.Type.REF)
+                      .get(op),
+                  names.indexOf(parts[0]),
+                  now));
+        } else if (names.contains(word.replace("'", ""))) {
+          running = names.indexOf(word.replace("'", ""));
+          events.add(
+              Event.at(
+                  word.endsWith("'") ? Event.Type.BEGIN_ELSEWHERE : Event.Type.BEGIN,
+                  running,
+                  now));
+        } else {
+          ending = Trace.Ending.valueOf(word.toUpperCase(Locale.ROOT));
+        }
+      }
+      if (running >= 0) {
+        events.add(Event.at(Event.Type.END, running, now));
+      }
+    }
+    Scenario scenario = holding(callbacks, schedules);
+    return new Trace(
+        text.startsWith("[none]") ? new Scenario(scenario.callbacks(), false, false) : scenario,
+        events,
+        ending);
+  }
+
+  /** The checker reads only kinds and delays from a scenario, so any parent will do. */
+  static Scenario holding(List<Callback> callbacks, List<Step> schedules) {
+    List<Callback> all = new ArrayList<>(callbacks);
+    // A throw ends a run, so the one that a trace may have goes last.
+    all.set(
+        0,
+        new Callback(
+            Kind.MAIN,
+            0,
+            List.of(
+                schedules.stream()
+                    .sorted(
+                        Comparator.comparing(step -> all.get(step.value()).kind() == Kind.ERROR))
+                    .toList())));
+    return new Scenario(
+        all,
+        all.stream().anyMatch(callback -> callback.kind() == Kind.ERROR),
+        all.stream().anyMatch(callback -> callback.kind() == Kind.REJECTION));
+  }
+}

@@ -1,0 +1,17 @@
+package dev.loopspec.oracle;
+
+import dev.loopspec.internal.reference.world.World;
+import dev.loopspec.scenario.Scenario;
+import java.time.Duration;
+import java.util.Set;
+
+/** The oracle for one version of Node, where no error is handled. */
+public final class OneVersion {
+  private OneVersion() {}
+
+  public static Orders orders(Scenario scenario, Duration pause, int major) {
+    Search search = new Search(scenario, pause.toMillis(), null, false);
+    search.onOneVersion = major == 20 ? Set.of(World.Choice.EXTRA_PASS) : Set.of();
+    return Oracle.orders(search);
+  }
+}
