@@ -1,7 +1,7 @@
 package dev.loopspec.oracle;
 
 import dev.loopspec.internal.spec.check.Blame;
-import dev.loopspec.internal.spec.check.Rulebook;
+import dev.loopspec.internal.spec.check.RuleId;
 import dev.loopspec.rules.Rule;
 import dev.loopspec.scenario.Event;
 import dev.loopspec.scenario.Kind;
@@ -105,7 +105,7 @@ final class Refusal {
       Trace ended =
           new Trace(scenario, closest.trace().events().subList(0, eventsKept), Trace.Ending.ENDED);
       return forbidden(
-          first(Blame.of(ended)).orElse(Rulebook.byId("callbacks.none-lost")),
+          first(Blame.of(ended)).orElse(RuleId.CALLBACKS_NONE_LOST.rule()),
           "the output ends, but " + instead);
     }
     List<Integer> printers =
@@ -117,13 +117,13 @@ final class Refusal {
     if (!printers.isEmpty()) {
       Rule rule =
           isInMidCallback()
-              ? Rulebook.byId("callbacks.never-inline")
+              ? RuleId.CALLBACKS_NEVER_INLINE.rule()
               : ruleAgainst(printers).orElse(ruleForWhatNodeDoes());
       return forbidden(rule, "it cannot come yet: " + instead);
     }
     if (closest.lines().subList(0, line).contains(wanted)) {
       return forbidden(
-          Rulebook.byId("callbacks.run-once"),
+          RuleId.CALLBACKS_RUN_ONCE.rule(),
           "it has been printed as often as it can be: " + instead);
     }
     return ruleAgainst(callbacks(id -> scenario.callback(id).runs().isEmpty()))
@@ -163,7 +163,7 @@ final class Refusal {
   private Rule ruleForWhatNodeDoes() {
     return runsKept < closest.runs().size()
         ? closest.runs().get(runsKept).rule()
-        : Rulebook.byId("exit.when-idle");
+        : RuleId.EXIT_WHEN_IDLE.rule();
   }
 
   /** Asks the checker what would break if one of the callbacks, or what leads to it, ran next. */
@@ -184,12 +184,12 @@ final class Refusal {
       if (next != candidate
           && scenario.kind(candidate).isPromiseJob()
           && scenario.kind(next).isPromiseJob()) {
-        return Optional.of(Rulebook.byId("promises.steps"));
+        return Optional.of(RuleId.PROMISES_STEPS.rule());
       }
       if (next != candidate
           && runsKept < closest.runs().size()
           && closest.runs().get(runsKept).callback() == next) {
-        return Optional.of(Rulebook.byId("callbacks.never-inline"));
+        return Optional.of(RuleId.CALLBACKS_NEVER_INLINE.rule());
       }
       Optional<Rule> rule =
           next == 0

@@ -63,7 +63,8 @@ final class Replay extends ChosenWorld implements Player.Listener {
   }
 
   Replay run() {
-    Player player = new Player(scenario, Player.Style.PLAIN, new ReferenceLoop(this), this);
+    Player player =
+        new Player(scenario, Player.Style.PLAIN, new ReferenceLoop(this).withoutWarnings(), this);
     try {
       player.play();
     } catch (Abandoned abandoned) {

@@ -12,19 +12,8 @@ final class LongDelayWarning {
   private LongDelayWarning() {}
 
   static void give(Duration delay) {
-    // The kit asks for such delays on purpose.
-    boolean isByTheKit =
-        StackWalker.getInstance()
-            .walk(
-                frames ->
-                    frames.anyMatch(
-                        frame ->
-                            frame
-                                .getClassName()
-                                .matches(
-                                    "dev\\.loopspec\\.internal\\.(spec\\.play|harness)\\..*")));
-    String place = isByTheKit ? "" : Callers.place();
-    if (!isByTheKit && WARNED.add(place)) {
+    String place = Callers.place();
+    if (WARNED.add(place)) {
       System.err.println(
           "TimeoutOverflowWarning: the delay of "
               + delay.toDays()

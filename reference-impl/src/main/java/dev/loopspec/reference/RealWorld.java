@@ -22,6 +22,9 @@ class RealWorld implements World {
   private volatile boolean selecting;
   private volatile boolean closed;
 
+  /** A thread cannot sleep with its interrupt flag set, so the flag is kept here until the end. */
+  private boolean interruptedInCallback;
+
   RealWorld(int workers) {
     this.pool = new WorkerPool(workers);
   }
@@ -112,6 +115,7 @@ class RealWorld implements World {
 
   /** Says how to wake it before it looks at the inbox, so that no completion slips between. */
   final void sleep(long nanos, @Nullable Poller channels) {
+    interruptedInCallback |= Thread.interrupted();
     if (channels != null) {
       selecting = true;
       boolean waits = nanos > 0 && inbox.isEmpty() && !closed;
@@ -124,7 +128,7 @@ class RealWorld implements World {
       }
       sleeper = null;
     }
-    // An interrupted thread cannot sleep, and so would spin.
+    // An interrupt during the wait can only come from another thread, which wants the loop to end.
     if (Thread.currentThread().isInterrupted()) {
       closed = true;
     }
@@ -163,6 +167,9 @@ class RealWorld implements World {
     Poller opened = poller;
     if (opened != null) {
       opened.close();
+    }
+    if (interruptedInCallback) {
+      Thread.currentThread().interrupt();
     }
   }
 }

@@ -29,8 +29,8 @@ import org.jspecify.annotations.Nullable;
 /**
  * An event loop that runs callbacks in the order that Node 24 does.
  *
- * <p>Only {@link #close}, {@link #clock} and {@link #capabilities} may be called from outside the
- * loop's callbacks. The rest throw {@link IllegalStateException} there.
+ * <p>Only {@link #close}, {@link #clock}, {@link #withoutWarnings} and {@link #capabilities} may be
+ * called from outside the loop's callbacks. The rest throw {@link IllegalStateException} there.
  */
 @PublicApi
 public final class ReferenceLoop implements EventLoop {
@@ -79,6 +79,15 @@ public final class ReferenceLoop implements EventLoop {
    */
   public static ReferenceLoop onVirtualClock(Duration patience) {
     return new ReferenceLoop(new VirtualClockWorld(DEFAULT_WORKERS, patience));
+  }
+
+  /**
+   * Turns off the warning for a delay over 2^31-1 ms, as {@code node --no-warnings} does, and
+   * returns this loop. Call it before {@link #run}.
+   */
+  public ReferenceLoop withoutWarnings() {
+    timers.warns = false;
+    return this;
   }
 
   /**

@@ -28,6 +28,9 @@ final class Timers {
 
   private boolean lastReturned;
 
+  /** Whether a delay that is too long is reported on standard error. */
+  boolean warns = true;
+
   Timers(World world, Drain drain, LoopThread thread) {
     this.world = world;
     this.drain = drain;
@@ -38,7 +41,7 @@ final class Timers {
 
   Handle add(Runnable callback, Duration delay, boolean repeats) {
     boolean inRange = delay.compareTo(SHORTEST) >= 0 && delay.compareTo(LONGEST) <= 0;
-    if (!inRange && delay.compareTo(LONGEST) > 0) {
+    if (!inRange && warns && delay.compareTo(LONGEST) > 0) {
       LongDelayWarning.give(delay);
     }
     int millis = inRange ? (int) delay.toMillis() : 1;

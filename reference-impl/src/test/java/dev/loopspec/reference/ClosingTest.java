@@ -4,10 +4,12 @@ import static org.junit.jupiter.api.Assertions.assertEquals;
 import static org.junit.jupiter.api.Assertions.assertFalse;
 import static org.junit.jupiter.api.Assertions.assertThrows;
 
+import dev.loopspec.spi.LoopClock;
 import java.io.IOException;
 import java.io.UncheckedIOException;
 import java.nio.channels.Pipe;
 import java.time.Duration;
+import java.util.Arrays;
 import java.util.concurrent.CompletableFuture;
 import java.util.concurrent.CompletionException;
 import java.util.concurrent.Executor;
@@ -86,12 +88,23 @@ class ClosingTest {
     }
   }
 
+  private static void interruptOnceItSelects(Thread thread) {
+    while (Arrays.stream(thread.getStackTrace())
+        .noneMatch(frame -> frame.getMethodName().equals("select"))) {
+      LoopClock.SYSTEM.block(Duration.ofMillis(1));
+    }
+    thread.interrupt();
+  }
+
   private void end(Ending ending) {
     Executor later = CompletableFuture.delayedExecutor(10, TimeUnit.MILLISECONDS);
     switch (ending) {
       case CLOSE_FROM_A_CALLBACK -> loop.close();
       case CLOSE_FROM_ANOTHER_THREAD -> later.execute(loop::close);
-      case INTERRUPT -> later.execute(Thread.currentThread()::interrupt);
+      case INTERRUPT -> {
+        Thread thread = Thread.currentThread();
+        later.execute(() -> interruptOnceItSelects(thread));
+      }
       case EXIT -> loop.exit();
       case UNHANDLED_ERROR -> throw new IllegalStateException();
     }

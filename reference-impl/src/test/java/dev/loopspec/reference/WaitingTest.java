@@ -58,6 +58,18 @@ class WaitingTest {
   }
 
   @Test
+  void anInterruptFlagThatACallbackLeavesStopsNothingAndIsSetAgainAtTheEnd() {
+    List<String> ran = new ArrayList<>();
+    loop.run(
+        () -> {
+          loop.setTimeout(() -> ran.add("timeout"), Duration.ofMillis(30));
+          Thread.currentThread().interrupt();
+        });
+    assertTrue(Thread.interrupted());
+    assertEquals(List.of("timeout"), ran);
+  }
+
+  @Test
   void anInterruptOutlivesTheWaitForTheWorkers() {
     loop.run(() -> loop.runBlocking(() -> true, result -> Thread.currentThread().interrupt()));
     assertTrue(Thread.interrupted());

@@ -24,7 +24,11 @@ public record Event(Type type, int callback, long from, long to) {
     REF,
     UNREF,
     /** The callback asked the loop to exit. */
-    EXIT
+    EXIT,
+    /**
+     * A handler began, and was given another object than the one that was thrown or rejected with.
+     */
+    BEGIN_WITH_OTHER_OBJECT
   }
 
   /** An event that took no time. */
@@ -34,6 +38,8 @@ public record Event(Type type, int callback, long from, long to) {
 
   /** Whether a callback began here. */
   public boolean isBegin() {
-    return type == Type.BEGIN || type == Type.BEGIN_ELSEWHERE;
+    return type == Type.BEGIN
+        || type == Type.BEGIN_ELSEWHERE
+        || type == Type.BEGIN_WITH_OTHER_OBJECT;
   }
 }

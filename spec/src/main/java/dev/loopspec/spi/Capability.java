@@ -43,10 +43,7 @@ public enum Capability {
   BEFORE_EXIT,
   /** {@link EventLoop#onExit} and {@link EventLoop#exit}. */
   EXIT,
-  /**
-   * {@link EventLoop#onRejectionHandled}. It counts only for a loop that overrides that method, and
-   * {@code requireAll} does not ask for it.
-   */
+  /** {@link EventLoop#onRejectionHandled}. */
   REJECTION_HANDLED,
   /** JavaScript's own promises. Only a {@link JsEngine} has them, whatever a loop lists. */
   PROMISES,

@@ -10,7 +10,19 @@ import java.util.function.Consumer;
  *
  * <p>The kit makes a new loop for every scenario and uses many side by side. It schedules work and
  * installs handlers only from inside callbacks, so on the loop's own thread. No method may return
- * null. A thread is interrupted only to stop a run that is over.
+ * null.
+ *
+ * <p>Loops are independent. A loop must not be affected by another that runs beside it, or by one
+ * that ran earlier on the same thread: work that was still queued when a loop ended never runs.
+ *
+ * <p>A callback may return with its thread's interrupt flag set, as code does that has caught an
+ * {@link InterruptedException}. That is no request to stop. The loop must go on, must still be able
+ * to sleep, and may clear the flag. The kit itself interrupts a thread only after {@link #close}.
+ *
+ * <p>Each method that registers a handler may be called more than once. The loop may then call all
+ * the handlers in the order of their registration, as Node does, or only the newest; it must not
+ * ignore the newest. A handler gets the very object that was thrown or rejected with, and no
+ * wrapper around it.
  */
 @PublicApi
 public interface EventLoop extends AutoCloseable {
@@ -76,7 +88,7 @@ public interface EventLoop extends AutoCloseable {
     throw new UnsupportedOperationException("queueClose");
   }
 
-  /** Sets the handler for what callbacks throw: Node's {@code 'uncaughtException'}. */
+  /** Registers a handler for what callbacks throw: Node's {@code 'uncaughtException'}. */
   default void onError(Consumer<Throwable> handler) {
     throw new UnsupportedOperationException("onError");
   }
@@ -90,22 +102,24 @@ public interface EventLoop extends AutoCloseable {
     throw new UnsupportedOperationException("reject");
   }
 
-  /** Sets the handler for Node's {@code 'unhandledRejection'}. */
+  /** Registers a handler for Node's {@code 'unhandledRejection'}. */
   default void onUnhandledRejection(Consumer<Throwable> handler) {
     throw new UnsupportedOperationException("onUnhandledRejection");
   }
 
-  /** Sets the handler for Node's {@code 'rejectionHandled'}, which gets the rejection's reason. */
+  /**
+   * Registers a handler for Node's {@code 'rejectionHandled'}, which gets the rejection's reason.
+   */
   default void onRejectionHandled(Consumer<Throwable> handler) {
     throw new UnsupportedOperationException("onRejectionHandled");
   }
 
-  /** Sets the handler for Node's {@code 'beforeExit'}. */
+  /** Registers a handler for Node's {@code 'beforeExit'}. */
   default void onBeforeExit(Runnable handler) {
     throw new UnsupportedOperationException("onBeforeExit");
   }
 
-  /** Sets the handler for Node's {@code 'exit'}. */
+  /** Registers a handler for Node's {@code 'exit'}. */
   default void onExit(Runnable handler) {
     throw new UnsupportedOperationException("onExit");
   }
@@ -120,7 +134,14 @@ public interface EventLoop extends AutoCloseable {
     return LoopClock.SYSTEM;
   }
 
-  /** Stops the loop and frees what it holds. Called from any thread, also while it runs. */
+  /**
+   * Stops the loop and frees what it holds. It is called from another thread than the loop's, and
+   * may be called while a callback is running, or a second time.
+   *
+   * <p>It may wait for the running callback to return. It must not throw, must not run any callback
+   * on the caller's thread, and must not make {@link #run} throw. Work that is still queued may be
+   * dropped, or may still run on the loop's thread.
+   */
   @Override
   default void close() {}
 }

@@ -21,17 +21,20 @@ public interface Handle {
   /** Keeps the callback from running again. Harmless if it has run or was cancelled before. */
   void cancel();
 
-  /** Starts a timer's delay anew from now. */
+  /**
+   * Starts a timer's delay anew from now. A timeout that has already run then runs again, and a
+   * timer that was cancelled stays cancelled.
+   */
   default void refresh() {
     throw new UnsupportedOperationException("refresh");
   }
 
-  /** Undoes {@link #unref}. */
+  /** Undoes {@link #unref}. Work that has run or was cancelled still keeps nothing alive. */
   default void ref() {
     throw new UnsupportedOperationException("ref");
   }
 
-  /** Stops this work from keeping the loop alive. */
+  /** Stops this work from keeping the loop alive. Harmless if it has run or was cancelled. */
   default void unref() {
     throw new UnsupportedOperationException("unref");
   }

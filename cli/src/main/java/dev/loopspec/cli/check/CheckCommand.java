@@ -206,7 +206,7 @@ public final class CheckCommand implements Callable<Integer> {
       return Kit.check(
           () ->
               loop == null
-                  ? LoopSubject.of(ReferenceLoop::new)
+                  ? LoopSubject.of(() -> new ReferenceLoop().withoutWarnings())
                   : LoopClasses.subject(loop, LoopClasses.loader(classPath)),
           settings,
           progress);

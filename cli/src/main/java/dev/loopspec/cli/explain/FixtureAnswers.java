@@ -2,7 +2,7 @@ package dev.loopspec.cli.explain;
 
 import dev.loopspec.internal.fixtures.Fixture;
 import dev.loopspec.internal.recorder.FixtureOrders;
-import dev.loopspec.internal.spec.check.Rulebook;
+import dev.loopspec.internal.spec.check.RuleId;
 import dev.loopspec.oracle.Judgement;
 import dev.loopspec.oracle.Order;
 import dev.loopspec.scenario.Step;
@@ -64,7 +64,7 @@ final class FixtureAnswers {
     return AnswerText.needs(order.pauseMs())
         + (order.needsSlack()
             ? " and a clock that lags or a poll that wakes early ("
-                + Rulebook.byId("timers.clock-slack")
+                + RuleId.TIMERS_CLOCK_SLACK.rule()
                 + ")"
             : "");
   }

@@ -1,7 +1,7 @@
 package dev.loopspec.cli.explain;
 
 import dev.loopspec.internal.conformance.text.Names;
-import dev.loopspec.internal.spec.check.Rulebook;
+import dev.loopspec.internal.spec.check.RuleId;
 import dev.loopspec.oracle.Order;
 import dev.loopspec.rules.Level;
 import dev.loopspec.rules.Phase;
@@ -35,17 +35,18 @@ final class Race {
                 other.stream().flatMap(run -> causes(later, run, earlier, one)),
                 one.stream().flatMap(run -> causes(earlier, run, later, other)))
             .toList();
-    if (rivals.stream().anyMatch(run -> run.rule().id().equals("timers.extra-pass"))) {
+    if (rivals.stream().anyMatch(run -> run.rule().equals(RuleId.TIMERS_EXTRA_PASS.rule()))) {
       return parts
           + "whether another timers pass follows at once, as only on Node 20 ("
-          + Rulebook.byId("timers.extra-pass")
+          + RuleId.TIMERS_EXTRA_PASS.rule()
           + ").";
     }
     Optional<Rule> afterError =
         Stream.of(later, earlier)
             .flatMap(order -> order.runs().stream())
             .map(Order.Run::rule)
-            .filter(rule -> rule.level() == Level.MAY && rule.id().startsWith("errors."))
+            .filter(
+                rule -> rule.level() == Level.MAY && RuleId.of(rule).group() == RuleId.Group.ERRORS)
             .findFirst();
     if (afterError.isPresent()) {
       return parts
@@ -62,7 +63,7 @@ final class Race {
           + "when "
           + Names.withKind(scenario, io.get().callback())
           + " completes ("
-          + Rulebook.byId("poll.any-order")
+          + RuleId.POLL_ANY_ORDER.rule()
           + ").";
     }
     List<String> timers =
@@ -78,7 +79,7 @@ final class Race {
           + " or "
           + timers.get(1)
           + " is due first, which a pause between their clock readings decides ("
-          + Rulebook.byId("timers.earlier-first")
+          + RuleId.TIMERS_EARLIER_FIRST.rule()
           + ").";
     }
     return parts
@@ -87,7 +88,7 @@ final class Race {
             : "whether "
                 + timers.get(0)
                 + " is due yet when a timers pass reads the clock ("
-                + Rulebook.byId("timers.clock-read-once")
+                + RuleId.TIMERS_CLOCK_READ_ONCE.rule()
                 + ").");
   }
 

@@ -55,7 +55,7 @@ public record Conditions(
 
   /** The part that the player deals with. */
   public Player.Style style() {
-    return new Player.Style(thrown, sharesBodies(), extra == Extra.COLLECTS_GARBAGE);
+    return new Player.Style(thrown, sharesBodies(), extra == Extra.COLLECTS_GARBAGE, false);
   }
 
   /** Whether callbacks that are alike are one object. */

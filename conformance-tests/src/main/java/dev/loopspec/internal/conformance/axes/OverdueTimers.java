@@ -1,7 +1,7 @@
 package dev.loopspec.internal.conformance.axes;
 
 import dev.loopspec.internal.conformance.text.ScriptPrinter;
-import dev.loopspec.internal.spec.check.Rulebook;
+import dev.loopspec.internal.spec.check.RuleId;
 import dev.loopspec.internal.spec.check.Violation;
 import dev.loopspec.rules.Rule;
 import dev.loopspec.scenario.Event;
@@ -58,7 +58,7 @@ record OverdueTimers(List<Integer> delays, Kind by) implements Program {
 
   @Override
   public Optional<Rule> purpose() {
-    return Optional.of(Rulebook.byId("timers.run-when-due"));
+    return Optional.of(RuleId.TIMERS_RUN_WHEN_DUE.rule());
   }
 
   /** The shortest delay that was late, alone. */

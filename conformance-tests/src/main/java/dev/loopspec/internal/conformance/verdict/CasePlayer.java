@@ -4,6 +4,7 @@ import dev.loopspec.internal.harness.Conditions;
 import dev.loopspec.internal.harness.Subject;
 import dev.loopspec.internal.spec.check.Blame;
 import dev.loopspec.internal.spec.check.Checker;
+import dev.loopspec.internal.spec.check.RuleId;
 import dev.loopspec.internal.spec.check.Rulebook;
 import dev.loopspec.internal.spec.check.Violation;
 import dev.loopspec.rules.Rule;
@@ -203,7 +204,7 @@ final class CasePlayer implements AutoCloseable {
   private synchronized void hung(Trace trace, Optional<Violation> violation) {
     // This is no fault of timers as a whole, so only such scenarios are given up.
     if (hasTooLongDelay(trace.scenario())
-        && Blame.of(trace).contains(Rulebook.byId("timers.delay-limits"))) {
+        && Blame.of(trace).contains(RuleId.TIMERS_DELAY_LIMITS.rule())) {
       waitsOutLongDelays = true;
       return;
     }

@@ -1,7 +1,7 @@
 package dev.loopspec.internal.conformance.verdict;
 
 import dev.loopspec.internal.harness.Conditions;
-import dev.loopspec.internal.spec.check.Rulebook;
+import dev.loopspec.internal.spec.check.RuleId;
 import dev.loopspec.internal.spec.check.Violation;
 import dev.loopspec.rules.Rule;
 import dev.loopspec.scenario.Callback;
@@ -25,8 +25,8 @@ import java.util.stream.LongStream;
  * if a control thread, spinning beside it, got the processor.
  */
 final class IdleMeasurement {
-  private static final Rule SLEEPS = Rulebook.byId("poll.sleeps-when-idle");
-  static final Rule ON_TIME = Rulebook.byId("poll.wakes-on-time");
+  private static final Rule SLEEPS = RuleId.POLL_SLEEPS_WHEN_IDLE.rule();
+  static final Rule ON_TIME = RuleId.POLL_WAKES_ON_TIME.rule();
   static final Set<Rule> RULES = Set.of(SLEEPS, ON_TIME);
 
   private static final long MS = 1_000_000;

@@ -17,12 +17,12 @@ import java.util.stream.Collectors;
  * SHOULD rule accounts for.
  *
  * <p>Where several would do equally well, a trace's own rule is blamed first; then they go by the
- * suspicion that each states; then the one that refused; then the first in the spec.
+ * suspicion that {@link Excuses} gives each; then the one that refused; then the first in the spec.
  */
 public final class Blame {
   private static final int PASSES = Integer.MAX_VALUE;
   private static final Comparator<Rule> BY_SUSPICION =
-      Comparator.comparing(rule -> Rulebook.definitionOf(rule).suspicion);
+      Comparator.comparing(rule -> Excuses.of(RuleId.of(rule)).suspicion);
 
   /**
    * A trace to account for.

@@ -1,6 +1,13 @@
 package dev.loopspec.internal.spec.check;
 
-import static dev.loopspec.internal.spec.check.RuleDefinition.must;
+import static dev.loopspec.internal.spec.check.RuleDefinition.rule;
+import static dev.loopspec.internal.spec.check.RuleId.CALLBACKS_CALLS_RETURN;
+import static dev.loopspec.internal.spec.check.RuleId.CALLBACKS_CANCELLED_NEVER_RUN;
+import static dev.loopspec.internal.spec.check.RuleId.CALLBACKS_GET_THEIR_VALUES;
+import static dev.loopspec.internal.spec.check.RuleId.CALLBACKS_NEVER_INLINE;
+import static dev.loopspec.internal.spec.check.RuleId.CALLBACKS_NONE_LOST;
+import static dev.loopspec.internal.spec.check.RuleId.CALLBACKS_ONE_THREAD;
+import static dev.loopspec.internal.spec.check.RuleId.CALLBACKS_RUN_ONCE;
 import static dev.loopspec.scenario.Trace.Ending.ENDED;
 import static dev.loopspec.scenario.Trace.Ending.FAILED;
 import static dev.loopspec.scenario.Trace.Ending.STALLED;
@@ -14,28 +21,21 @@ final class CallbackRules {
 
   static final List<RuleDefinition> ALL =
       List.of(
-          must("callbacks.one-thread")
+          rule(CALLBACKS_ONE_THREAD)
               .refusesUnusualStart(
                   m ->
                       m.onOtherThread
                           && m.refuse("%1$s ran on another thread than the main script"))
-              .keptByAnyStart(m -> m.work.kind != Kind.MAIN && !m.onOtherThread)
-              // A queue keeps its order on any thread, until two callbacks run at once.
-              .onceBrokenCovers(
-                  m ->
-                      m.past.anyOverlap
-                          || m.past.running() != Work.NONE
-                          || !m.asked().rule.id().endsWith("in-order")),
-          must("callbacks.never-inline")
+              .keptByAnyStart(m -> m.work.kind != Kind.MAIN && !m.onOtherThread),
+          rule(CALLBACKS_NEVER_INLINE)
               .refusesUnusualStart(
                   m ->
                       m.past.running() != Work.NONE
                           && !m.onOtherThread
                           && m.refuse("%1$s ran inside %2$s", m.past.running()))
               .places(Set.of(Kind.MAIN))
-              .keptByAnyStart(m -> m.work.kind != Kind.MAIN && m.past.running() == Work.NONE)
-              .onceBrokenCovers(m -> true),
-          must("callbacks.run-once")
+              .keptByAnyStart(m -> m.work.kind != Kind.MAIN && m.past.running() == Work.NONE),
+          rule(CALLBACKS_RUN_ONCE)
               .refusesUnusualStart(
                   m ->
                       !m.work.waiting
@@ -45,10 +45,8 @@ final class CallbackRules {
                               m.past.hasBegun(m.work)
                                   ? "%1$s ran a second time"
                                   : "%1$s ran before it was scheduled"))
-              .keptAtEnd(m -> m.past.previous.kind != Kind.MAIN)
-              .ifBrokenCovers(m -> m.isBy("exit.when-idle") && m.past.anyTimeoutRan)
-              .onceBrokenCovers(m -> true),
-          must("callbacks.none-lost")
+              .keptAtEnd(m -> m.past.previous.kind != Kind.MAIN),
+          rule(CALLBACKS_NONE_LOST)
               .refusesToTurn(
                   EndingRules.ASKING_IF_ALIVE,
                   m ->
@@ -65,10 +63,8 @@ final class CallbackRules {
                       m.past.rank == 0
                           && (m.endsAs(ENDED) || m.endsAs(STALLED))
                           && m.refuse("the main script never ran"))
-              .keptAtEnd(m -> m.past.refd == 0 && m.past.phaseKind != Kind.MAIN)
-              .ifBrokenCovers(m -> m.past.isLost(m.rival))
-              .suspectedLast(),
-          must("callbacks.cancelled-never-run")
+              .keptAtEnd(m -> m.past.refd == 0 && m.past.phaseKind != Kind.MAIN),
+          rule(CALLBACKS_CANCELLED_NEVER_RUN)
               .refusesUnusualStart(
                   m ->
                       !m.work.waiting
@@ -76,13 +72,19 @@ final class CallbackRules {
                           && m.work.kind != Kind.REJECTION
                           && m.refuse("%1$s ran though it was cancelled"))
               .keptAtEnd(
-                  m -> m.past.any(work -> work.cancelledInTime && work.kind != Kind.REJECTION))
-              .ifBrokenCovers(m -> m.isBy("exit.when-idle") && m.past.anyCancelled)
-              .onceBrokenCovers(m -> true),
-          must("callbacks.calls-return")
+                  m -> m.past.any(work -> work.cancelledInTime && work.kind != Kind.REJECTION)),
+          rule(CALLBACKS_CALLS_RETURN)
               .refusesEnding(CallbackRules::refusesFailure)
-              .keptAtEnd(m -> m.past.scenario.size() > 1)
-              .onceBrokenCovers(m -> true));
+              .keptAtEnd(m -> m.past.scenario.size() > 1),
+          rule(CALLBACKS_GET_THEIR_VALUES)
+              .refusesUnusualStart(
+                  m ->
+                      m.withOtherObject
+                          && m.refuse("%1$s was given another object than the one that was thrown"))
+              .keptByAnyStart(
+                  m ->
+                      (m.work.kind == Kind.ERROR || m.work.kind == Kind.REJECTION)
+                          && !m.withOtherObject));
 
   private CallbackRules() {}
 

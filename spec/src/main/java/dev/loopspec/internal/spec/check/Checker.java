@@ -75,7 +75,7 @@ public final class Checker {
     for (Event event : past.trace.events()) {
       Work work = past.work(event.callback());
       if (event.isBegin()) {
-        move.start(work, event.from(), event.type() == Event.Type.BEGIN_ELSEWHERE);
+        move.start(work, event.from(), event.type());
         if (!mayBegin(work)) {
           return Optional.of(move.violation());
         }
@@ -86,7 +86,7 @@ public final class Checker {
       }
       past.rank++;
     }
-    move.start(Work.NONE, past.lastEnd + Trace.NEAR.toNanos(), false);
+    move.start(Work.NONE, past.lastEnd + Trace.NEAR.toNanos(), Event.Type.END);
     return move.isRefusedBy(ENDING)
             || (move.endsAs(Trace.Ending.ENDED) && past.rank > 0 && !past.isEnding() && !mayEnd())
         ? Optional.of(move.violation())
@@ -98,6 +98,7 @@ public final class Checker {
     boolean isUsual =
         inTurn
             && !move.onOtherThread
+            && !move.withOtherObject
             && !move.toEnd
             && past.errors.isEmpty()
             && past.rejections.isEmpty();

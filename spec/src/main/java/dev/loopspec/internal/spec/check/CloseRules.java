@@ -1,8 +1,11 @@
 package dev.loopspec.internal.spec.check;
 
 import static dev.loopspec.internal.spec.check.Kinds.CLOSES;
-import static dev.loopspec.internal.spec.check.RuleDefinition.must;
-import static dev.loopspec.internal.spec.check.RuleDefinition.should;
+import static dev.loopspec.internal.spec.check.RuleDefinition.rule;
+import static dev.loopspec.internal.spec.check.RuleId.CLOSE_AFTER_CHECK;
+import static dev.loopspec.internal.spec.check.RuleId.CLOSE_BY_AGE;
+import static dev.loopspec.internal.spec.check.RuleId.CLOSE_NEWEST_FIRST;
+import static dev.loopspec.internal.spec.check.RuleId.CLOSE_NEW_WAITS_A_TURN;
 
 import dev.loopspec.scenario.Kind;
 import java.util.List;
@@ -12,25 +15,22 @@ final class CloseRules {
 
   static final List<RuleDefinition> ALL =
       List.of(
-          must("close.after-check")
+          rule(CLOSE_AFTER_CHECK)
               .refusesToLeave(Stage.CLOSE, m -> m.refuseFor(m.past.closes, m.at.owesBefore))
               .places(CLOSES)
-              .keptBy(CLOSES, m -> m.at.stage == Stage.CLOSE && m.beatsAnotherPhase())
-              .ifBrokenRunsAnywhere()
-              .suspectedLast(),
-          must("close.by-age")
+              .keptBy(CLOSES, m -> m.at.stage == Stage.CLOSE && m.beatsAnotherPhase()),
+          rule(CLOSE_BY_AGE)
               .refusesStartAt(CLOSES, m -> m.work.older != null && refusesForNewer(m))
               .keptBy(
                   CLOSES,
                   m ->
                       m.work.older == null
                           ? m.work.newer != null && m.work.newer.newer != null
-                          : m.work.newer == null && m.work.older.older != null)
-              .ifBrokenCovers(m -> m.isBy("close.newest-first")),
-          should("close.newest-first")
+                          : m.work.newer == null && m.work.older.older != null),
+          rule(CLOSE_NEWEST_FIRST)
               .refusesStartAt(CLOSES, m -> m.work.older == null && refusesForNewer(m))
               .keptBy(CLOSES, m -> m.work.older != null && m.work.newer == null),
-          should("close.new-waits-a-turn")
+          rule(CLOSE_NEW_WAITS_A_TURN)
               .refusesStartAt(CLOSES, Move::refuseIfNew)
               .keptBy(
                   Kinds.outside(Stage.CLOSE),

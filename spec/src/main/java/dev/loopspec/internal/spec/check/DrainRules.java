@@ -3,7 +3,13 @@ package dev.loopspec.internal.spec.check;
 import static dev.loopspec.internal.spec.check.Kinds.JOBS;
 import static dev.loopspec.internal.spec.check.Kinds.MICROTASKS;
 import static dev.loopspec.internal.spec.check.Kinds.TICKS;
-import static dev.loopspec.internal.spec.check.RuleDefinition.must;
+import static dev.loopspec.internal.spec.check.RuleDefinition.rule;
+import static dev.loopspec.internal.spec.check.RuleId.DRAIN_AFTER_EACH_CALLBACK;
+import static dev.loopspec.internal.spec.check.RuleId.DRAIN_MICROTASKS_IN_ORDER;
+import static dev.loopspec.internal.spec.check.RuleId.DRAIN_MICROTASKS_TO_THE_END;
+import static dev.loopspec.internal.spec.check.RuleId.DRAIN_TICKS_FIRST;
+import static dev.loopspec.internal.spec.check.RuleId.DRAIN_TICKS_IN_ORDER;
+import static dev.loopspec.internal.spec.check.RuleId.DRAIN_UNTIL_EMPTY;
 import static dev.loopspec.scenario.Trace.Ending.STALLED;
 
 import dev.loopspec.scenario.Kind;
@@ -14,7 +20,7 @@ final class DrainRules {
 
   static final List<RuleDefinition> ALL =
       List.of(
-          must("drain.after-each-callback")
+          rule(DRAIN_AFTER_EACH_CALLBACK)
               .refusesToGoOn(m -> m.past.lastJob == null && refusesForJobs(m))
               .refusesToLeave(
                   Stage.CHECK,
@@ -29,46 +35,29 @@ final class DrainRules {
                                       && JOBS.contains(job.kind)
                                       && m.refuse("the loop stalled while %2$s was due", job)))
               .places(JOBS)
-              .keptBy(JOBS, m -> m.past.lastJob == null && m.beatsAnotherPhase())
-              // A drain that has just run all its jobs was not left out, so it owes its reports.
-              .ifBrokenCovers(
-                  m ->
-                      m.isBy("drain.until-empty")
-                          || (RejectionRules.isForLateReport(m)
-                              && (m.past.lastJob == null || m.past.hasJobs()))),
-          must("drain.ticks-first")
+              .keptBy(JOBS, m -> m.past.lastJob == null && m.beatsAnotherPhase()),
+          rule(DRAIN_TICKS_FIRST)
               .refusesStart(
                   MICROTASKS, m -> m.past.lastJob != Kind.MICROTASK && m.refuseFor(m.past.ticks))
               .keptBy(TICKS, m -> !m.past.microtasks.isEmpty()),
-          must("drain.microtasks-to-the-end")
+          rule(DRAIN_MICROTASKS_TO_THE_END)
               .refusesStart(
                   TICKS, m -> m.past.lastJob == Kind.MICROTASK && m.refuseFor(m.past.microtasks))
               .keptBy(MICROTASKS, m -> m.past.lastJob == Kind.MICROTASK && !m.past.ticks.isEmpty()),
-          must("drain.until-empty")
+          rule(DRAIN_UNTIL_EMPTY)
               .refusesToGoOn(m -> m.past.lastJob != null && refusesForJobs(m))
               .refusesToLeave(
                   Stage.CHECK,
                   m -> m.past.lastJob != null && !m.at.heldByError && refusesForJobs(m))
               .keptBy(
                   JOBS,
-                  m -> m.past.lastJob != null && m.work.newer == null && m.beatsAnotherPhase())
-
-              // What one drain left behind may wait for any later one.
-              .ifBrokenCovers(
-                  m ->
-                      m.past.hasJobs()
-                          && (m.past.lastJob != null
-                              || m.past.ticks.hasBefore(m.past.phaseRank)
-                              || m.past.microtasks.hasBefore(m.past.phaseRank))
-                          && (m.isBy("drain.after-each-callback")
-                              || RejectionRules.isForLateReport(m))),
-          must("drain.ticks-in-order")
+                  m -> m.past.lastJob != null && m.work.newer == null && m.beatsAnotherPhase()),
+          rule(DRAIN_TICKS_IN_ORDER)
               .refusesStart(TICKS, Move::refuseOutOfOrder)
               .keptBy(TICKS, m -> m.work.older == null && m.work.newer != null),
-          must("drain.microtasks-in-order")
+          rule(DRAIN_MICROTASKS_IN_ORDER)
               .refusesStart(MICROTASKS, m -> PromiseRules.refusesOutOfOrder(m, 0))
-              .keptBy(MICROTASKS, m -> PromiseRules.keepsOrder(m, 0))
-              .ifBrokenCovers(m -> m.isBy("promises.")));
+              .keptBy(MICROTASKS, m -> PromiseRules.keepsOrder(m, 0)));
 
   private DrainRules() {}
 

@@ -2,8 +2,16 @@ package dev.loopspec.internal.spec.check;
 
 import static dev.loopspec.internal.spec.check.Kinds.MICROTASKS;
 import static dev.loopspec.internal.spec.check.Kinds.REPORTS;
-import static dev.loopspec.internal.spec.check.RuleDefinition.must;
-import static dev.loopspec.internal.spec.check.RuleDefinition.should;
+import static dev.loopspec.internal.spec.check.RuleDefinition.rule;
+import static dev.loopspec.internal.spec.check.RuleId.EXIT_BEFORE_EXIT;
+import static dev.loopspec.internal.spec.check.RuleId.EXIT_ERRORS_HANDLED;
+import static dev.loopspec.internal.spec.check.RuleId.EXIT_HANDLER_RUNS_LAST;
+import static dev.loopspec.internal.spec.check.RuleId.EXIT_MICROTASKS_RUN;
+import static dev.loopspec.internal.spec.check.RuleId.EXIT_REJECTIONS_REPORTED;
+import static dev.loopspec.internal.spec.check.RuleId.EXIT_WHEN_IDLE;
+import static dev.loopspec.internal.spec.check.RuleId.UNREF_DOES_NOT_HOLD;
+import static dev.loopspec.internal.spec.check.RuleId.UNREF_REF_UNDOES;
+import static dev.loopspec.internal.spec.check.RuleId.UNREF_STILL_RUNS;
 import static dev.loopspec.scenario.Trace.Ending.ENDED;
 import static dev.loopspec.scenario.Trace.Ending.STALLED;
 
@@ -20,7 +28,7 @@ final class EndingRules {
 
   static final List<RuleDefinition> ALL =
       List.of(
-          must("exit.when-idle")
+          rule(EXIT_WHEN_IDLE)
               .refusesToTurn(
                   ASKING_IF_ALIVE,
                   m ->
@@ -33,25 +41,14 @@ final class EndingRules {
                           && m.past.refd == 0
                           && m.refuse("the loop did not end, though nothing kept it alive"))
               .keptAtEnd(m -> m.endsAs(ENDED) && !m.past.exitAsked && !m.past.errorWithNoHandler),
-          must("unref.does-not-hold")
-              .keptAtEnd(m -> m.endsAs(ENDED) && m.past.unrefd > 0)
-              .ifBrokenCovers(m -> m.isBy("exit.when-idle") && m.past.unrefd > 0)
-              .suspectedFirst(),
-          must("unref.still-runs")
-              .keptBy(Set.of(Kind.TIMEOUT, Kind.INTERVAL, Kind.IMMEDIATE), m -> !m.work.ref)
-              .ifBrokenCovers(m -> m.rival.everUnrefed)
-              .suspectedFirst(),
-          must("unref.ref-undoes")
+          rule(UNREF_DOES_NOT_HOLD).keptAtEnd(m -> m.endsAs(ENDED) && m.past.unrefd > 0),
+          rule(UNREF_STILL_RUNS)
+              .keptBy(Set.of(Kind.TIMEOUT, Kind.INTERVAL, Kind.IMMEDIATE), m -> !m.work.ref),
+          rule(UNREF_REF_UNDOES)
               .keptBy(
                   Set.of(Kind.TIMEOUT, Kind.INTERVAL, Kind.IMMEDIATE),
-                  m -> m.work.ref && m.work.everUnrefed && m.past.refd == 1)
-              .ifBrokenCovers(
-                  m ->
-                      m.rival.everUnrefed
-                          && m.rival.ref
-                          && (m.isBy("callbacks.none-lost") || m.isBy("poll.no-wait-with-work")))
-              .suspectedFirst(),
-          must("exit.before-exit")
+                  m -> m.work.ref && m.work.everUnrefed && m.past.refd == 1),
+          rule(EXIT_BEFORE_EXIT)
               .refusesUnusualStart(
                   m ->
                       m.work.kind == Kind.BEFORE_EXIT
@@ -63,12 +60,8 @@ final class EndingRules {
                   Set.of(Stage.IDLE),
                   m -> m.past.beforeExit != Work.NONE && m.refuseFor(m.past.beforeExit))
               .places(Set.of(Kind.BEFORE_EXIT))
-              .keptBy(Set.of(Kind.BEFORE_EXIT), m -> m.at.stage == Stage.IDLE)
-              .ifBrokenRunsAnywhere()
-              .ifBrokenCovers(
-                  m -> m.toEnd && m.past.beforeExit.runs > 0 && m.at != Position.ANYWHERE)
-              .suspectedFirst(),
-          must("exit.handler-runs-last")
+              .keptBy(Set.of(Kind.BEFORE_EXIT), m -> m.at.stage == Stage.IDLE),
+          rule(EXIT_HANDLER_RUNS_LAST)
               .refusesUnusualStart(
                   m ->
                       (m.past.exitBegan()
@@ -83,15 +76,14 @@ final class EndingRules {
                               && (m.past.exitAsked || m.past.exitBegan())
                               && m.refuse("the loop did not end"))
               .places(Set.of(Kind.EXIT))
-              .keptAtEnd(m -> m.endsAs(ENDED) && (m.past.exitBegan() || m.past.exitAsked))
-              .onceBrokenCovers(m -> true),
-          should("exit.microtasks-run")
+              .keptAtEnd(m -> m.endsAs(ENDED) && (m.past.exitBegan() || m.past.exitAsked)),
+          rule(EXIT_MICROTASKS_RUN)
               .refusesUnusualStart(
                   m -> m.past.exitBegan() && m.work.kind == Kind.MICROTASK && m.refuseOutOfOrder())
               .refusesEnding(
                   m -> m.endsAs(ENDED) && drainsAfterExit(m.past) && m.refuseFor(m.past.microtasks))
               .keptBy(MICROTASKS, m -> m.past.exitBegan()),
-          should("exit.rejections-reported")
+          rule(EXIT_REJECTIONS_REPORTED)
               .refusesUnusualStart(
                   m ->
                       m.past.exitBegan()
@@ -111,7 +103,7 @@ final class EndingRules {
                           && !m.past.hasFatalRejection()
                           && m.refuseFor(m.past.rejections))
               .keptBy(REPORTS, m -> m.past.exitBegan()),
-          should("exit.errors-handled")
+          rule(EXIT_ERRORS_HANDLED)
               .refusesUnusualStart(
                   m ->
                       m.past.exitBegan()
@@ -125,14 +117,7 @@ final class EndingRules {
                           && m.past.exitBegan()
                           && m.past.errors.first != null
                           && m.refuse("%2$s never ran", m.past.errors.first))
-              .keptBy(Set.of(Kind.ERROR), m -> m.past.exitBegan())
-              // An error that goes nowhere may end the loop.
-              .ifBrokenCovers(
-                  m ->
-                      m.past.exitBegan()
-                          && !m.past.errors.isEmpty()
-                          && !m.isBy("exit.handler-runs-last")
-                          && m.isBy("exit.")));
+              .keptBy(Set.of(Kind.ERROR), m -> m.past.exitBegan()));
 
   private EndingRules() {}
 

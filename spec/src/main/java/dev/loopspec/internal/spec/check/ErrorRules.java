@@ -2,9 +2,14 @@ package dev.loopspec.internal.spec.check;
 
 import static dev.loopspec.internal.spec.check.Kinds.IMMEDIATES;
 import static dev.loopspec.internal.spec.check.Kinds.OF_A_PHASE;
-import static dev.loopspec.internal.spec.check.RuleDefinition.may;
-import static dev.loopspec.internal.spec.check.RuleDefinition.must;
-import static dev.loopspec.internal.spec.check.RuleDefinition.should;
+import static dev.loopspec.internal.spec.check.RuleDefinition.rule;
+import static dev.loopspec.internal.spec.check.RuleId.ERRORS_CHECK_EXTENDS;
+import static dev.loopspec.internal.spec.check.RuleId.ERRORS_DRAIN_RESUMES;
+import static dev.loopspec.internal.spec.check.RuleId.ERRORS_HANDLER_RUNS_NEXT;
+import static dev.loopspec.internal.spec.check.RuleId.ERRORS_LOOP_GOES_ON;
+import static dev.loopspec.internal.spec.check.RuleId.ERRORS_ONE_MORE_TURN;
+import static dev.loopspec.internal.spec.check.RuleId.ERRORS_UNHANDLED_ENDS_LOOP;
+import static dev.loopspec.internal.spec.check.RuleId.EXIT_WHEN_IDLE;
 import static dev.loopspec.scenario.Trace.Ending.ENDED;
 import static dev.loopspec.scenario.Trace.Ending.STALLED;
 
@@ -17,7 +22,7 @@ final class ErrorRules {
 
   static final List<RuleDefinition> ALL =
       List.of(
-          must("errors.unhandled-ends-loop")
+          rule(ERRORS_UNHANDLED_ENDS_LOOP)
               .refusesUnusualStart(
                   m ->
                       m.work != m.past.exit
@@ -30,9 +35,8 @@ final class ErrorRules {
                           && !m.past.exitBegan()
                           && hasToEnd(m.past)
                           && m.refuse("the loop did not end"))
-              .keptAtEnd(m -> m.endsAs(ENDED) && hasToEnd(m.past))
-              .onceBrokenCovers(m -> true),
-          must("errors.handler-runs-next")
+              .keptAtEnd(m -> m.endsAs(ENDED) && hasToEnd(m.past)),
+          rule(ERRORS_HANDLER_RUNS_NEXT)
               .refusesUnusualStart(
                   m ->
                       m.past.errors.first != m.work
@@ -49,27 +53,11 @@ final class ErrorRules {
                   Set.of(Kind.ERROR),
                   m ->
                       m.past.previous.threw
-                          && (m.past.hasJobs() || m.beatsAnotherPhase() || m.past.refd > 0))
-              // A handler that is queued as a microtask may happen to come next, and leaves the
-              // drain in that queue.
-              .ifBrokenCovers(
-                  m ->
-                      m.isBy("drain.ticks-first")
-                          && m.past.handledRank >= 0
-                          && (m.past.previous.kind == Kind.ERROR
-                              || (m.past.previous.kind == Kind.REJECTION
-                                  && !m.past.scenario.handlesRejections())))
-              .onceBrokenCovers(m -> true),
-          must("errors.loop-goes-on")
-              .keptByAnyStart(m -> m.work.kind != Kind.ERROR && m.work.queued < m.past.handledRank)
-              .ifBrokenCovers(
-                  m ->
-                      m.past.handledRank >= 0
-                          && (m.past.isLost(m.rival)
-                              || (m.rival.kind == Kind.INTERVAL && m.rival.threw)))
-              .suspectedFirst(),
-          should("errors.one-more-turn")
-              .permits(m -> m.at.heldByError && m.isBy("exit.when-idle"))
+                          && (m.past.hasJobs() || m.beatsAnotherPhase() || m.past.refd > 0)),
+          rule(ERRORS_LOOP_GOES_ON)
+              .keptByAnyStart(m -> m.work.kind != Kind.ERROR && m.work.queued < m.past.handledRank),
+          rule(ERRORS_ONE_MORE_TURN)
+              .permits(m -> m.at.heldByError && m.isBy(EXIT_WHEN_IDLE))
               .refusesToTurn(
                   EndingRules.ASKING_IF_ALIVE,
                   m ->
@@ -80,10 +68,10 @@ final class ErrorRules {
                   Set.of(Stage.BEFORE_CHECK, Stage.CHECK),
                   (m, next) -> next.heldByError &= next.stage != Stage.CHECK)
               .keptBy(OF_A_PHASE, m -> m.past.refd == 0 && m.past.handledRank > m.past.phaseRank),
-          may("errors.drain-resumes")
+          rule(ERRORS_DRAIN_RESUMES)
               .permits(ErrorRules::letsTheDrainWait)
               .keptBy(OF_A_PHASE, m -> m.past.previous.kind == Kind.ERROR && m.past.hasJobs()),
-          may("errors.check-extends")
+          rule(ERRORS_CHECK_EXTENDS)
               .opens(
                   Stage.CHECK,
                   Stage.CHECK,

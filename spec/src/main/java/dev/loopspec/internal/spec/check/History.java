@@ -193,7 +193,7 @@ final class History {
 
   void record(Event event, Work callback) {
     switch (event.type()) {
-      case BEGIN, BEGIN_ELSEWHERE -> begin(callback, event.from());
+      case BEGIN, BEGIN_ELSEWHERE, BEGIN_WITH_OTHER_OBJECT -> begin(callback, event.from());
       case END -> end(callback, event.to());
       case SCHEDULE -> schedule(callback, event);
       case CANCEL -> cancel(callback);

@@ -2,8 +2,10 @@ package dev.loopspec.internal.spec.check;
 
 import static java.util.Objects.requireNonNull;
 
+import dev.loopspec.scenario.Event;
 import dev.loopspec.scenario.Kind;
 import dev.loopspec.scenario.Trace;
+import java.util.Set;
 import java.util.function.Predicate;
 import org.jspecify.annotations.Nullable;
 
@@ -24,6 +26,7 @@ final class Move {
 
   long time;
   boolean onOtherThread;
+  boolean withOtherObject;
 
   /** Whether the loop falls idle or ends with this move. */
   boolean toEnd;
@@ -52,10 +55,11 @@ final class Move {
     this.asked = first;
   }
 
-  void start(Work callback, long when, boolean elsewhere) {
+  void start(Work callback, long when, Event.Type how) {
     work = callback;
     time = when;
-    onOtherThread = elsewhere;
+    onOtherThread = how == Event.Type.BEGIN_ELSEWHERE;
+    withOtherObject = how == Event.Type.BEGIN_WITH_OTHER_OBJECT;
     toEnd =
         callback == Work.NONE || callback.kind == Kind.BEFORE_EXIT || callback.kind == Kind.EXIT;
     at = Position.ANYWHERE;
@@ -83,11 +87,17 @@ final class Move {
     return moment == other;
   }
 
-  /**
-   * Whether the refusal under way is by this rule, or by a rule of this group, such as "timers.".
-   */
-  boolean isBy(String idOrGroup) {
-    return asked.rule.id().startsWith(idOrGroup);
+  /** Whether the refusal under way is by this rule. */
+  boolean isBy(RuleId rule) {
+    return asked.id == rule;
+  }
+
+  boolean isBy(RuleId.Group group) {
+    return asked.id.group() == group;
+  }
+
+  boolean isBy(Set<RuleId> rules) {
+    return rules.contains(asked.id);
   }
 
   /** Whether the refusal under way is about such work, on either side. */

@@ -1,8 +1,11 @@
 package dev.loopspec.internal.spec.check;
 
 import static dev.loopspec.internal.spec.check.Kinds.PENDING;
-import static dev.loopspec.internal.spec.check.RuleDefinition.must;
-import static dev.loopspec.internal.spec.check.RuleDefinition.should;
+import static dev.loopspec.internal.spec.check.RuleDefinition.rule;
+import static dev.loopspec.internal.spec.check.RuleId.PENDING_AGAIN_AFTER_POLL;
+import static dev.loopspec.internal.spec.check.RuleId.PENDING_BEFORE_POLL;
+import static dev.loopspec.internal.spec.check.RuleId.PENDING_CHAIN_YIELDS;
+import static dev.loopspec.internal.spec.check.RuleId.PENDING_IN_ORDER;
 
 import dev.loopspec.scenario.Kind;
 import java.util.List;
@@ -16,17 +19,14 @@ final class PendingRules {
 
   static final List<RuleDefinition> ALL =
       List.of(
-          must("pending.before-poll")
+          rule(PENDING_BEFORE_POLL)
               .refusesToLeave(Stage.PENDING, m -> m.refuseFor(m.past.pending, m.at.owesBefore))
               .places(PENDING)
-              .keptBy(PENDING, m -> m.at.stage == Stage.PENDING && m.beatsAnotherPhase())
-              .ifBrokenRunsAnywhere()
-              .suspectedLast()
-              .ifBrokenCovers(m -> m.isBy("pending.again-after-poll")),
-          must("pending.in-order")
+              .keptBy(PENDING, m -> m.at.stage == Stage.PENDING && m.beatsAnotherPhase()),
+          rule(PENDING_IN_ORDER)
               .refusesStart(PENDING, Move::refuseOutOfOrder)
               .keptBy(PENDING, m -> m.work.older == null && m.work.newer != null),
-          should("pending.again-after-poll")
+          rule(PENDING_AGAIN_AFTER_POLL)
               .opens(Stage.POLL, Stage.PENDING_AGAIN, PendingRules::owesAnotherRound)
               .opens(
                   Stage.PENDING_AGAIN,
@@ -44,7 +44,7 @@ final class PendingRules {
                           && owesAnotherRound(m)
                           && m.refuseFor(m.past.pending))
               .keptBy(PENDING, m -> m.at.stage == Stage.PENDING_AGAIN && m.beatsAnotherPhase()),
-          must("pending.chain-yields")
+          rule(PENDING_CHAIN_YIELDS)
               .refusesStartAt(PENDING, Move::refuseIfNew)
               .keptBy(
                   Kinds.outside(Stage.PENDING),

@@ -2,9 +2,15 @@ package dev.loopspec.internal.spec.check;
 
 import static dev.loopspec.internal.spec.check.Kinds.BACKGROUND;
 import static dev.loopspec.internal.spec.check.Kinds.READY;
-import static dev.loopspec.internal.spec.check.RuleDefinition.may;
-import static dev.loopspec.internal.spec.check.RuleDefinition.must;
-import static dev.loopspec.internal.spec.check.RuleDefinition.should;
+import static dev.loopspec.internal.spec.check.RuleDefinition.rule;
+import static dev.loopspec.internal.spec.check.RuleId.POLL_ANY_ORDER;
+import static dev.loopspec.internal.spec.check.RuleId.POLL_CHAIN_YIELDS;
+import static dev.loopspec.internal.spec.check.RuleId.POLL_NO_WAIT_WITH_WORK;
+import static dev.loopspec.internal.spec.check.RuleId.POLL_READY_IO_RUNS;
+import static dev.loopspec.internal.spec.check.RuleId.POLL_SLEEPS_WHEN_IDLE;
+import static dev.loopspec.internal.spec.check.RuleId.POLL_WAKES_FOR_IO;
+import static dev.loopspec.internal.spec.check.RuleId.POLL_WAKES_FOR_TIMERS;
+import static dev.loopspec.internal.spec.check.RuleId.POLL_WAKES_ON_TIME;
 
 import dev.loopspec.scenario.Kind;
 import dev.loopspec.scenario.Trace;
@@ -16,16 +22,14 @@ final class PollRules {
 
   static final List<RuleDefinition> ALL =
       List.of(
-          must("poll.ready-io-runs")
+          rule(POLL_READY_IO_RUNS)
               .refusesToLeave(Stage.POLL, m -> m.refuseFor(m.past.ready, m.at.owesBefore))
               .places(READY)
-              .keptBy(READY, m -> m.work.queued < m.at.owesBefore && m.beatsAnotherPhase())
-              .ifBrokenRunsAnywhere()
-              .suspectedLast(),
-          must("poll.wakes-for-io")
+              .keptBy(READY, m -> m.work.queued < m.at.owesBefore && m.beatsAnotherPhase()),
+          rule(POLL_WAKES_FOR_IO)
               .refusesEnding(m -> m.refuseStall(work -> Stage.of(work.kind) == Stage.POLL))
               .keptByAnyStart(m -> BACKGROUND.contains(m.work.kind) && !m.beatsAnotherPhase()),
-          must("poll.wakes-for-timers")
+          rule(POLL_WAKES_FOR_TIMERS)
               .refusesEnding(
                   m ->
                       m.past.refd > 0
@@ -34,7 +38,7 @@ final class PollRules {
                                   work.kind.isTimer()
                                       && work.deadline.delayMs() <= Trace.NEAR.toMillis()))
               .keptByAnyStart(TimerRules::waitedForItsTimer),
-          must("poll.no-wait-with-work")
+          rule(POLL_NO_WAIT_WITH_WORK)
               .refusesEnding(m -> m.refuseStall(work -> work.ref && isQueued(work)))
               .keptByAnyStart(
                   m ->
@@ -42,7 +46,7 @@ final class PollRules {
                           && isQueued(m.work)
                           && m.past.background.isEmpty()
                           && !m.beatsAnotherPhase()),
-          should("poll.chain-yields")
+          rule(POLL_CHAIN_YIELDS)
               .refusesStartAt(
                   Set.of(Kind.IO),
                   m ->
@@ -56,10 +60,10 @@ final class PollRules {
                           && m.past.background.last != null
                           && isChained(m.past.background.last)),
           // No order shows these two, so the kit measures them.
-          should("poll.sleeps-when-idle"),
-          should("poll.wakes-on-time"),
+          rule(POLL_SLEEPS_WHEN_IDLE),
+          rule(POLL_WAKES_ON_TIME),
           // No rule refuses an order of I/O, or asks for any that was not complete.
-          may("poll.any-order").places(BACKGROUND));
+          rule(POLL_ANY_ORDER).places(BACKGROUND));
 
   private PollRules() {}
 

@@ -1,9 +1,10 @@
 package dev.loopspec.internal.spec.check;
 
 import static dev.loopspec.internal.spec.check.Kinds.MICROTASKS;
-import static dev.loopspec.internal.spec.check.RuleDefinition.must;
+import static dev.loopspec.internal.spec.check.RuleDefinition.rule;
+import static dev.loopspec.internal.spec.check.RuleId.PROMISES_ONE_QUEUE;
+import static dev.loopspec.internal.spec.check.RuleId.PROMISES_STEPS;
 
-import dev.loopspec.scenario.Kind;
 import java.util.List;
 
 /** The rules for the microtasks that promises queue. */
@@ -11,18 +12,12 @@ final class PromiseRules {
 
   static final List<RuleDefinition> ALL =
       List.of(
-          must("promises.one-queue")
+          rule(PROMISES_ONE_QUEUE)
               .refusesStart(MICROTASKS, m -> refusesOutOfOrder(m, 1))
-              .keptBy(MICROTASKS, m -> keepsOrder(m, 1))
-              .suspectedFirst(),
-          must("promises.steps")
+              .keptBy(MICROTASKS, m -> keepsOrder(m, 1)),
+          rule(PROMISES_STEPS)
               .refusesStart(MICROTASKS, m -> refusesOutOfOrder(m, 2))
-              .keptBy(MICROTASKS, m -> keepsOrder(m, 2))
-              // An await that takes further steps is overtaken by microtasks of any sort.
-              .ifBrokenCovers(
-                  m ->
-                      m.isBy("promises.one-queue")
-                          && m.past.scenario.kind(m.rival.id) == Kind.AWAIT));
+              .keptBy(MICROTASKS, m -> keepsOrder(m, 2)));
 
   private PromiseRules() {}
 

@@ -2,12 +2,13 @@ package dev.loopspec.internal.spec.check;
 
 import static dev.loopspec.internal.spec.check.Kinds.JOBS;
 import static dev.loopspec.internal.spec.check.Kinds.REPORTS;
-import static dev.loopspec.internal.spec.check.RuleDefinition.may;
-import static dev.loopspec.internal.spec.check.RuleDefinition.must;
-import static dev.loopspec.internal.spec.check.RuleDefinition.should;
+import static dev.loopspec.internal.spec.check.RuleDefinition.rule;
+import static dev.loopspec.internal.spec.check.RuleId.REJECTIONS_AFTER_THE_DRAIN;
+import static dev.loopspec.internal.spec.check.RuleId.REJECTIONS_HANDLED_IN_BATCH;
+import static dev.loopspec.internal.spec.check.RuleId.REJECTIONS_HANDLED_LATE;
+import static dev.loopspec.internal.spec.check.RuleId.REJECTIONS_TOGETHER;
 import static dev.loopspec.scenario.Trace.Ending.ENDED;
 import static dev.loopspec.scenario.Trace.Ending.STALLED;
-import static java.util.Objects.requireNonNull;
 
 import dev.loopspec.scenario.Event;
 import dev.loopspec.scenario.Kind;
@@ -18,7 +19,7 @@ final class RejectionRules {
 
   static final List<RuleDefinition> ALL =
       List.of(
-          must("rejections.after-the-drain")
+          rule(REJECTIONS_AFTER_THE_DRAIN)
               .after(
                   Event.Type.CANCEL,
                   (past, work, call) -> {
@@ -48,29 +49,16 @@ final class RejectionRules {
                                   "the loop stalled while %2$s was due", m.past.rejections.first)
                           : m.endsAs(ENDED) && endsBeforeTheDrain(m))
               .places(REPORTS)
-              .keptBy(REPORTS, m -> m.work.runs == 0 && !m.past.hasJobs())
-              // A report that waits may keep the loop alive, and one that is taken for an error may
-              // end it, at any moment.
-              .ifBrokenCovers(
-                  m ->
-                      m.isBy("rejections.")
-                          || isForLateReport(m)
-                          || restartedForReport(m)
-                          || (!m.past.rejections.isEmpty()
-                              && (m.isBy("exit.when-idle")
-                                  || (m.toEnd
-                                      && m.past.goesToErrorHandler(
-                                          requireNonNull(m.past.rejections.first))))))
-              .suspectedFirst(),
-          should("rejections.together")
+              .keptBy(REPORTS, m -> m.work.runs == 0 && !m.past.hasJobs()),
+          rule(REJECTIONS_TOGETHER)
               .refusesStart(JOBS, m -> m.refuseFor(m.past.rejections, m.past.reportsRank))
               .refusesUnusualStart(
                   m -> wasPassedOver(m) && m.refuse("%1$s was reported apart from its batch"))
               .keptBy(
                   REPORTS, m -> m.work.runs == 0 && isInBatch(m.past, m.work) && m.past.hasJobs()),
-          may("rejections.handled-in-batch")
+          rule(REJECTIONS_HANDLED_IN_BATCH)
               .permits(m -> m.rival.cancelled && m.rival.queue == m.past.rejections),
-          should("rejections.handled-late")
+          rule(REJECTIONS_HANDLED_LATE)
               .after(Event.Type.CANCEL, RejectionRules::announceIfReported)
               .refusesStart(
                   REPORTS,
@@ -92,22 +80,6 @@ final class RejectionRules {
               .keptBy(REPORTS, m -> m.work.runs > 0 && !m.past.hasJobs()));
 
   private RejectionRules() {}
-
-  /** Whether a refusal is only that a rejection has yet to be reported. */
-  static boolean isForLateReport(Move m) {
-    return m.isBy("errors.unhandled-ends-loop")
-        ? !m.past.errorWithNoHandler
-        : m.isBy("rejections.")
-            && m.rival.kind == Kind.REJECTION
-            && !m.isAt(RuleDefinition.Moment.START);
-  }
-
-  /** Whether the beforeExit handler runs again after a report that followed its last run. */
-  private static boolean restartedForReport(Move m) {
-    return m.isBy("exit.before-exit")
-        && m.work.kind == Kind.BEFORE_EXIT
-        && m.past.reportsRank > m.past.phaseRank;
-  }
 
   private static boolean isInBatch(History past, Work rejection) {
     return rejection.queued < past.reportsRank;

@@ -1,6 +1,5 @@
 package dev.loopspec.internal.spec.check;
 
-import dev.loopspec.rules.Level;
 import dev.loopspec.rules.Rule;
 import dev.loopspec.scenario.Event;
 import dev.loopspec.scenario.Kind;
@@ -15,8 +14,7 @@ import java.util.function.Predicate;
 import org.jspecify.annotations.Nullable;
 
 /**
- * All that one rule means: what it refuses, what counts as keeping it, and what else passes once it
- * is known to be broken.
+ * All that one rule means: what it refuses, and what counts as keeping it.
  *
  * <p>A refusal is a test that calls {@link Move#refuse} and returns its result. Nothing that a rule
  * does to the history or to a position depends on which rules are waived, so a waiver can only let
@@ -46,13 +44,6 @@ final class RuleDefinition {
     ENDING
   }
 
-  /** Which rule is blamed where several would do equally well. */
-  enum Suspicion {
-    FIRST,
-    USUAL,
-    LAST
-  }
-
   /** A test, with the kind or stage that it is about, if any. */
   record Clause(
       RuleDefinition owner, Moment moment, @Nullable Enum<?> about, Predicate<Move> test) {}
@@ -70,6 +61,7 @@ final class RuleDefinition {
     void apply(Move move, Position next);
   }
 
+  final RuleId id;
   final Rule rule;
   final List<Clause> refusals = new ArrayList<>();
   final List<Clause> keepings = new ArrayList<>();
@@ -78,25 +70,14 @@ final class RuleDefinition {
   final Map<Stage, Step> steps = new EnumMap<>(Stage.class);
   final Set<Kind> placed = EnumSet.noneOf(Kind.class);
   @Nullable Predicate<Move> permitted;
-  @Nullable Predicate<Move> covered;
-  @Nullable Predicate<Move> coveredOnceBroken;
-  boolean floats;
-  Suspicion suspicion = Suspicion.USUAL;
 
-  private RuleDefinition(String id, Level level) {
-    this.rule = new Rule(id, level);
+  private RuleDefinition(RuleId id) {
+    this.id = id;
+    this.rule = id.rule();
   }
 
-  static RuleDefinition must(String id) {
-    return new RuleDefinition(id, Level.MUST);
-  }
-
-  static RuleDefinition should(String id) {
-    return new RuleDefinition(id, Level.SHOULD);
-  }
-
-  static RuleDefinition may(String id) {
-    return new RuleDefinition(id, Level.MAY);
+  static RuleDefinition rule(RuleId id) {
+    return new RuleDefinition(id);
   }
 
   private RuleDefinition add(
@@ -185,36 +166,6 @@ final class RuleDefinition {
 
   RuleDefinition afterLeaving(Set<Stage> stages, Step step) {
     stages.forEach(stage -> steps.put(stage, step));
-    return this;
-  }
-
-  /** The refusals of other rules that breaking this one accounts for. */
-  RuleDefinition ifBrokenCovers(Predicate<Move> test) {
-    covered = test;
-    return this;
-  }
-
-  /** The same, from this rule's first refusal on. */
-  RuleDefinition onceBrokenCovers(Predicate<Move> test) {
-    coveredOnceBroken = test;
-    return this;
-  }
-
-  /** If the rule is broken, what it places, and all of the same phase, may begin in any stage. */
-  RuleDefinition ifBrokenRunsAnywhere() {
-    floats = true;
-    return this;
-  }
-
-  /** The rule speaks of a special case, so it says more than others that account for the same. */
-  RuleDefinition suspectedFirst() {
-    suspicion = Suspicion.FIRST;
-    return this;
-  }
-
-  /** Breaking the rule accounts for much that a narrower one does too. */
-  RuleDefinition suspectedLast() {
-    suspicion = Suspicion.LAST;
     return this;
   }
 }

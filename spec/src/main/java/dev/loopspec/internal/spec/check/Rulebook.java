@@ -98,7 +98,8 @@ public final class Rulebook {
    */
   static Clause[] refusals(Moment moment, @Nullable Enum<?> about) {
     return DEFINITIONS.stream()
-        .sorted(Comparator.comparing(definition -> definition.coveredOnceBroken == null))
+        .sorted(
+            Comparator.comparing(definition -> Excuses.of(definition.id).afterViolation == null))
         .flatMap(definition -> definition.refusals.stream())
         .filter(clause -> clause.moment() == moment && Objects.equals(clause.about(), about))
         .toArray(Clause[]::new);

@@ -1,11 +1,15 @@
 package dev.loopspec.internal.spec.check;
 
 import static dev.loopspec.internal.spec.check.Kinds.TIMERS;
-import static dev.loopspec.internal.spec.check.RuleDefinition.should;
+import static dev.loopspec.internal.spec.check.RuleDefinition.rule;
+import static dev.loopspec.internal.spec.check.RuleId.TIMERS_BY_LIST;
+import static dev.loopspec.internal.spec.check.RuleId.TIMERS_EARLIER_FIRST;
+import static dev.loopspec.internal.spec.check.RuleId.TIMERS_EMPTIED_LIST;
+import static dev.loopspec.internal.spec.check.RuleId.TIMERS_INTERVAL_REJOINS;
+import static dev.loopspec.internal.spec.check.RuleId.TIMERS_LIST_KEEPS_PLACE;
 import static java.util.Objects.requireNonNull;
 
 import dev.loopspec.scenario.Event;
-import dev.loopspec.scenario.Kind;
 import java.util.List;
 import java.util.Objects;
 import org.jspecify.annotations.Nullable;
@@ -15,14 +19,12 @@ final class TimerListRules {
 
   static final List<RuleDefinition> ALL =
       List.of(
-          should("timers.by-list")
-              .permits(m -> m.isBy("timers.earlier-first") && goesOnWithItsList(m))
+          rule(TIMERS_BY_LIST)
+              .permits(m -> m.isBy(TIMERS_EARLIER_FIRST) && goesOnWithItsList(m))
               .refusesStartAt(TIMERS, TimerListRules::refusesToSplitAList)
-              .keptBy(TIMERS, m -> goesOnWithItsList(m) && overtakes(m))
-              // The order of deadlines has no lists at all.
-              .ifBrokenCovers(TimerListRules::isByAListRule),
-          should("timers.list-keeps-place")
-              .permits(m -> m.isBy("timers.earlier-first") && mayBeAheadAt(keptPlace(m), m))
+              .keptBy(TIMERS, m -> goesOnWithItsList(m) && overtakes(m)),
+          rule(TIMERS_LIST_KEEPS_PLACE)
+              .permits(m -> m.isBy(TIMERS_EARLIER_FIRST) && mayBeAheadAt(keptPlace(m), m))
               .refusesStartAt(TIMERS, TimerListRules::refusesForKeptPlace)
               .afterLeaving(
                   TimerRules.PASSES,
@@ -35,9 +37,8 @@ final class TimerListRules {
                       next.lastPassBy = m.at.readBy;
                     }
                   })
-              .keptBy(TIMERS, m -> !goesOnWithItsList(m) && keptPlace(m) != null && overtakes(m))
-              .suspectedFirst(),
-          should("timers.emptied-list")
+              .keptBy(TIMERS, m -> !goesOnWithItsList(m) && keptPlace(m) != null && overtakes(m)),
+          rule(TIMERS_EMPTIED_LIST)
               .after(Event.Type.CANCEL, TimerListRules::dropIfEmptied)
               .keptBy(
                   TIMERS,
@@ -49,12 +50,8 @@ final class TimerListRules {
                             return dropped != null
                                 && dropped.surelyPrecedes(m.work.deadline)
                                 && TimerRules.precedes(m.work, head);
-                          }))
-              .ifBrokenCovers(
-                  m ->
-                      m.isBy("timers.earlier-first")
-                          && mayBeAheadAt(m.work.list().placeWhenDropped, m)),
-          should("timers.interval-rejoins")
+                          })),
+          rule(TIMERS_INTERVAL_REJOINS)
               .refusesStartAt(
                   TIMERS,
                   m ->
@@ -67,20 +64,9 @@ final class TimerListRules {
                       m.work.older == null
                           && m.work.newer != null
                           && (m.work.threw
-                              || m.work.newer.deadline.reading() < m.work.deadline.reading()))
-              .ifBrokenCovers(
-                  m ->
-                      m.isBy("timers.")
-                          && m.involves(timer -> timer.threw && timer.kind == Kind.INTERVAL))
-              .suspectedFirst());
+                              || m.work.newer.deadline.reading() < m.work.deadline.reading())));
 
   private TimerListRules() {}
-
-  static boolean isByAListRule(Move m) {
-    return m.isBy("timers.by-list")
-        || m.isBy("timers.list-keeps-place")
-        || m.isBy("timers.interval-rejoins");
-  }
 
   private static boolean goesOnWithItsList(Move m) {
     return m.at.ran() && m.past.timers.current == m.work.list;
@@ -91,7 +77,7 @@ final class TimerListRules {
         m.work.deadline.latest(), head -> TimerRules.precedes(head, m.work));
   }
 
-  private static boolean mayBeAheadAt(@Nullable Deadline place, Move m) {
+  static boolean mayBeAheadAt(@Nullable Deadline place, Move m) {
     return place != null && !m.rival.owedAt.surelyPrecedes(place);
   }
 

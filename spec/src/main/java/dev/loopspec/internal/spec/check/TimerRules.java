@@ -1,13 +1,24 @@
 package dev.loopspec.internal.spec.check;
 
 import static dev.loopspec.internal.spec.check.Kinds.TIMERS;
-import static dev.loopspec.internal.spec.check.RuleDefinition.may;
-import static dev.loopspec.internal.spec.check.RuleDefinition.must;
-import static dev.loopspec.internal.spec.check.RuleDefinition.should;
+import static dev.loopspec.internal.spec.check.RuleDefinition.rule;
+import static dev.loopspec.internal.spec.check.RuleId.TIMERS_CLOCK_READ_ONCE;
+import static dev.loopspec.internal.spec.check.RuleId.TIMERS_CLOCK_SLACK;
+import static dev.loopspec.internal.spec.check.RuleId.TIMERS_DELAY_LIMITS;
+import static dev.loopspec.internal.spec.check.RuleId.TIMERS_EARLIER_FIRST;
+import static dev.loopspec.internal.spec.check.RuleId.TIMERS_EXTRA_PASS;
+import static dev.loopspec.internal.spec.check.RuleId.TIMERS_FIRST_PASS;
+import static dev.loopspec.internal.spec.check.RuleId.TIMERS_INTERVAL_FROM_START;
+import static dev.loopspec.internal.spec.check.RuleId.TIMERS_NOT_EARLY;
+import static dev.loopspec.internal.spec.check.RuleId.TIMERS_OWN_REFRESH_IGNORED;
+import static dev.loopspec.internal.spec.check.RuleId.TIMERS_PASS_SKIPPED;
+import static dev.loopspec.internal.spec.check.RuleId.TIMERS_REFRESH_REARMS;
+import static dev.loopspec.internal.spec.check.RuleId.TIMERS_REFRESH_TOO_LATE;
+import static dev.loopspec.internal.spec.check.RuleId.TIMERS_RUN_WHEN_DUE;
+import static dev.loopspec.internal.spec.check.RuleId.TIMERS_SAME_DELAY_IN_ORDER;
 
 import dev.loopspec.scenario.Event;
 import dev.loopspec.scenario.Kind;
-import dev.loopspec.scenario.Trace;
 import java.util.List;
 import java.util.Set;
 
@@ -18,34 +29,18 @@ final class TimerRules {
 
   static final List<RuleDefinition> ALL =
       List.of(
-          must("timers.not-early")
+          rule(TIMERS_NOT_EARLY)
               .refusesStartAt(
                   TIMERS,
                   m ->
                       m.work.deadline.surelyNotDueAt(m.time)
                           && m.refuse("%1$s ran more than 2 ms before its delay was over"))
-              .keptByAnyStart(TimerRules::waitedForItsTimer)
-              // No deadline is known to be later than another by its time alone.
-              .ifBrokenCovers(
-                  m ->
-                      isInferred(m)
-                          || TimerListRules.isByAListRule(m)
-                          || (m.isBy("timers.earlier-first")
-                              && !m.rival.owedAt.precedesAtAnySpeed(m.work.deadline))
-                          || (m.isBy("timers.clock-read-once")
-                              && m.work.queued < m.at.admitsBefore))
-              .suspectedLast(),
-          must("timers.run-when-due")
+              .keptByAnyStart(TimerRules::waitedForItsTimer),
+          rule(TIMERS_RUN_WHEN_DUE)
               .refusesToLeave(Stage.TIMERS, TimerRules::refusesForDueTimer)
               .places(TIMERS)
-              .keptBy(TIMERS, TimerRules::wasOwed)
-              .ifBrokenCovers(
-                  m ->
-                      m.isBy("timers.first-pass")
-                          || m.isBy("timers.refresh-too-late")
-                          || TimerListRules.isByAListRule(m))
-              .suspectedLast(),
-          may("timers.pass-skipped")
+              .keptBy(TIMERS, TimerRules::wasOwed),
+          rule(TIMERS_PASS_SKIPPED)
               .permits(m -> isForDueTimer(m) && !m.at.ran() && m.at.readFrom < m.at.restsUntil)
               .afterLeaving(
                   PASSES,
@@ -64,10 +59,10 @@ final class TimerRules {
                               + Deadline.SLACK;
                     }
                   }),
-          must("timers.first-pass")
+          rule(TIMERS_FIRST_PASS)
               .refusesToLeave(Stage.FIRST_TIMERS, TimerRules::refusesForDueTimer)
               .keptBy(TIMERS, m -> m.at.stage == Stage.FIRST_TIMERS && wasOwed(m)),
-          must("timers.clock-read-once")
+          rule(TIMERS_CLOCK_READ_ONCE)
               .refusesStartAt(
                   TIMERS,
                   m ->
@@ -80,16 +75,14 @@ final class TimerRules {
                   Kinds.outside(Stage.TIMERS),
                   m ->
                       m.past.phaseKind.isTimer()
-                          && m.past.timers.heap.hasOwedBy(m.past.lastEnd - Deadline.SLACK))
-              .ifBrokenCovers(m -> isInferred(m) || TimerListRules.isByAListRule(m)),
-          must("timers.same-delay-in-order")
+                          && m.past.timers.heap.hasOwedBy(m.past.lastEnd - Deadline.SLACK)),
+          rule(TIMERS_SAME_DELAY_IN_ORDER)
               .refusesStartAt(
                   TIMERS,
                   m ->
                       m.work.older != null && m.refuseFor(m.work.list(), m.work.deadline.reading()))
-              .keptBy(TIMERS, m -> m.work.older == null && m.work.newer != null)
-              .ifBrokenCovers(m -> isInferred(m) || TimerListRules.isByAListRule(m)),
-          must("timers.earlier-first")
+              .keptBy(TIMERS, m -> m.work.older == null && m.work.newer != null),
+          rule(TIMERS_EARLIER_FIRST)
               .refusesStartAt(
                   TIMERS,
                   m ->
@@ -98,65 +91,30 @@ final class TimerRules {
                           head -> precedes(head, m.work) && m.refuseFor(head)))
               .keptBy(
                   TIMERS,
-                  m -> m.past.timers.heap.any(Long.MAX_VALUE, head -> precedes(m.work, head)))
-              .ifBrokenCovers(m -> isInferred(m) || TimerListRules.isByAListRule(m)),
-          must("timers.delay-limits")
+                  m -> m.past.timers.heap.any(Long.MAX_VALUE, head -> precedes(m.work, head))),
+          rule(TIMERS_DELAY_LIMITS)
               .keptBy(
                   TIMERS,
                   m ->
                       m.work.older == null
                           && (m.past.hasOddDelay(m.work)
-                              || (m.work.newer != null && m.past.hasOddDelay(m.work.newer))))
-              // A delay that is too long may be waited for in full or make its call fail, and an
-              // interval of none may not repeat. Any other may only take another place.
-              .ifBrokenCovers(
-                  m ->
-                      (m.isBy("callbacks.calls-return") && endsArmingAHugeDelay(m.past.trace))
-                          || m.involves(
-                              timer ->
-                                  m.past.scenario.callback(timer.id).delayMs() > Integer.MAX_VALUE)
-                          || (m.rival.isRepeating()
-                              && m.past.hasOddDelay(m.rival)
-                              && m.past.isLost(m.rival))
-                          || (m.past.timers.anyOddDelay
-                              && (isInferred(m) || TimerListRules.isByAListRule(m)))
-                          || (m.isBy("timers.")
-                              && !isForDueTimer(m)
-                              && m.involves(
-                                  timer ->
-                                      m.past.hasOddDelay(timer)
-                                          && (timer.isRepeating() || !m.isBy("timers.not-early")))))
-              .suspectedFirst(),
-          must("timers.interval-from-start")
+                              || (m.work.newer != null && m.past.hasOddDelay(m.work.newer)))),
+          rule(TIMERS_INTERVAL_FROM_START)
               .after(Event.Type.END, TimerRules::repeat)
               .keptBy(
                   TIMERS,
                   m ->
                       m.work.isRepeating()
-                          && (waitedForItsTimer(m) || m.work.deadline.surelyDueAt(m.past.lastEnd)))
-              .ifBrokenCovers(
-                  m ->
-                      m.isBy("timers.")
-                          && (m.involves(Work::isRepeating)
-                              || (m.past.timers.anyRepeated
-                                  && (isInferred(m) || TimerListRules.isByAListRule(m)))))
-              .suspectedFirst(),
-          should("timers.own-refresh-ignored")
+                          && (waitedForItsTimer(m) || m.work.deadline.surelyDueAt(m.past.lastEnd))),
+          rule(TIMERS_OWN_REFRESH_IGNORED)
               .after(Event.Type.REFRESH, TimerRules::ignoreOwnRefresh)
               .keptBy(
                   TIMERS,
-                  m -> m.work.refreshedItself && m.work.deadline.surelyDueAt(m.past.lastEnd))
-              .ifBrokenCovers(m -> m.isBy("timers.") && m.rival.refreshedItself),
-          must("timers.refresh-rearms")
+                  m -> m.work.refreshedItself && m.work.deadline.surelyDueAt(m.past.lastEnd)),
+          rule(TIMERS_REFRESH_REARMS)
               .after(Event.Type.REFRESH, TimerRules::refresh)
-              .keptBy(TIMERS, m -> m.work.refreshed)
-              .ifBrokenCovers(
-                  m ->
-                      m.involves(timer -> timer.refreshed)
-                          || (m.past.timers.anyRefreshed
-                              && (isInferred(m) || TimerListRules.isByAListRule(m))))
-              .suspectedFirst(),
-          should("timers.refresh-too-late")
+              .keptBy(TIMERS, m -> m.work.refreshed),
+          rule(TIMERS_REFRESH_TOO_LATE)
               .after(
                   Event.Type.END,
                   (past, work, end) -> {
@@ -169,8 +127,8 @@ final class TimerRules {
                   })
               .permits(
                   m ->
-                      m.isBy("timers.")
-                          && !m.isBy("timers.refresh-too-late")
+                      m.isBy(RuleId.Group.TIMERS)
+                          && !m.isBy(TIMERS_REFRESH_TOO_LATE)
                           && m.isAt(RuleDefinition.Moment.START_AT)
                           && mayHaveBeenPicked(m))
               .refusesStartAt(
@@ -184,8 +142,8 @@ final class TimerRules {
               .refusesToLeave(Stage.TIMERS, TimerRules::refusesForPicked)
               .keptBy(TIMERS, m -> mayHaveBeenPicked(m) && m.work.deadline.surelyNotDueAt(m.time)),
           // Every comparison that a Deadline makes allows for it.
-          may("timers.clock-slack"),
-          may("timers.extra-pass")
+          rule(TIMERS_CLOCK_SLACK),
+          rule(TIMERS_EXTRA_PASS)
               .opens(Stage.FIRST_TIMERS, Stage.FIRST_TIMERS, TimerRules::mayPassAgain)
               .opens(Stage.TIMERS, Stage.TIMERS, TimerRules::mayPassAgain)
               .keptBy(TIMERS, m -> m.at.repeated && m.at.age == Position.NEW));
@@ -195,13 +153,6 @@ final class TimerRules {
   /** timers.delay-limits: what a delay counts as. */
   static int delayMs(double given) {
     return given >= 1 && given <= Integer.MAX_VALUE ? (int) given : 1;
-  }
-
-  private static boolean endsArmingAHugeDelay(Trace trace) {
-    List<Event> events = trace.events();
-    return !events.isEmpty()
-        && Math.abs(trace.scenario().callback(events.get(events.size() - 1).callback()).delayMs())
-            > Integer.MAX_VALUE;
   }
 
   static boolean waitedForItsTimer(Move m) {
@@ -233,13 +184,8 @@ final class TimerRules {
                     && m.refuseFor(head));
   }
 
-  private static boolean isForDueTimer(Move m) {
-    return m.isBy("timers.run-when-due") || m.isBy("timers.first-pass");
-  }
-
-  /** Whether a refusal for a due timer rests on another timer having run at its right time. */
-  private static boolean isInferred(Move m) {
-    return isForDueTimer(m) && !m.rival.owedAt.surelyDueAt(m.at.readFrom);
+  static boolean isForDueTimer(Move m) {
+    return m.isBy(TIMERS_RUN_WHEN_DUE) || m.isBy(TIMERS_FIRST_PASS);
   }
 
   private static boolean erred(Move m) {

@@ -4,33 +4,30 @@ import dev.loopspec.rules.Rule;
 import dev.loopspec.scenario.Kind;
 import java.util.ArrayList;
 import java.util.EnumSet;
-import java.util.HashSet;
 import java.util.List;
 import java.util.Set;
 import org.jspecify.annotations.Nullable;
 
 /** Decides whether a refusal stands, given the rules that are taken to be broken. */
 final class Waivers {
-  private final Set<RuleDefinition> waived = new HashSet<>();
-  private final List<RuleDefinition> covering = new ArrayList<>();
-  private final Set<RuleDefinition> haveRefused = new HashSet<>();
+  private final List<Excuse> waived = new ArrayList<>();
+  private final Set<RuleId> violated = EnumSet.noneOf(RuleId.class);
   private final Set<Kind> floating = EnumSet.noneOf(Kind.class);
-  private final @Nullable RuleDefinition underTest;
+  private final @Nullable Excuse underTest;
 
   /**
-   * With a rule under test, what that rule would account for is excused only by a rule of a lower
-   * level.
+   * If a rule is under test, a refusal that this rule would excuse is dropped only for a waived
+   * rule of a weaker level.
    */
   Waivers(Set<Rule> rules, @Nullable Rule underTest) {
-    this.underTest = underTest == null ? null : Rulebook.definitionOf(underTest);
+    this.underTest = underTest == null ? null : Excuses.of(RuleId.of(underTest));
     for (Rule rule : rules) {
-      RuleDefinition definition = Rulebook.definitionOf(rule);
-      waived.add(definition);
-      if (definition.covered != null || definition.coveredOnceBroken != null) {
-        covering.add(definition);
-      }
-      if (definition.floats) {
-        definition.placed.forEach(kind -> floating.addAll(Kinds.ofSamePhaseAs(kind)));
+      Excuse excuse = Excuses.of(RuleId.of(rule));
+      waived.add(excuse);
+      if (excuse.runsAnywhere) {
+        Rulebook.definitionOf(rule)
+            .placed
+            .forEach(kind -> floating.addAll(Kinds.ofSamePhaseAs(kind)));
       }
     }
   }
@@ -45,7 +42,7 @@ final class Waivers {
 
   /** Whether a rule has been broken in a way after which the run shows nothing for sure. */
   boolean coverAllThatFollows() {
-    return !haveRefused.isEmpty();
+    return !violated.isEmpty();
   }
 
   boolean upholds(Move refusal) {
@@ -54,34 +51,25 @@ final class Waivers {
         return false;
       }
     }
-    RuleDefinition refusing = refusal.asked();
-    if (refusing.coveredOnceBroken != null) {
-      haveRefused.add(refusing);
+    RuleId refusing = refusal.asked().id;
+    if (Excuses.of(refusing).afterViolation != null) {
+      violated.add(refusing);
     }
-    if (waived.isEmpty()) {
-      return true;
-    }
-    Rule tested = underTest != null && accountsFor(underTest, refusal) ? underTest.rule : null;
-    if (waived.contains(refusing) && excuses(refusing, tested)) {
-      return false;
-    }
-    for (RuleDefinition rule : covering) {
-      if (excuses(rule, tested) && accountsFor(rule, refusal)) {
+    Rule tested = underTest != null && excuses(underTest, refusal) ? underTest.rule.rule() : null;
+    for (Excuse excuse : waived) {
+      if ((tested == null || excuse.rule.rule().level().compareTo(tested.level()) > 0)
+          && excuses(excuse, refusal)) {
         return false;
       }
     }
     return true;
   }
 
-  private static boolean excuses(RuleDefinition waived, @Nullable Rule tested) {
-    return tested == null || waived.rule.level().compareTo(tested.level()) > 0;
-  }
-
-  private boolean accountsFor(RuleDefinition rule, Move refusal) {
-    return rule == refusal.asked()
-        || (rule.covered != null && rule.covered.test(refusal))
-        || (rule.coveredOnceBroken != null
-            && haveRefused.contains(rule)
-            && rule.coveredOnceBroken.test(refusal));
+  private boolean excuses(Excuse excuse, Move refusal) {
+    return refusal.isBy(excuse.rule)
+        || excuse.always.test(refusal)
+        || (excuse.afterViolation != null
+            && violated.contains(excuse.rule)
+            && excuse.afterViolation.test(refusal));
   }
 }

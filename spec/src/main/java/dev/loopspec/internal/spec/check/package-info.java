@@ -1,7 +1,7 @@
 /**
- * Says whether Node could have produced a trace. {@link dev.loopspec.internal.spec.check.History}
- * is what has happened, and judges nothing. Each rule stands once, under its id, in one of the
- * classes that {@link dev.loopspec.internal.spec.check.Rulebook} lists.
+ * Says whether Node could have produced a trace. {@code History} holds what has happened, and
+ * judges nothing. {@code RuleId} names the rules, the classes that {@code Rulebook} lists say what
+ * each rule means, and {@code Excuses} says what else may go wrong once a rule is broken.
  */
 @NullMarked
 package dev.loopspec.internal.spec.check;

@@ -46,11 +46,15 @@ public final class Player {
    * @param sharesBodies whether callbacks that are alike are one {@code Runnable}
    * @param collectsGarbage whether no handle is kept, and the garbage collector runs before the
    *     main script ends
+   * @param registersTwice whether a handler that does nothing is registered ahead of each real one
    */
-  public record Style(Thrown thrown, boolean sharesBodies, boolean collectsGarbage) {
+  public record Style(
+      Thrown thrown, boolean sharesBodies, boolean collectsGarbage, boolean registersTwice) {
     /** The usual way. */
-    public static final Style PLAIN = new Style(Thrown.PLAIN, false, false);
+    public static final Style PLAIN = new Style(Thrown.PLAIN, false, false, false);
   }
+
+  private static final Consumer<Throwable> IGNORES = error -> {};
 
   private final Scenario scenario;
   private final EventLoop loop;
@@ -59,11 +63,13 @@ public final class Player {
   private final PackedEvents.Builder events;
   private final int[] runs;
   private final @Nullable Handle[] handles;
-  private final Thrown thrown;
-  private final boolean collectsGarbage;
+  private final Style style;
   private final @Nullable SharedBodies shared;
   private volatile @Nullable Thread mainThread;
   private volatile boolean stopped;
+
+  /** Whether the handler that is about to begin was given another object than was thrown. */
+  private volatile boolean gotOtherObject;
 
   /** Set with no call, since it may be that the stack is full. */
   public volatile @Nullable StackOverflowError overflow;
@@ -77,8 +83,7 @@ public final class Player {
     this.events = new PackedEvents.Builder(scenario.size());
     this.runs = new int[scenario.size()];
     this.handles = new Handle[scenario.size()];
-    this.thrown = style.thrown();
-    this.collectsGarbage = style.collectsGarbage();
+    this.style = style;
     this.shared = style.sharesBodies() ? new SharedBodies(scenario, this::run) : null;
   }
 
@@ -140,9 +145,8 @@ public final class Player {
       if (!listener.begins(id, run)) {
         return null;
       }
-      note(
-          Thread.currentThread().equals(mainThread) ? Event.Type.BEGIN : Event.Type.BEGIN_ELSEWHERE,
-          id);
+      note(howItBegins(), id);
+      gotOtherObject = false;
     }
     Throwable toThrow = null;
     try {
@@ -155,7 +159,7 @@ public final class Player {
         listener.reaches(index, step);
         perform(id, step);
         if (step.op() == Step.Op.SCHEDULE && scenario.kind(step.value()) == Kind.ERROR) {
-          toThrow = thrown.forHandler(step.value());
+          toThrow = style.thrown().forHandler(step.value());
         }
       }
     } catch (StackOverflowError full) {
@@ -168,7 +172,7 @@ public final class Player {
       // A callback that ran inside this one threw it.
       toThrow = error;
     }
-    if (collectsGarbage && id == 0) {
+    if (style.collectsGarbage() && id == 0) {
       Arrays.fill(handles, null);
       System.gc();
     }
@@ -177,15 +181,31 @@ public final class Player {
     return toThrow;
   }
 
+  private Event.Type howItBegins() {
+    if (!Thread.currentThread().equals(mainThread)) {
+      return Event.Type.BEGIN_ELSEWHERE;
+    }
+    return gotOtherObject ? Event.Type.BEGIN_WITH_OTHER_OBJECT : Event.Type.BEGIN;
+  }
+
+  private <T> void register(Consumer<T> method, T idleHandler, T handler) {
+    if (style.registersTwice()) {
+      method.accept(idleHandler);
+    }
+    method.accept(handler);
+  }
+
   private void installHandlers() {
     if (scenario.handlesErrors()) {
-      loop.onError(this::handle);
+      register(loop::onError, IGNORES, this::handle);
     }
     if (scenario.handlesRejections()) {
-      loop.onUnhandledRejection(this::handle);
+      register(loop::onUnhandledRejection, IGNORES, this::handle);
     }
     if (scenario.hearsOfLateHandling()) {
-      loop.onRejectionHandled(
+      register(
+          loop::onRejectionHandled,
+          IGNORES,
           reason -> {
             ScenarioError own = scenarioErrorIn(reason);
             if (own == null || scenario.callback(own.handler).runs().size() > 1) {
@@ -199,7 +219,10 @@ public final class Player {
     ScenarioError own = scenarioErrorIn(error);
     if (own == null) {
       listener.fails(error);
-    } else if (shared != null) {
+      return;
+    }
+    gotOtherObject = own.thrown != error;
+    if (shared != null) {
       shared.handle(own.handler);
     } else {
       run(own.handler);
@@ -211,7 +234,7 @@ public final class Player {
     return scenarioErrorIn(error) != null;
   }
 
-  /** Loops often wrap what a callback throws. */
+  /** The scenario's own error, which {@code run} may have wrapped. */
   private static @Nullable ScenarioError scenarioErrorIn(Throwable error) {
     for (Throwable cause = error; cause != null; cause = cause.getCause()) {
       if (cause instanceof ScenarioError own) {
@@ -281,9 +304,10 @@ public final class Player {
           handles[id] =
               returned(
                   "reject",
-                  loop.reject(shared == null ? thrown.forHandler(id) : shared.reasonOf(id)));
-      case BEFORE_EXIT -> loop.onBeforeExit(body);
-      case EXIT -> loop.onExit(body);
+                  loop.reject(
+                      shared == null ? style.thrown().forHandler(id) : shared.reasonOf(id)));
+      case BEFORE_EXIT -> register(loop::onBeforeExit, () -> {}, body);
+      case EXIT -> register(loop::onExit, () -> {}, body);
       case MAIN, ERROR -> {}
     }
   }

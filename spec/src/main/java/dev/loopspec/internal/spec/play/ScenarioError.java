@@ -5,6 +5,9 @@ final class ScenarioError extends RuntimeException {
   /** The callback that says what the handler does with it. */
   final int handler;
 
+  /** The object that the scenario throws: this error, or one of another class that wraps it. */
+  Throwable thrown = this;
+
   ScenarioError(int handler) {
     super("thrown on purpose by a loopspec scenario", null, false, false);
     this.handler = handler;

@@ -29,7 +29,10 @@ public enum Thrown {
 
   Throwable forHandler(int handler) {
     ScenarioError own = new ScenarioError(handler);
-    return outer == null ? own : outer.apply(String.valueOf(own.getMessage())).initCause(own);
+    if (outer != null) {
+      own.thrown = outer.apply(String.valueOf(own.getMessage())).initCause(own);
+    }
+    return own.thrown;
   }
 
   /** The name of its class. */

@@ -11,6 +11,7 @@ import java.io.IOException;
 import java.io.InputStream;
 import java.nio.charset.StandardCharsets;
 import java.util.List;
+import java.util.Locale;
 import java.util.Optional;
 import java.util.Set;
 import java.util.function.Consumer;
@@ -57,6 +58,15 @@ class CheckerTest {
                   .reasons();
           assertEquals(parts[0], reasons.get(reasons.size() - 1).id(), line);
         });
+  }
+
+  @Test
+  void everyRuleHasOneDefinitionAndTheGroupThatItsIdNames() {
+    assertEquals(Stream.of(RuleId.values()).map(RuleId::rule).toList(), Rulebook.all());
+    for (RuleId id : RuleId.values()) {
+      assertEquals(id.name(), id.rule().id().toUpperCase(Locale.ROOT).replaceAll("[.-]", "_"));
+      assertTrue(id.name().startsWith(id.group() + "_"), id.name());
+    }
   }
 
   @Test

@@ -20,7 +20,8 @@ final class Traces {
    * {@code @5.5} sets the time in ms, {@code +a:timeout:5} schedules, {@code -a} cancels, {@code
    * ~a} refreshes, {@code !a} unrefs and {@code ^a} refs. A last run of "ended" or "stalled" is the
    * ending. A time before the letter is when the run begins. A trace that starts with "[none]" has
-   * no handlers, and one with "[late]" hears of late handling. {@code a'} begins on another thread.
+   * no handlers, and one with "[late]" hears of late handling. {@code a'} begins on another thread,
+   * and {@code a?} is a handler that gets another object than was thrown.
    */
   static Trace parse(String text) {
     List<Callback> callbacks = new ArrayList<>(List.of(Callback.of(Kind.MAIN)));
@@ -59,11 +60,13 @@ final class Traces {
                       .get(op),
                   names.indexOf(parts[0]),
                   now));
-        } else if (names.contains(word.replace("'", ""))) {
-          running = names.indexOf(word.replace("'", ""));
+        } else if (names.contains(word.replaceAll("['?]", ""))) {
+          running = names.indexOf(word.replaceAll("['?]", ""));
           events.add(
               Event.at(
-                  word.endsWith("'") ? Event.Type.BEGIN_ELSEWHERE : Event.Type.BEGIN,
+                  word.endsWith("'")
+                      ? Event.Type.BEGIN_ELSEWHERE
+                      : word.endsWith("?") ? Event.Type.BEGIN_WITH_OTHER_OBJECT : Event.Type.BEGIN,
                   running,
                   now));
         } else {
