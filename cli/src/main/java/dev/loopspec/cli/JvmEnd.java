@@ -2,7 +2,7 @@ package dev.loopspec.cli;
 
 import dev.loopspec.cli.terminal.Exit;
 import dev.loopspec.internal.conformance.text.Escape;
-import dev.loopspec.internal.harness.OutOfMemory;
+import dev.loopspec.internal.harness.Errors;
 import dev.loopspec.spi.LoopClock;
 import java.io.FileDescriptor;
 import java.io.FileOutputStream;
@@ -18,12 +18,12 @@ final class JvmEnd implements Thread.UncaughtExceptionHandler {
 
   private final FileOutputStream errors = new FileOutputStream(FileDescriptor.err);
   private final byte[] outOfMemory =
-      (OutOfMemory.MESSAGE + System.lineSeparator()).getBytes(StandardCharsets.UTF_8);
+      (Errors.OUT_OF_MEMORY + System.lineSeparator()).getBytes(StandardCharsets.UTF_8);
   private final Runtime jvm = Runtime.getRuntime();
 
   /** Loading a class takes memory, so the way out is tried while there is some. */
   JvmEnd() {
-    var unused = OutOfMemory.caused(new OutOfMemoryError());
+    var unused = Errors.isOutOfMemory(new OutOfMemoryError());
     write(0);
     Thread hook = new Thread(() -> {});
     jvm.addShutdownHook(hook);
@@ -32,7 +32,7 @@ final class JvmEnd implements Thread.UncaughtExceptionHandler {
 
   @Override
   public synchronized void uncaughtException(Thread thread, Throwable error) {
-    if (OutOfMemory.caused(error)) {
+    if (Errors.isOutOfMemory(error)) {
       write(outOfMemory.length);
       jvm.halt(Exit.UNDECIDED);
     }

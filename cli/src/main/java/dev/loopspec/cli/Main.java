@@ -7,7 +7,7 @@ import dev.loopspec.cli.rules.RulesCommand;
 import dev.loopspec.cli.terminal.Exit;
 import dev.loopspec.internal.conformance.text.Escape;
 import dev.loopspec.internal.fixtures.BadInputException;
-import dev.loopspec.internal.harness.OutOfMemory;
+import dev.loopspec.internal.harness.Errors;
 import dev.loopspec.internal.harness.UnusableSubjectException;
 import dev.loopspec.internal.recorder.GapInSpecException;
 import java.io.PrintStream;
@@ -93,7 +93,7 @@ public final class Main {
   }
 
   private static int report(Throwable error, PrintWriter err) {
-    if (OutOfMemory.caused(error)) {
+    if (Errors.isOutOfMemory(error)) {
       throw new OutOfMemoryError();
     }
     boolean isInput =

@@ -67,6 +67,37 @@ class HonestVerdictTest {
   }
 
   @Test
+  @Tag("slow")
+  void aHangThatHappensOnceIsReported() {
+    check(OddLoops.HangsOnFirstUse.class, "--scenarios", 10)
+        .exits(1)
+        .says("callbacks.calls-return broken")
+        .says("It went wrong in 1 of 9 runs.")
+        .says("HangsOnFirstUse.nextTick");
+  }
+
+  @Test
+  void loopsThatShareStateAreToldSoAndNoRuleIsBlamed() {
+    Run run = check(OddLoops.SharesItsQueue.class, "--json").exits(1).says("the loops share state");
+    assertEquals(List.of(), run.rulesWith("broken"));
+    assertEquals(List.of(), run.rulesWith("held"));
+    check(OddLoops.SharesItsQueue.class, "--parallelism", 1, "--only", "drain.ticks-in-order")
+        .exits(0);
+  }
+
+  @Test
+  @Tag("slow")
+  void aLoopWithSeveralMistakesGetsAboutOneFailureForEach() {
+    Run run = check(SevenMistakes.Adapter.class, "--scenarios", 100).exits(1);
+    run.says("check.after-poll (follows from timers.clock-read-once)")
+        .says("The same mistake seems to break poll.ready-io-runs.");
+    // One queue for ticks and microtasks breaks two rules apart, and it also stops on an interrupt
+    // flag.
+    assertEquals(
+        9, run.out().lines().filter(line -> line.endsWith("broken (MUST)")).count(), run.out());
+  }
+
+  @Test
   void aRuleLeftOpenIsNoPassEvenBesideADifference() {
     Run run =
         check(OddLoops.Blurred.class, "--only", "close.newest-first,timers.not-early", "--json")
@@ -145,23 +176,11 @@ class HonestVerdictTest {
   @Test
   @Tag("mocks")
   void theReferenceLoopConformsWithTheTimerOfWindows() throws Exception {
-    Path mock = folder.resolve("timer.so");
-    assertEquals(
-        0,
-        new ProcessBuilder(
-                "cc",
-                "-shared",
-                "-fPIC",
-                "-o",
-                mock.toString(),
-                Run.ROOT.resolve("scripts/mocks/windows-timer.c").toString(),
-                "-ldl")
-            .start()
-            .waitFor());
+    String mock = Run.mock(folder, "windows-timer");
     Run run =
         Run.inJvm(
                 folder,
-                process -> process.environment().put("LD_PRELOAD", mock.toString()),
+                process -> process.environment().put("LD_PRELOAD", mock),
                 "check",
                 "--strict",
                 "--json")

@@ -6,14 +6,22 @@ import dev.loopspec.spi.EventLoop;
 import dev.loopspec.spi.Handle;
 import dev.loopspec.spi.LoopClock;
 import java.io.IOException;
+import java.io.UncheckedIOException;
+import java.nio.channels.Selector;
 import java.time.Duration;
 import java.util.ArrayDeque;
 import java.util.ArrayList;
 import java.util.Collections;
 import java.util.List;
+import java.util.Objects;
 import java.util.Queue;
 import java.util.Set;
+import java.util.concurrent.ConcurrentLinkedQueue;
+import java.util.concurrent.Semaphore;
+import java.util.concurrent.atomic.AtomicBoolean;
+import java.util.concurrent.atomic.AtomicInteger;
 import java.util.concurrent.atomic.AtomicLong;
+import java.util.stream.Stream;
 
 /** Loops that are odd in ways that no order shows. */
 final class OddLoops {
@@ -134,6 +142,96 @@ final class OddLoops {
     @Override
     public void nextTick(Runnable callback) {
       throw new OutOfMemoryError();
+    }
+  }
+
+  /** The first tick in the JVM deadlocks, as a faulty lazy start would. */
+  static final class HangsOnFirstUse extends Right {
+    private static final AtomicBoolean IS_FIRST = new AtomicBoolean(true);
+
+    @Override
+    public void nextTick(Runnable callback) {
+      if (IS_FIRST.getAndSet(false)) {
+        new Semaphore(0).acquireUninterruptibly();
+      }
+      super.nextTick(callback);
+    }
+  }
+
+  /** All loops have one queue of ticks. Each waits a moment before its drain, so that they meet. */
+  static final class SharesItsQueue implements EventLoop {
+    private static final Queue<Runnable> TICKS = new ConcurrentLinkedQueue<>();
+
+    @Override
+    public Set<Capability> capabilities() {
+      return Set.of(Capability.TICK, Capability.ENDS_WHEN_IDLE);
+    }
+
+    @Override
+    public void run(Runnable main) {
+      main.run();
+      LoopClock.SYSTEM.block(Duration.ofMillis(30));
+      Stream.generate(TICKS::poll).takeWhile(Objects::nonNull).forEach(Runnable::run);
+    }
+
+    @Override
+    public void nextTick(Runnable callback) {
+      TICKS.add(callback);
+    }
+  }
+
+  /** Right, and holds 32 MB, as a pool of buffers would. */
+  static final class HoldsMemory extends Right {
+    final byte[] arena = new byte[32 << 20];
+  }
+
+  /** Right, and holds 16 descriptors until it is closed. */
+  static final class HoldsDescriptors extends Right {
+    private final List<Selector> selectors = new ArrayList<>();
+
+    HoldsDescriptors() throws IOException {
+      try {
+        while (selectors.size() < 8) {
+          selectors.add(Selector.open());
+        }
+      } catch (IOException error) {
+        close();
+        throw error;
+      }
+    }
+
+    @Override
+    public void close() {
+      super.close();
+      for (Selector selector : selectors) {
+        try {
+          selector.close();
+        } catch (IOException error) {
+          throw new UncheckedIOException(error);
+        }
+      }
+    }
+  }
+
+  /** Right, but a call stands still for 4 s whenever more than 40 loops are running. */
+  static final class SlowInACrowd extends Right {
+    private static final AtomicInteger RUNNING = new AtomicInteger();
+
+    @Override
+    public void run(Runnable main) {
+      RUNNING.incrementAndGet();
+      try {
+        LoopClock.SYSTEM.block(Duration.ofMillis(200));
+        super.run(main);
+      } finally {
+        RUNNING.decrementAndGet();
+      }
+    }
+
+    @Override
+    public Handle setTimeout(Runnable callback, Duration delay) {
+      LoopClock.SYSTEM.block(Duration.ofSeconds(RUNNING.get() > 40 ? 4 : 0));
+      return super.setTimeout(callback, delay);
     }
   }
 

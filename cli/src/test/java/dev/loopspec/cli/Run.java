@@ -70,6 +70,18 @@ public record Run(int status, String out, String err) {
     }
   }
 
+  /** Compiles one of scripts/mocks into the folder, and returns the value for LD_PRELOAD. */
+  public static String mock(Path folder, String name) throws IOException, InterruptedException {
+    String library = folder.resolve(name + ".so").toString();
+    String source = ROOT.resolve("scripts/mocks/" + name + ".c").toString();
+    assertEquals(
+        0,
+        new ProcessBuilder("cc", "-shared", "-fPIC", "-o", library, source, "-ldl")
+            .start()
+            .waitFor());
+    return library;
+  }
+
   /** Where scripts/fetch-node puts it. */
   public static String node(int major) {
     return ROOT.resolve(".runtimes/node-" + major + "/bin/node").toString();

@@ -1,8 +1,8 @@
 package dev.loopspec.random;
 
 import dev.loopspec.api.PublicApi;
-import dev.loopspec.internal.conformance.random.RandomScenarios;
-import dev.loopspec.internal.conformance.random.Shrinking;
+import dev.loopspec.internal.conformance.plan.random.RandomScenarios;
+import dev.loopspec.internal.conformance.programs.Shrinking;
 import dev.loopspec.internal.harness.Subject;
 import dev.loopspec.scenario.Scenario;
 import dev.loopspec.spi.Capability;

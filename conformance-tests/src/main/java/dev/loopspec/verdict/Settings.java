@@ -1,13 +1,14 @@
 package dev.loopspec.verdict;
 
 import dev.loopspec.api.PublicApi;
-import dev.loopspec.internal.conformance.options.Options;
 import dev.loopspec.internal.spec.check.Rulebook;
+import dev.loopspec.rules.Rule;
 import java.nio.file.Path;
 import java.util.Arrays;
 import java.util.List;
 import java.util.Optional;
 import java.util.OptionalInt;
+import java.util.Set;
 import java.util.function.Consumer;
 import java.util.stream.Collectors;
 import java.util.stream.Stream;
@@ -18,28 +19,44 @@ public final class Settings {
   /** The most random scenarios in one check. */
   public static final int MOST_SCENARIOS = 1_000_000;
 
+  /** The number of random scenarios unless it is set. */
+  public static final int DEFAULT_SCENARIOS = 2000;
+
+  private static final int THOROUGH_SCENARIOS = 100_000;
   private static final int MOST_SIDE_BY_SIDE = 1024;
 
-  private final Options options;
+  private boolean strict;
+  private boolean thorough;
+  private boolean requireAll;
+  private long seed = 1;
+  private OptionalInt scenarios = OptionalInt.empty();
+  private OptionalInt parallelism = OptionalInt.empty();
+  private Set<Rule> knownBroken = Set.of();
+  private List<String> only = List.of();
+  private Optional<Path> replay = Optional.empty();
+  private Optional<Path> fixtures = Optional.empty();
 
-  private Settings(Options options) {
-    this.options = options;
-  }
+  private Settings() {}
 
   /** Every bundled fixture and 2,000 random scenarios of seed 1. */
   public static Settings defaults() {
-    return new Settings(new Options());
+    return new Settings();
   }
 
-  /** For the kit itself; no part of the API. */
-  public Options options() {
-    return new Options(options);
-  }
-
-  private Settings with(Consumer<Options> change) {
-    Options copy = options();
+  private Settings with(Consumer<Settings> change) {
+    Settings copy = new Settings();
+    copy.strict = strict;
+    copy.thorough = thorough;
+    copy.requireAll = requireAll;
+    copy.seed = seed;
+    copy.scenarios = scenarios;
+    copy.parallelism = parallelism;
+    copy.knownBroken = knownBroken;
+    copy.only = only;
+    copy.replay = replay;
+    copy.fixtures = fixtures;
     change.accept(copy);
-    return new Settings(copy);
+    return copy;
   }
 
   /** Whether differing from a SHOULD rule fails the check. */
@@ -47,10 +64,7 @@ public final class Settings {
     return with(copy -> copy.strict = on);
   }
 
-  /**
-   * Whether lacking any capability up to {@code EXIT} fails the check. Newer ones are never
-   * required.
-   */
+  /** Whether lacking a capability fails the check. A Java loop is not asked for promises. */
   public Settings requireAll(boolean on) {
     return with(copy -> copy.requireAll = on);
   }
@@ -103,6 +117,56 @@ public final class Settings {
   /** Also plays the fixtures in this folder. */
   public Settings fixtures(Path folder) {
     return with(copy -> copy.fixtures = Optional.of(folder));
+  }
+
+  /** Whether SHOULD rules fail the check. */
+  public boolean isStrict() {
+    return strict;
+  }
+
+  /** Whether the check goes much further than usual. */
+  public boolean isThorough() {
+    return thorough;
+  }
+
+  /** Whether a missing capability fails the check. */
+  public boolean requiresAll() {
+    return requireAll;
+  }
+
+  /** The seed of the random scenarios. */
+  public long getSeed() {
+    return seed;
+  }
+
+  /** How many random scenarios are played. */
+  public int getScenarios() {
+    return scenarios.orElse(thorough ? THOROUGH_SCENARIOS : DEFAULT_SCENARIOS);
+  }
+
+  /** How many loops run side by side; empty if the kit decides. */
+  public OptionalInt getParallelism() {
+    return parallelism;
+  }
+
+  /** The rules that are listed as known to be broken. */
+  public Set<Rule> getKnownBroken() {
+    return knownBroken;
+  }
+
+  /** The rules, fixtures and axes that are singled out; empty for a whole check. */
+  public List<String> getOnly() {
+    return only;
+  }
+
+  /** The saved scenario to play, if any. */
+  public Optional<Path> getReplay() {
+    return replay;
+  }
+
+  /** The folder of the user's own fixtures, if any. */
+  public Optional<Path> getFixtures() {
+    return fixtures;
   }
 
   private static int within(String name, int value, int least, int most) {

@@ -134,7 +134,7 @@ public final class AxisFaults {
           new Fault(
               "a second thread spins",
               "poll.sleeps-when-idle",
-              "of processor time",
+              "of CPU time",
               () ->
                   new PlainLoop() {
                     @Override

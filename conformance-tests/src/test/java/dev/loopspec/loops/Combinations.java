@@ -12,6 +12,7 @@ import java.util.concurrent.CompletableFuture;
 import java.util.concurrent.Executors;
 import java.util.concurrent.ScheduledExecutorService;
 import java.util.concurrent.atomic.AtomicReference;
+import java.util.function.Consumer;
 import java.util.function.Supplier;
 
 /** Loops for testing the kit's own behaviour. */
@@ -83,12 +84,51 @@ public final class Combinations {
         };
   }
 
-  /** Says that it has every capability, as loops do that were written before the newest. */
+  /** Says that it has every capability, though it lacks two. */
   public static EventLoop claimingAll() {
     return new PlainLoop() {
       @Override
       public Set<Capability> capabilities() {
         return EnumSet.allOf(Capability.class);
+      }
+    };
+  }
+
+  /** Forgets the error handler once it has called it, and if asked the other handlers too. */
+  public static EventLoop usingHandlersOnce(boolean all) {
+    return new PlainLoop() {
+      @Override
+      void fail(Throwable error) {
+        super.fail(error);
+        errorHandler = null;
+      }
+
+      @Override
+      public void onUnhandledRejection(Consumer<Throwable> handler) {
+        rejectionHandler =
+            reason -> {
+              rejectionHandler = all ? null : rejectionHandler;
+              handler.accept(reason);
+            };
+      }
+
+      @Override
+      public void onBeforeExit(Runnable handler) {
+        beforeExit =
+            () -> {
+              beforeExit = all ? null : beforeExit;
+              handler.run();
+            };
+      }
+    };
+  }
+
+  /** Goes by deadlines that it keeps in whole milliseconds, so that many of them tie. */
+  public static EventLoop byWholeMilliseconds() {
+    return new PlainLoop() {
+      @Override
+      void arm(Task timer, long start) {
+        super.arm(timer, start / MS * MS);
       }
     };
   }

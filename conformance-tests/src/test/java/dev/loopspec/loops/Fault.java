@@ -43,6 +43,7 @@ public record Fault(
             PhaseFaults.ALL,
             EndingFaults.ALL,
             LimitFaults.ALL,
+            ContractFaults.ALL,
             NaturalAlternatives.ALL)
         .flatMap(List::stream)
         .toList();
@@ -56,6 +57,13 @@ public record Fault(
             "complete I/O runs inline",
             "scheduling from a timer deadlocks",
             "poll spins",
+            "a tick queued at exit is left for the next loop on the thread",
+            "an error handler is left for the next loop on the thread",
+            "close runs the close callbacks itself",
+            "close makes run throw",
+            "an interrupt flag ends the loop",
+            "an interrupt flag makes poll spin",
+            "poll waits by a stale clock",
             "poll sleeps in slices of 10 ms");
     return all().stream().filter(fault -> !realOnly.contains(fault.name)).toList();
   }

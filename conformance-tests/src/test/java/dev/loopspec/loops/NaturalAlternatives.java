@@ -191,7 +191,7 @@ final class NaturalAlternatives {
           new Fault(
               "poll spins",
               "poll.sleeps-when-idle",
-              "of processor time",
+              "of CPU time",
               () ->
                   new PlainLoop() {
                     @Override
@@ -210,6 +210,7 @@ final class NaturalAlternatives {
                   new PlainLoop() {
                     @Override
                     void sleep(long nanos) {
+                      var unused = Thread.interrupted();
                       clock.block(Duration.ofMillis(10));
                     }
                   }));

@@ -190,6 +190,7 @@ public class PlainLoop implements EventLoop {
     if (clock instanceof VirtualRun virtual) {
       virtual.sleep(nanos);
     } else {
+      var unused = Thread.interrupted();
       LockSupport.parkNanos(nanos);
     }
   }

@@ -1,11 +1,15 @@
 package dev.loopspec.loops;
 
 import dev.loopspec.internal.harness.Conditions;
+import dev.loopspec.internal.harness.Observation;
+import dev.loopspec.internal.harness.Playing;
 import dev.loopspec.internal.harness.Subject;
+import dev.loopspec.internal.harness.Watchdog;
 import dev.loopspec.scenario.Scenario;
 import dev.loopspec.scenario.Trace;
 import dev.loopspec.spi.Capability;
 import dev.loopspec.spi.EventLoop;
+import java.time.Duration;
 import java.util.EnumSet;
 import java.util.Set;
 import java.util.function.Supplier;
@@ -28,8 +32,24 @@ public record VirtualSubject(Supplier<EventLoop> loops) implements Subject {
   }
 
   @Override
-  public Trace play(Scenario scenario, Conditions conditions) {
-    return VirtualRun.play((PlainLoop) loops.get(), scenario, conditions, () -> 0);
+  public Playing start(Scenario scenario, Conditions conditions) {
+    return new Over(VirtualRun.play((PlainLoop) loops.get(), scenario, conditions, () -> 0));
+  }
+
+  /** In virtual time a run is over as soon as it is started, even one that hangs. */
+  private record Over(Trace trace) implements Playing {
+    @Override
+    public boolean awaitEnd(Duration time) {
+      return true;
+    }
+
+    @Override
+    public Observation observe(Watchdog.Result result) {
+      return Observation.of(trace);
+    }
+
+    @Override
+    public void close() {}
   }
 
   @Override

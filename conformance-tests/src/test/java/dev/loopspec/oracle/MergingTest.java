@@ -2,7 +2,7 @@ package dev.loopspec.oracle;
 
 import static org.junit.jupiter.api.Assertions.assertEquals;
 
-import dev.loopspec.internal.conformance.text.ScriptPrinter;
+import dev.loopspec.internal.conformance.programs.ScriptPrinter;
 import dev.loopspec.random.Scenarios;
 import dev.loopspec.scenario.Scenario;
 import dev.loopspec.spi.Capability;

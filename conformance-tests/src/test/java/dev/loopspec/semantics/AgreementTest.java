@@ -4,8 +4,8 @@ import static org.junit.jupiter.api.Assertions.assertEquals;
 import static org.junit.jupiter.api.Assertions.assertFalse;
 import static org.junit.jupiter.api.Assertions.assertTrue;
 
-import dev.loopspec.internal.conformance.random.RandomScenarios;
-import dev.loopspec.internal.conformance.text.ScriptPrinter;
+import dev.loopspec.internal.conformance.plan.random.RandomScenarios;
+import dev.loopspec.internal.conformance.programs.ScriptPrinter;
 import dev.loopspec.internal.spec.check.Checker;
 import dev.loopspec.internal.spec.check.Rulebook;
 import dev.loopspec.oracle.Judgement;

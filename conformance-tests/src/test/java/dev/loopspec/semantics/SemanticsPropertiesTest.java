@@ -3,7 +3,7 @@ package dev.loopspec.semantics;
 import static org.junit.jupiter.api.Assertions.assertEquals;
 import static org.junit.jupiter.api.Assertions.assertTrue;
 
-import dev.loopspec.internal.conformance.text.ScriptPrinter;
+import dev.loopspec.internal.conformance.programs.ScriptPrinter;
 import dev.loopspec.internal.fixtures.Fixture;
 import dev.loopspec.internal.fixtures.FixtureJson;
 import dev.loopspec.internal.harness.Subject;

@@ -3,10 +3,10 @@ package dev.loopspec.semantics;
 import static org.junit.jupiter.api.Assertions.assertEquals;
 import static org.junit.jupiter.api.Assertions.assertTrue;
 
+import dev.loopspec.internal.conformance.Check;
 import dev.loopspec.internal.conformance.report.FailureText;
-import dev.loopspec.internal.conformance.verdict.Kit;
-import dev.loopspec.internal.conformance.verdict.Status;
-import dev.loopspec.internal.conformance.verdict.Verdict;
+import dev.loopspec.internal.conformance.report.Status;
+import dev.loopspec.internal.conformance.report.Verdict;
 import dev.loopspec.loops.Fault;
 import dev.loopspec.loops.PlainLoop;
 import dev.loopspec.loops.VirtualSubject;
@@ -30,7 +30,7 @@ class VirtualFaultsTest {
   }
 
   private static Verdict check(Supplier<EventLoop> loops) {
-    return Kit.check(new VirtualSubject(loops), Settings.defaults().scenarios(100).seed(3));
+    return Check.run(new VirtualSubject(loops), Settings.defaults().scenarios(100).seed(3));
   }
 
   @ParameterizedTest

@@ -1,13 +1,13 @@
 package dev.loopspec.kit;
 
+import dev.loopspec.internal.conformance.Check;
 import dev.loopspec.internal.conformance.output.Outputs;
+import dev.loopspec.internal.conformance.report.FailureReport;
+import dev.loopspec.internal.conformance.report.Status;
 import dev.loopspec.internal.conformance.report.Summary;
-import dev.loopspec.internal.conformance.verdict.Failure;
-import dev.loopspec.internal.conformance.verdict.Kit;
-import dev.loopspec.internal.conformance.verdict.Status;
-import dev.loopspec.internal.conformance.verdict.Verdict;
+import dev.loopspec.internal.conformance.report.Verdict;
 import dev.loopspec.internal.fixtures.BadInputException;
-import dev.loopspec.internal.harness.OutOfMemory;
+import dev.loopspec.internal.harness.Errors;
 import dev.loopspec.internal.harness.Subject;
 import dev.loopspec.internal.harness.UnusableSubjectException;
 import dev.loopspec.verdict.Settings;
@@ -28,19 +28,19 @@ final class Findings {
     Verdict verdict;
     try {
       verdict =
-          Kit.check(
+          Check.run(
               subject,
               PropertySettings.apply(settings.get(), System.getProperties()),
               played -> {});
     } catch (BadInputException | IllegalArgumentException | UnusableSubjectException unusable) {
       throw withoutStack("loopspec: " + unusable.getMessage());
     } catch (OutOfMemoryError full) {
-      throw withoutStack(OutOfMemory.MESSAGE);
+      throw withoutStack(Errors.OUT_OF_MEMORY);
     }
     Outputs outputs = new Outputs(build.outputFolder(), build::again);
     System.out.print("loopspec: " + Summary.of(verdict));
     System.out.println(outputs.page(verdict));
-    Function<Failure, String> message =
+    Function<FailureReport, String> message =
         failure -> "\n" + outputs.report(verdict.subject(), failure);
     return Stream.of(
             Stream.concat(
@@ -53,8 +53,15 @@ final class Findings {
         .toList();
   }
 
-  private static Finding of(Verdict.RuleResult result, Function<Failure, String> message) {
+  private static Finding of(Verdict.RuleResult result, Function<FailureReport, String> message) {
     String id = result.rule().id();
+    if (result.followsFrom().isPresent()) {
+      return new Finding(
+          id,
+          false,
+          false,
+          id + " is broken too, and is reported under " + result.followsFrom().get());
+    }
     return new Finding(
         id,
         result.status() == Status.HELD,
@@ -62,7 +69,7 @@ final class Findings {
         result.failure().map(message).orElse(id + " " + result.status() + ": " + result.reason()));
   }
 
-  private static Finding of(Verdict.FixtureResult result, Function<Failure, String> message) {
+  private static Finding of(Verdict.FixtureResult result, Function<FailureReport, String> message) {
     boolean fails = result.failure().isPresent();
     return new Finding(
         "fixture " + result.id(),

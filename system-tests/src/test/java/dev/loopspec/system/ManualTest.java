@@ -85,7 +85,7 @@ class ManualTest {
             "kit/src/test/java",
             "reference-impl/src/test/java/dev/loopspec/explore",
             "examples/engines/src/test/java",
-            "conformance-tests/src/test/java/dev/loopspec/internal/verdict",
+            "conformance-tests/src/test/java/dev/loopspec/internal/conformance",
             "reference-impl/src/test/java/dev/loopspec/oracle")) {
       try (Stream<Path> files = Files.walk(Run.ROOT.resolve(place))) {
         files

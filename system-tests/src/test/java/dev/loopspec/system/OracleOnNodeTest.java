@@ -3,8 +3,8 @@ package dev.loopspec.system;
 import static org.junit.jupiter.api.Assertions.assertEquals;
 
 import dev.loopspec.cli.Run;
-import dev.loopspec.internal.conformance.random.RandomScenarios;
-import dev.loopspec.internal.conformance.text.ScriptPrinter;
+import dev.loopspec.internal.conformance.plan.random.RandomScenarios;
+import dev.loopspec.internal.conformance.programs.ScriptPrinter;
 import dev.loopspec.internal.harness.runtime.JsRuntime;
 import dev.loopspec.internal.harness.runtime.RuntimeLauncher;
 import dev.loopspec.oracle.Judgement;

@@ -5,12 +5,11 @@ import static org.junit.jupiter.api.Assertions.assertFalse;
 import static org.junit.jupiter.api.Assertions.assertTrue;
 
 import dev.loopspec.cli.Run;
-import dev.loopspec.internal.conformance.axes.Axis;
-import dev.loopspec.internal.conformance.axes.Effort;
-import dev.loopspec.internal.conformance.axes.Probes;
-import dev.loopspec.internal.conformance.axes.Program;
-import dev.loopspec.internal.conformance.options.Options;
-import dev.loopspec.internal.conformance.text.ScriptPrinter;
+import dev.loopspec.internal.conformance.plan.axes.Axis;
+import dev.loopspec.internal.conformance.plan.axes.Effort;
+import dev.loopspec.internal.conformance.plan.axes.Probes;
+import dev.loopspec.internal.conformance.programs.Program;
+import dev.loopspec.internal.conformance.programs.ScriptPrinter;
 import dev.loopspec.internal.harness.Subject;
 import dev.loopspec.internal.harness.loop.LoopSubject;
 import dev.loopspec.oracle.Judgement;
@@ -27,7 +26,6 @@ import java.io.IOException;
 import java.nio.charset.StandardCharsets;
 import java.nio.file.Files;
 import java.nio.file.Path;
-import java.util.ArrayList;
 import java.util.EnumSet;
 import java.util.List;
 import java.util.stream.Stream;
@@ -77,7 +75,7 @@ class PrintedScriptsTest {
   /** A failure at size is shown as a loop, so the loop must do what its scenario does. */
   @Example
   void aProgramsScriptPrintsAnOrderOfItsScenario() throws IOException {
-    Options settings = Settings.defaults().scenarios(500).options();
+    Settings settings = Settings.defaults().scenarios(500);
     Subject subject = LoopSubject.of(ReferenceLoop::new);
     Probes probes = Probes.of(subject, EnumSet.allOf(Axis.class), Effort.of(settings, subject), 1);
     List<Program> programs =
@@ -88,29 +86,11 @@ class PrintedScriptsTest {
     int permitted = 0;
     for (Program program : programs) {
       List<String> lines = printedByNode(program.script());
-      Judgement judgement = Oracle.judge(labelled(program), lines);
+      Judgement judgement = Oracle.judge(program.printing(), lines);
       assertFalse(judgement instanceof Judgement.Forbidden, program.script() + lines + judgement);
       permitted += judgement instanceof Judgement.Permitted ? 1 : 0;
     }
     assertTrue(permitted > programs.size() * 9 / 10, permitted + " of " + programs.size());
-  }
-
-  private static Scenario labelled(Program program) {
-    Scenario scenario = program.scenario();
-    List<Callback> callbacks = new ArrayList<>(List.of(scenario.callback(0)));
-    for (int id = 1; id < scenario.size(); id++) {
-      Callback callback = scenario.callback(id);
-      List<List<Step>> runs = new ArrayList<>();
-      for (List<Step> run : callback.runs()) {
-        runs.add(
-            Stream.concat(
-                    Stream.of(Step.log(program.label(id, runs.size()))),
-                    run.stream().filter(step -> step.op() != Step.Op.LOG))
-                .toList());
-      }
-      callbacks.add(new Callback(callback.kind(), callback.delayMs(), runs));
-    }
-    return scenario.with(callbacks);
   }
 
   private static List<String> printedByNode(String text) throws IOException {

@@ -4,8 +4,8 @@ import static org.junit.jupiter.api.Assertions.assertEquals;
 import static org.junit.jupiter.api.Assertions.assertTrue;
 
 import dev.loopspec.cli.Run;
-import dev.loopspec.internal.conformance.random.RandomScenarios;
-import dev.loopspec.internal.conformance.text.ScriptPrinter;
+import dev.loopspec.internal.conformance.plan.random.RandomScenarios;
+import dev.loopspec.internal.conformance.programs.ScriptPrinter;
 import dev.loopspec.internal.harness.runtime.JsRuntime;
 import dev.loopspec.internal.harness.runtime.RuntimeLauncher;
 import dev.loopspec.internal.recorder.schedules.Printout;
@@ -56,12 +56,12 @@ class RandomScriptsTest {
                 Run.write(folder.resolve("a.cjs"), text),
                 runs -> runs < MOST_RUNS)) {
       study.search(pause);
-      study.incomplete().forEach(System.out::println);
+      study.gaps().forEach(System.out::println);
       return new Listing(
           study.outcomes().stream()
               .map(one -> Printout.texts(one.printout().stdout()))
               .collect(Collectors.toSet()),
-          study.incomplete().isEmpty());
+          study.gaps().isEmpty());
     }
   }
 

@@ -101,6 +101,59 @@ class RuntimesTest {
     assertTrue(run.rulesWith("held").contains("check.new-waits-a-turn"), run.out());
   }
 
+  private Run checkPatched(String patch, String only) {
+    Path file = Run.write(folder.resolve("patch.cjs"), patch);
+    return Run.of(
+            "check", "--runtime", "'" + Run.node(24) + "' --require '" + file + "'", "--only", only)
+        .exits(1);
+  }
+
+  @ParameterizedTest
+  @ValueSource(ints = {0, 1, 2})
+  void anEngineThatIsWrongOneTimeInThreeDoesNotConform(int wrongCall) {
+    String patch =
+        """
+        const all = Promise.all, fs = require('fs');
+        function takeNumber(number) {
+          try { fs.mkdirSync(`${__filename}.${number}`); return number; } catch { return takeNumber(number + 1); }
+        }
+        Promise.all = function (inputs) {
+          const result = all.call(this, inputs);
+          return takeNumber(0) %% 3 === %d ? result.then((values) => values) : result;
+        };
+        """
+            .formatted(wrongCall);
+    Run run = checkPatched(patch, "promises.steps").says("promises.steps broken");
+    assertTrue(run.out().matches("(?s).*It went wrong in [2-8] of 9 runs.*"), run.out());
+  }
+
+  @Test
+  void aScriptThatCrashesBreaksItsRule() {
+    checkPatched(
+            "Promise.prototype.finally = () => { throw new TypeError('not implemented'); };",
+            "promises.steps")
+        .says("promises.steps broken")
+        .says("TypeError: not implemented");
+  }
+
+  @Test
+  void aScriptThatPrintsTheWrongValuesDoesNotConform() {
+    Path patch =
+        Run.write(
+            folder.resolve("patch.cjs"),
+            "const real = setTimeout; globalThis.setTimeout = (callback, ms) => real(callback, ms);");
+    Run run =
+        Run.of(
+                "check",
+                "--runtime",
+                "'" + Run.node(24) + "' --require '" + patch + "'",
+                "--scenarios",
+                0,
+                "--json")
+            .exits(1);
+    assertEquals(List.of("callbacks.get-their-values"), run.rulesWith("broken"), run.out());
+  }
+
   @Test
   void anErrorNeedNotBeShownToEndTheLoop() {
     Path silent =

@@ -9,14 +9,14 @@ import com.fasterxml.jackson.databind.node.ObjectNode;
 import dev.loopspec.cli.terminal.Exit;
 import dev.loopspec.cli.terminal.Launcher;
 import dev.loopspec.cli.terminal.Terminal;
-import dev.loopspec.internal.conformance.axes.Reach;
+import dev.loopspec.internal.conformance.Check;
 import dev.loopspec.internal.conformance.output.Outputs;
-import dev.loopspec.internal.conformance.report.FailureText;
+import dev.loopspec.internal.conformance.plan.axes.Reach;
 import dev.loopspec.internal.conformance.report.Summary;
+import dev.loopspec.internal.conformance.report.Verdict;
 import dev.loopspec.internal.conformance.report.html.VerdictPage;
+import dev.loopspec.internal.conformance.text.Line;
 import dev.loopspec.internal.conformance.text.Shell;
-import dev.loopspec.internal.conformance.verdict.Kit;
-import dev.loopspec.internal.conformance.verdict.Verdict;
 import dev.loopspec.internal.fixtures.BadInputException;
 import dev.loopspec.internal.fixtures.ScenarioJson;
 import dev.loopspec.internal.harness.engine.EngineSubject;
@@ -152,12 +152,15 @@ public final class CheckCommand implements Callable<Integer> {
         terminal.print(toJson(verdict, outputs));
       } else {
         verdict.failed().stream()
-            .filter(Verdict.RuleResult::fails)
+            .filter(Verdict.RuleResult::failsByItself)
             .forEach(
                 result ->
                     terminal.print(
-                        outputs.report(verdict.subject(), result.failure().orElseThrow()) + "\n"));
-        terminal.print(Summary.of(verdict));
+                        Line.headed(
+                            Line.Tone.BAD,
+                            outputs.report(verdict.subject(), result.failure().orElseThrow())
+                                + "\n")));
+        terminal.print(Summary.lines(verdict));
       }
       int status = verdict.fails() ? Exit.VIOLATION : verdict.conforms() ? Exit.OK : Exit.UNDECIDED;
       try {
@@ -193,7 +196,7 @@ public final class CheckCommand implements Callable<Integer> {
   private Verdict check(Settings settings, IntConsumer progress) {
     if (engine != null) {
       String name = engine;
-      return Kit.check(
+      return Check.run(
           () ->
               new EngineSubject(
                   name,
@@ -203,7 +206,7 @@ public final class CheckCommand implements Callable<Integer> {
           progress);
     }
     if (runtime == null) {
-      return Kit.check(
+      return Check.run(
           () ->
               loop == null
                   ? LoopSubject.of(() -> new ReferenceLoop().withoutWarnings())
@@ -213,7 +216,7 @@ public final class CheckCommand implements Callable<Integer> {
     }
     String commandLine = runtime;
     try (RuntimeLauncher launcher = new RuntimeLauncher()) {
-      return Kit.check(() -> RuntimeSubject.of(launcher, commandLine), settings, progress);
+      return Check.run(() -> RuntimeSubject.of(launcher, commandLine), settings, progress);
     }
   }
 
@@ -258,6 +261,7 @@ public final class CheckCommand implements Callable<Integer> {
       if (result.known()) {
         rule.put("known", true);
       }
+      result.followsFrom().ifPresent(cause -> rule.put("followsFrom", cause.id()));
       if (!result.reason().isEmpty()) {
         rule.put("reason", result.reason());
       }
@@ -266,11 +270,11 @@ public final class CheckCommand implements Callable<Integer> {
           .ifPresent(
               failure ->
                   rule.put("message", outputs.report(verdict.subject(), failure))
-                      .put("what", FailureText.whatHappened(failure))
+                      .put("what", failure.what())
                       .put("fixture", failure.fixture().orElse(null))
                       .put("script", failure.script())
-                      .<ObjectNode>set("node", mapper.valueToTree(failure.nodeOrders()))
-                      .set("got", mapper.valueToTree(failure.got())));
+                      .<ObjectNode>set("node", mapper.valueToTree(failure.outputs().node()))
+                      .set("got", mapper.valueToTree(failure.outputs().got())));
     }
     top.set(
         "causes",

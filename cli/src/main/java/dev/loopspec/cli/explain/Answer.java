@@ -5,8 +5,8 @@ import com.fasterxml.jackson.databind.node.JsonNodeFactory;
 import com.fasterxml.jackson.databind.node.ObjectNode;
 import dev.loopspec.cli.terminal.Exit;
 import dev.loopspec.internal.conformance.spec.Spec;
+import dev.loopspec.internal.conformance.text.Line;
 import dev.loopspec.internal.fixtures.ScenarioJson;
-import dev.loopspec.internal.recorder.schedules.ScriptStudy;
 import dev.loopspec.rules.Rule;
 import java.time.Duration;
 import java.util.List;
@@ -22,13 +22,23 @@ import java.util.Optional;
  */
 record Answer(String finding, ObjectNode json, List<Listed> outputs, int status) {
 
+  Line.Tone tone() {
+    return status == Exit.OK
+        ? Line.Tone.GOOD
+        : status == Exit.VIOLATION ? Line.Tone.BAD : Line.Tone.DOUBTFUL;
+  }
+
   private static ObjectNode object() {
     return JsonNodeFactory.instance.objectNode();
   }
 
   /** A list of outputs, which holds for the runtimes that are named. */
   static Answer list(
-      String file, String runtimes, List<Listed> outputs, List<String> incomplete, Duration pause) {
+      String file,
+      List<String> runtimes,
+      List<Listed> outputs,
+      List<String> incomplete,
+      Duration pause) {
     String count = outputs.size() + (outputs.size() == 1 ? " output" : " outputs");
     String within = ", with pauses of up to " + pause.toMillis() + " ms in all";
     ObjectNode json =
@@ -38,8 +48,8 @@ record Answer(String finding, ObjectNode json, List<Listed> outputs, int status)
     outputs.forEach(output -> describe(output, all.addObject()));
     return incomplete.isEmpty()
         ? new Answer(
-            runtimes
-                + (runtimes.contains(" and ") ? " permit " : " permits ")
+            String.join(" and ", runtimes)
+                + (runtimes.size() > 1 ? " permit " : " permits ")
                 + count
                 + " for "
                 + file
@@ -63,8 +73,7 @@ record Answer(String finding, ObjectNode json, List<Listed> outputs, int status)
   }
 
   static String sentence(List<String> incomplete) {
-    return String.join("; it ", incomplete)
-        .replace(ScriptStudy.OUT_OF_TIME, ScriptStudy.OUT_OF_TIME + " (--time gives more)");
+    return String.join("; it ", incomplete);
   }
 
   static Answer permitted(String how, Listed output) {
@@ -103,9 +112,7 @@ record Answer(String finding, ObjectNode json, List<Listed> outputs, int status)
 
   private static void describe(Listed output, ObjectNode json) {
     output.lines().forEach(json.putArray("lines")::add);
-    json.put("pauseMs", output.pauseMs())
-        .put("seen", output.seen() + (output.replay().isEmpty() ? 0 : 1))
-        .put("steered", !output.replay().isEmpty());
+    json.put("pauseMs", output.pauseMs()).put("seen", output.seen());
     output.exit().ifPresent(status -> json.put("exit", status));
     if (!output.replay().isEmpty()) {
       json.put("replay", output.replay());

@@ -1,7 +1,9 @@
 package dev.loopspec.cli.explain;
 
+import dev.loopspec.internal.conformance.text.Line;
 import dev.loopspec.internal.fixtures.ScenarioJson;
 import dev.loopspec.oracle.Order;
+import java.util.ArrayList;
 import java.util.List;
 import java.util.Locale;
 
@@ -12,18 +14,27 @@ final class AnswerText {
 
   private AnswerText() {}
 
-  static String of(Answer answer, boolean isList) {
+  static List<Line> of(Answer answer, boolean isList) {
     List<Listed> outputs = answer.outputs();
-    StringBuilder out = new StringBuilder(answer.finding()).append('\n');
+    List<Line> lines = new ArrayList<>(Line.headed(answer.tone(), answer.finding()));
     for (int index = 0; index < Math.min(outputs.size(), MOST_IN_FULL); index++) {
       Listed output = outputs.get(index);
-      out.append(isList ? "\nOutput " + (index + 1) + ": " + note(output) + "\n" : "")
-          .append(table(output))
-          .append(output.command().isEmpty() ? "" : "Again: " + output.command() + "\n");
+      if (isList) {
+        lines.add(new Line(Line.Tone.PLAIN, ""));
+        lines.addAll(Line.headed(Line.Tone.HEADING, "Output " + (index + 1) + ": " + note(output)));
+      }
+      lines.addAll(
+          Line.headed(
+              Line.Tone.PLAIN,
+              table(output) + (output.command().isEmpty() ? "" : "Again: " + output.command())));
     }
-    return outputs.size() <= MOST_IN_FULL
-        ? out.toString()
-        : out + "\n" + (outputs.size() - MOST_IN_FULL) + " more are listed with --json.\n";
+    if (outputs.size() > MOST_IN_FULL) {
+      lines.addAll(
+          Line.headed(
+              Line.Tone.PLAIN,
+              "\n" + (outputs.size() - MOST_IN_FULL) + " more are listed with --json."));
+    }
+    return lines;
   }
 
   static String note(Listed output) {

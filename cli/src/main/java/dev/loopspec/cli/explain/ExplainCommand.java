@@ -4,7 +4,7 @@ import static java.util.Objects.requireNonNull;
 
 import dev.loopspec.cli.terminal.Launcher;
 import dev.loopspec.cli.terminal.Terminal;
-import dev.loopspec.internal.conformance.text.ScriptPrinter;
+import dev.loopspec.internal.conformance.programs.ScriptPrinter;
 import dev.loopspec.internal.conformance.text.Shell;
 import dev.loopspec.internal.fixtures.Fixture;
 import dev.loopspec.internal.fixtures.FixtureFolder;

@@ -42,7 +42,7 @@ final class FixtureAnswers {
       outputs.add(
           listed(output, note, output.order().flatMap(order -> race(outputs, order)).orElse("")));
     }
-    return Answer.list(file, RUNTIMES, outputs, orders.incomplete(), pause);
+    return Answer.list(file, List.of(RUNTIMES), outputs, orders.incomplete(), pause);
   }
 
   private static Listed listed(FixtureOrders.Output output, String note, String race) {

@@ -1,6 +1,7 @@
 package dev.loopspec.cli.explain;
 
 import dev.loopspec.internal.harness.runtime.JsRuntime;
+import dev.loopspec.internal.recorder.schedules.Gap;
 import dev.loopspec.internal.recorder.schedules.Outcome;
 import dev.loopspec.internal.recorder.schedules.Printout;
 import dev.loopspec.internal.recorder.schedules.ScriptStudy;
@@ -34,13 +35,19 @@ final class ScriptAnswers {
   }
 
   private static String names(Stream<ScriptStudy> some) {
-    return some.map(study -> study.runtime().name())
-        .distinct()
-        .collect(Collectors.joining(" and "));
+    return String.join(" and ", nameList(some));
+  }
+
+  private static List<String> nameList(Stream<ScriptStudy> some) {
+    return some.map(study -> study.runtime().name()).distinct().toList();
   }
 
   private List<String> incomplete() {
-    return studies.stream().flatMap(study -> study.incomplete().stream()).distinct().toList();
+    return studies.stream()
+        .flatMap(study -> study.gaps().stream())
+        .distinct()
+        .map(gap -> gap.text() + (gap.equals(Gap.OUT_OF_TIME) ? " (--time gives more)" : ""))
+        .toList();
   }
 
   /** Lists what searches that are over have found. */
@@ -61,7 +68,7 @@ final class ScriptAnswers {
                 index ->
                     listed(groups.get(index), race(index, groups), index < AnswerText.MOST_IN_FULL))
             .toList();
-    return Answer.list(file, names(studies.stream()), outputs, incomplete(), pause);
+    return Answer.list(file, nameList(studies.stream()), outputs, incomplete(), pause);
   }
 
   /** From 1; 0 if it is in none. */

@@ -4,6 +4,7 @@ import static java.util.Objects.requireNonNull;
 
 import dev.loopspec.cli.terminal.Exit;
 import dev.loopspec.cli.terminal.Terminal;
+import dev.loopspec.internal.conformance.text.Line;
 import dev.loopspec.internal.fixtures.BadInputException;
 import dev.loopspec.internal.fixtures.Fixture;
 import dev.loopspec.internal.fixtures.FixtureFolder;
@@ -143,14 +144,16 @@ public final class RecordCommand implements Callable<Integer> {
       Optional<Fixture> proved = problems.isEmpty() ? recordings.proved() : Optional.empty();
       if (proved.isEmpty()) {
         terminal.print(
-            "Incomplete: "
-                + file
-                + " "
-                + (problems.isEmpty()
-                    ? "prints in " + runtime.name() + " what its scenario does not permit"
-                    : String.join("; it ", problems))
-                + ". Nothing was written.\n"
-                + seen(printed));
+            Line.headed(
+                Line.Tone.DOUBTFUL,
+                "Incomplete: "
+                    + file
+                    + " "
+                    + (problems.isEmpty()
+                        ? "prints in " + runtime.name() + " what its scenario does not permit"
+                        : String.join("; it ", problems))
+                    + ". Nothing was written.\n"
+                    + seen(printed)));
         return Exit.UNDECIDED;
       }
       fixture = proved.get();
@@ -176,12 +179,14 @@ public final class RecordCommand implements Callable<Integer> {
             + (all.size() == 1 ? " order)" : " orders)"));
     if (!fixture.incomplete().isEmpty()) {
       terminal.print(
-          "Incomplete: "
-              + file
-              + " "
-              + String.join("; it ", fixture.incomplete())
-              + ". The fixture holds what was seen.\n"
-              + seen(all));
+          Line.headed(
+              Line.Tone.DOUBTFUL,
+              "Incomplete: "
+                  + file
+                  + " "
+                  + String.join("; it ", fixture.incomplete())
+                  + ". The fixture holds what was seen.\n"
+                  + seen(all)));
     }
     return fixture.incomplete().isEmpty() ? Exit.OK : Exit.UNDECIDED;
   }

@@ -50,7 +50,7 @@ final class ScriptRecording {
       if (study.printsTimesOrRandomValues()) {
         problems.add("prints something else on each run, as with times or random values");
       }
-      if (!study.incomplete().isEmpty()) {
+      if (!study.gaps().isEmpty()) {
         recordings.searchWasCut();
       }
       if (problems.isEmpty()) {

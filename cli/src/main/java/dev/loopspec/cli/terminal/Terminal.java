@@ -2,27 +2,20 @@ package dev.loopspec.cli.terminal;
 
 import com.fasterxml.jackson.databind.JsonNode;
 import dev.loopspec.internal.conformance.text.Escape;
+import dev.loopspec.internal.conformance.text.Line;
 import java.io.Console;
 import java.io.PrintWriter;
 import java.time.Duration;
+import java.util.List;
 import java.util.concurrent.Executors;
 import java.util.concurrent.ScheduledExecutorService;
 import java.util.concurrent.TimeUnit;
-import java.util.regex.Pattern;
 import picocli.CommandLine;
 
 /**
  * Results on standard output and progress on standard error; colour and progress only for people.
  */
 public final class Terminal implements AutoCloseable {
-  private static final Pattern GOOD = Pattern.compile("^(Permitted|\\S.* conforms\\b)");
-  private static final Pattern BAD =
-      Pattern.compile(
-          "^(Forbidden|\\S.* does not conform|\\S+ broken \\(MUST\\)|  broken|  fault)");
-  private static final Pattern DOUBTFUL =
-      Pattern.compile(
-          "^(Incomplete|Undecided|\\S+ differs from Node \\(SHOULD\\)|  (differs|inconclusive))");
-  private static final Pattern HEADING = Pattern.compile("^Output \\d+");
   private static final int TICK_MS = 200;
 
   private final PrintWriter out;
@@ -86,16 +79,13 @@ public final class Terminal implements AutoCloseable {
 
   /** Prints whole lines of a result. */
   public void print(String text) {
+    print(Line.headed(Line.Tone.PLAIN, text));
+  }
+
+  /** Prints lines, each in the colour of its tone. */
+  public void print(List<Line> lines) {
     clearProgress();
-    text.lines()
-        .map(Escape::text)
-        .forEach(
-            line ->
-                out.println(
-                    coloured
-                        ? paint(
-                            paint(paint(paint(line, GOOD, 32), BAD, 31), DOUBTFUL, 33), HEADING, 1)
-                        : line));
+    lines.forEach(line -> out.println(coloured ? painted(line) : Escape.text(line.text())));
     out.flush();
   }
 
@@ -113,10 +103,17 @@ public final class Terminal implements AutoCloseable {
     err.flush();
   }
 
-  private static String paint(String line, Pattern part, int colour) {
-    return line.startsWith("\u001b")
-        ? line
-        : part.matcher(line).replaceFirst("\u001b[" + colour + "m$0\u001b[0m");
+  private static String painted(Line line) {
+    int code =
+        switch (line.tone()) {
+          case PLAIN -> 0;
+          case HEADING -> 1;
+          case BAD -> 31;
+          case GOOD -> 32;
+          case DOUBTFUL -> 33;
+        };
+    String text = Escape.text(line.text());
+    return code == 0 ? text : "\u001b[" + code + "m" + text + "\u001b[0m";
   }
 
   @Override

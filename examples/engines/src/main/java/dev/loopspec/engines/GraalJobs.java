@@ -8,8 +8,6 @@ import com.oracle.truffle.js.runtime.objects.JSDynamicObject;
 import dev.loopspec.reference.JobQueue;
 import dev.loopspec.reference.ReferenceLoop;
 import dev.loopspec.spi.Handle;
-import java.util.IdentityHashMap;
-import java.util.Optional;
 import org.graalvm.polyglot.Context;
 import org.graalvm.polyglot.Value;
 import org.graalvm.polyglot.proxy.ProxyExecutable;
@@ -35,12 +33,18 @@ final class GraalJobs implements JobQueue, PromiseRejectionTracker {
   private final ReferenceLoop loop;
   private final JSAgent agent;
   private final Value enqueue;
-  private final IdentityHashMap<JSDynamicObject, Handle> rejected = new IdentityHashMap<>();
+
+  /**
+   * A JavaScript WeakMap from each rejected promise to its handle, so that the promise can be
+   * collected.
+   */
+  private final Value rejected;
 
   GraalJobs(Context context, ReferenceLoop loop) {
     this.context = context;
     this.loop = loop;
     this.enqueue = context.eval("js", "Promise.prototype.then.bind(Promise.resolve())");
+    this.rejected = context.eval("js", "new WeakMap()");
     JSRealm realm = JavaScriptLanguage.getJSRealm(context);
     this.agent = realm.getAgent();
     // GraalJS now takes every call for a nested one, and so never runs jobs by itself.
@@ -66,13 +70,16 @@ final class GraalJobs implements JobQueue, PromiseRejectionTracker {
 
   @Override
   public void promiseRejected(JSDynamicObject promise, Object reason) {
-    rejected.put(
-        promise, loop.reject(new Rejection(context.asValue(reason), context.asValue(promise))));
+    Value key = context.asValue(promise);
+    rejected.invokeMember("set", key, loop.reject(new Rejection(context.asValue(reason), key)));
   }
 
   @Override
   public void promiseRejectionHandled(JSDynamicObject promise) {
-    Optional.ofNullable(rejected.remove(promise)).ifPresent(Handle::cancel);
+    Value handle = rejected.invokeMember("get", context.asValue(promise));
+    if (!handle.isNull()) {
+      handle.<Handle>asHostObject().cancel();
+    }
   }
 
   @Override

@@ -15,7 +15,10 @@ import org.graalvm.polyglot.PolyglotException;
 import org.graalvm.polyglot.Source;
 import org.graalvm.polyglot.Value;
 
-/** GraalJS with Node's timers, ticks, promises and process events, on the reference loop. */
+/**
+ * GraalJS with Node's timers, ticks, promises and process events, on the reference loop. It is an
+ * example of such glue, and not a runtime.
+ */
 public final class GraalOnTheLoop implements JsEngine {
   private static final Source GLOBALS = Graal.resource("node-globals.js");
 

@@ -17,13 +17,50 @@
     close() { host.change(this.#handle, 'cancel'); return this; }
   }
 
+  /** The live timers that a script has turned into numbers, which it may clear them by. @type {Map<string, Timer>} */
+  const timersById = new Map();
+  let lastId = 0;
+
+  class Timer extends Handle {
+    #id = ++lastId;
+    #isLive = true;
+    /** @param {Callback} callback @param {number} delay @param {boolean} repeats @param {unknown[]} values */
+    constructor(callback, delay, repeats, values) {
+      super(host.timer(() => {
+        this.#setLive(repeats);
+        callback.apply(this, values);
+      }, delay, repeats));
+    }
+    refresh() { this.#isLive = true; return super.refresh(); }
+    close() { this.#setLive(false); return super.close(); }
+    [Symbol.toPrimitive]() {
+      if (this.#isLive) timersById.set(String(this.#id), this);
+      return this.#id;
+    }
+    /** @param {boolean} isLive */
+    #setLive(isLive) {
+      this.#isLive = isLive;
+      if (!isLive) timersById.delete(String(this.#id));
+    }
+  }
+
+  /** Node refuses a bad callback in the call that schedules it. @param {unknown} callback @returns {Callback} */
+  function checked(callback) {
+    if (typeof callback !== 'function') throw new TypeError('The "callback" argument must be of type function');
+    return /** @type {Callback} */ (callback);
+  }
+
+  /** @param {unknown} callback @param {unknown[]} values */
+  function bound(callback, values) {
+    const run = checked(callback);
+    return () => run(...values);
+  }
+
   /** @param {boolean} repeats */
-  const timer = (repeats) => (/** @type {Callback} */ callback, delay = 1, /** @type {unknown[]} */ ...values) => {
-    const handle = new Handle(host.timer(() => callback.apply(handle, values), Number(delay), repeats));
-    return handle;
-  };
+  const timer = (repeats) => (/** @type {unknown} */ callback, delay = 1, /** @type {unknown[]} */ ...values) =>
+    new Timer(checked(callback), Number(delay), repeats, values);
   /** @param {unknown} handle */
-  const clear = (handle) => void (handle instanceof Handle && handle.close());
+  const clear = (handle) => void (handle instanceof Handle ? handle : timersById.get(String(handle)))?.close();
 
   /** @type {Record<string, {listener: Callback, once: boolean}[]>} */
   const listeners = {};
@@ -58,7 +95,7 @@
   }
 
   const process = {
-    nextTick: (/** @type {Callback} */ callback, /** @type {unknown[]} */ ...values) => void host.tick(() => callback(...values)),
+    nextTick: (/** @type {Callback} */ callback, /** @type {unknown[]} */ ...values) => void host.tick(bound(callback, values)),
     on: listen(false),
     once: listen(true),
     off(/** @type {string} */ event, /** @type {Callback} */ listener) {
@@ -75,11 +112,11 @@
   Object.assign(globalThis, {
     setTimeout: timer(false),
     setInterval: timer(true),
-    setImmediate: (/** @type {Callback} */ callback, /** @type {unknown[]} */ ...values) => new Handle(host.immediate(() => callback(...values))),
+    setImmediate: (/** @type {Callback} */ callback, /** @type {unknown[]} */ ...values) => new Handle(host.immediate(bound(callback, values))),
     clearTimeout: clear,
     clearInterval: clear,
     clearImmediate: clear,
-    queueMicrotask: (/** @type {Callback} */ callback) => void host.microtask(callback),
+    queueMicrotask: (/** @type {Callback} */ callback) => void host.microtask(checked(callback)),
     performance: { now: () => Number(host.now()) - start },
     process,
   });

@@ -2,10 +2,10 @@ package dev.loopspec.engines;
 
 import static org.junit.jupiter.api.Assertions.assertNotEquals;
 
+import dev.loopspec.internal.conformance.Check;
+import dev.loopspec.internal.conformance.report.Status;
 import dev.loopspec.internal.conformance.report.Summary;
-import dev.loopspec.internal.conformance.verdict.Kit;
-import dev.loopspec.internal.conformance.verdict.Status;
-import dev.loopspec.internal.conformance.verdict.Verdict;
+import dev.loopspec.internal.conformance.report.Verdict;
 import dev.loopspec.internal.harness.engine.EngineSubject;
 import dev.loopspec.verdict.Settings;
 import java.io.IOException;
@@ -45,7 +45,7 @@ class FaultyGluesTest {
             "(host) => { const events = (\n%s\n)(host); {\n%s\n} return events; }"
                 .formatted(globals, Files.readString(FAULTS.resolve(fault))));
     Verdict verdict =
-        Kit.check(
+        Check.run(
             new EngineSubject(fault, () -> new GraalOnTheLoop(patched)),
             Settings.defaults().scenarios(Integer.getInteger("scenarios", 0)));
     System.out.println(fault + ": " + verdict.with(Status.BROKEN));

@@ -4,12 +4,12 @@ import static org.junit.jupiter.api.Assertions.assertEquals;
 import static org.junit.jupiter.api.Assertions.assertThrows;
 import static org.junit.jupiter.api.Assertions.assertTrue;
 
+import dev.loopspec.internal.conformance.Check;
+import dev.loopspec.internal.conformance.report.FailureReport;
 import dev.loopspec.internal.conformance.report.FailureText;
+import dev.loopspec.internal.conformance.report.Status;
 import dev.loopspec.internal.conformance.report.Summary;
-import dev.loopspec.internal.conformance.verdict.Failure;
-import dev.loopspec.internal.conformance.verdict.Kit;
-import dev.loopspec.internal.conformance.verdict.Status;
-import dev.loopspec.internal.conformance.verdict.Verdict;
+import dev.loopspec.internal.conformance.report.Verdict;
 import dev.loopspec.internal.harness.UnusableSubjectException;
 import dev.loopspec.internal.harness.engine.EngineSubject;
 import dev.loopspec.internal.spec.check.Rulebook;
@@ -31,7 +31,7 @@ class VerdictsTest {
   @TempDir Path folder;
 
   private static Verdict check(Supplier<JsEngine> engines, Settings settings) {
-    return Kit.check(new EngineSubject("GraalJS", engines), settings);
+    return Check.run(new EngineSubject("GraalJS", engines), settings);
   }
 
   private static Supplier<JsEngine> after(String prelude) {
@@ -44,13 +44,13 @@ class VerdictsTest {
     assertEquals(
         Set.of("drain.ticks-first", "drain.microtasks-to-the-end", "promises.one-queue"),
         verdict.with(Status.BROKEN).stream().map(Rule::id).collect(Collectors.toSet()));
-    Failure failure =
+    FailureReport failure =
         verdict.failures().stream()
             .filter(one -> one.rule().id().equals("drain.ticks-first"))
             .findFirst()
             .orElseThrow();
     assertEquals(3, failure.script().lines().count());
-    assertEquals(List.of("reaction", "tick"), failure.got());
+    assertEquals(List.of("reaction", "tick"), failure.outputs().got());
   }
 
   @Test
@@ -111,8 +111,7 @@ class VerdictsTest {
             "programs/arguments-reach-their-callbacks",
             "{ const { nextTick } = process; process.nextTick = (callback) => nextTick(callback, 'lost'); }");
     assertEquals(
-        List.of("mine: its output differs only in its text: 'lost' where Node prints 'tick'"),
-        verdict.faults());
+        List.of("mine: the script printed 'lost' where Node prints 'tick'"), verdict.faults());
     assertEquals(List.of(), verdict.failures());
   }
 

@@ -2,16 +2,48 @@ package dev.loopspec.internal.harness;
 
 import java.time.Duration;
 import java.util.List;
+import java.util.Optional;
+import java.util.stream.Collectors;
 
 /** Runs scripts as they are, on a subject that speaks JavaScript. */
 public interface Scripts {
+  /** The ways in which a script's run ends. */
+  enum End {
+    NORMAL,
+    /** The engine threw, or its process ended with a status other than 0. */
+    CRASHED,
+    /** It was stopped, since it did not end. */
+    HUNG,
+    /** It was stopped, since it printed far more than expected. */
+    FLOODED
+  }
+
   /**
    * What one run of a script gave.
    *
    * @param lines what it printed
-   * @param error why it ended badly or had to be stopped, or nothing
+   * @param end how it ended
+   * @param error what the engine threw, if it crashed
    */
-  record Printed(List<String> lines, String error) {}
+  record Printed(List<String> lines, End end, Optional<Throwable> error) {
+    private static final int ERROR_LINES = 6;
+
+    /** Why it did not end normally, on one line; nothing if it did. */
+    public String problem() {
+      return switch (end) {
+        case NORMAL -> "";
+        case HUNG -> "It was stopped, since it did not end.";
+        case FLOODED -> "It printed far more than expected.";
+        case CRASHED ->
+            Errors.text(error.orElseThrow())
+                .lines()
+                .filter(line -> !line.isBlank())
+                .limit(ERROR_LINES)
+                .map(String::strip)
+                .collect(Collectors.joining(" | "));
+      };
+    }
+  }
 
   /** For each script, the first thing that it uses and the subject lacks, or nothing. */
   List<String> lacks(List<String> scripts);

@@ -8,9 +8,8 @@ import java.time.Duration;
 import java.util.EnumSet;
 import java.util.Optional;
 import java.util.Set;
-import java.util.function.Function;
 
-/** Anything that turns scenarios into traces: a Java loop, or a JavaScript runtime. */
+/** What a check is about: a Java loop, an embedded JavaScript engine, or a runtime. */
 public interface Subject extends AutoCloseable {
   /** Some capabilities, without those that no Java loop can have. */
   static Set<Capability> inJava(Set<Capability> claimed) {
@@ -25,10 +24,22 @@ public interface Subject extends AutoCloseable {
   /** What it can play. */
   Set<Capability> capabilities();
 
-  /** Plays one scenario on a fresh loop. Always returns, and may be called from many threads. */
-  Trace play(Scenario scenario, Conditions conditions);
+  /** Whether it can schedule a callback of this kind. */
+  default boolean has(Kind kind) {
+    return kind.capability().map(capabilities()::contains).orElse(true);
+  }
 
-  /** The same, with nothing special. */
+  /** Starts to play a scenario on a fresh loop. It may be called from many threads. */
+  Playing start(Scenario scenario, Conditions conditions);
+
+  /** Plays a scenario until it ends or seems to hang. */
+  default Trace play(Scenario scenario, Conditions conditions) {
+    try (Playing run = start(scenario, conditions)) {
+      return run.watch(Patience.of(scenario, conditions).allowingForLoad()).trace();
+    }
+  }
+
+  /** The same, with no variation. */
   default Trace play(Scenario scenario) {
     return play(scenario, Conditions.PLAIN);
   }
@@ -43,9 +54,9 @@ public interface Subject extends AutoCloseable {
     return Integer.MAX_VALUE;
   }
 
-  /** A cheaper way to play, if it has one. A run of that which fails is no evidence. */
-  default Optional<Function<Scenario, Trace>> cheaper() {
-    return Optional.empty();
+  /** Whether {@link Variation.Simple#REUSES_PROCESS} makes its runs faster. */
+  default boolean gainsFromReuse() {
+    return false;
   }
 
   /** The way to run plain scripts on it, if it speaks JavaScript. */

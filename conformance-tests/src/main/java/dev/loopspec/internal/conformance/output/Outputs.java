@@ -1,13 +1,13 @@
 package dev.loopspec.internal.conformance.output;
 
 import dev.loopspec.explore.ScheduleFailure;
+import dev.loopspec.internal.conformance.report.FailureReport;
 import dev.loopspec.internal.conformance.report.FailureText;
+import dev.loopspec.internal.conformance.report.Verdict;
 import dev.loopspec.internal.conformance.report.html.SchedulePage;
 import dev.loopspec.internal.conformance.report.html.VerdictPage;
 import dev.loopspec.internal.conformance.text.Escape;
 import dev.loopspec.internal.conformance.text.Names;
-import dev.loopspec.internal.conformance.verdict.Failure;
-import dev.loopspec.internal.conformance.verdict.Verdict;
 import dev.loopspec.internal.fixtures.BadInputException;
 import dev.loopspec.internal.fixtures.Fixture;
 import dev.loopspec.internal.fixtures.FixtureJson;
@@ -26,6 +26,8 @@ import java.util.function.Function;
 public final class Outputs {
   /** Where files go unless the caller says otherwise. */
   public static final Path DEFAULT_FOLDER = Path.of("target", "loopspec");
+
+  private static final int EVENTS_AROUND = 1000;
 
   private final Path folder;
   private final Function<Map<String, String>, String> command;
@@ -66,9 +68,9 @@ public final class Outputs {
   }
 
   /** Saves a failure's scenario, script and trace, if it can, and returns its whole message. */
-  public String report(String subject, Failure failure) {
+  public String report(String subject, FailureReport failure) {
     Rule rule = failure.rule();
-    boolean isScript = failure.axis().isPresent() || failure.printed().isPresent();
+    boolean isScript = failure.axis().isPresent() || failure.traced().isEmpty();
     boolean isRulesOwn = failure.fixture().filter(id -> id.startsWith(rule.id() + "/")).isPresent();
     String name =
         rule.id() + (isRulesOwn ? "" : "-" + Fixture.digestOf(failure.script()).substring(0, 6));
@@ -85,7 +87,9 @@ public final class Outputs {
               : FixtureJson.format(
                   new Fixture(
                       "",
-                      List.of(new Fixture.Variant(failure.trace().scenario(), List.of())),
+                      List.of(
+                          new Fixture.Variant(
+                              failure.traced().orElseThrow().trace().scenario(), List.of())),
                       List.of())));
       TextFiles.write(
           saved.resolveSibling(name + ".trace.txt"), failure.script() + "\n" + listing(failure));
@@ -98,34 +102,37 @@ public final class Outputs {
       again = Map.of();
     }
     return FailureText.of(failure)
-        + (failure.goesAwayAlone()
-            ? "It did not fail again when played alone. If your loops share state, set parallelism to 1.\n"
-            : "")
         + failure.fixture().map(id -> "Fixture: " + Escape.text(id) + "\n").orElse("")
         + files
         + "\nAgain: "
         + command.apply(
             isRulesOwn
                 ? Map.of("only", rule.id())
-                : failure.printed().isPresent()
+                : failure.traced().isEmpty()
                     ? Map.of("only", failure.fixture().orElseThrow())
                     : failure.axis().map(axis -> Map.of("only", axis.toString())).orElse(again))
         + "\n";
   }
 
-  private static String listing(Failure failure) {
-    if (failure.printed().isPresent()) {
-      return String.join("\n", failure.got()) + "\n";
+  /**
+   * The events around the wrong one with their times, or the script's output if there is no trace.
+   */
+  private static String listing(FailureReport failure) {
+    if (failure.traced().isEmpty()) {
+      return String.join("\n", failure.outputs().got()) + "\n";
     }
-    Trace trace = failure.trace();
+    Trace trace = failure.traced().get().trace();
+    int wrong = failure.traced().get().event();
     StringBuilder out = new StringBuilder();
-    for (int index = 0; index < trace.events().size(); index++) {
+    for (int index = Math.max(0, wrong - EVENTS_AROUND);
+        index < Math.min(trace.events().size(), wrong + EVENTS_AROUND);
+        index++) {
       Event event = trace.events().get(index);
       out.append(
           String.format(
               Locale.ROOT,
               "%s %9.3f ms  %-9s %s\n",
-              index == failure.violation().event() ? ">>" : "  ",
+              index == wrong ? ">>" : "  ",
               (event.from() - trace.events().get(0).from()) / 1e6,
               ScenarioJson.nameOf(event.type()),
               Names.withKind(trace.scenario(), event.callback())));

@@ -3,13 +3,8 @@ package dev.loopspec.internal.conformance.report;
 import dev.loopspec.internal.conformance.spec.Spec;
 import dev.loopspec.internal.conformance.text.Escape;
 import dev.loopspec.internal.conformance.text.Names;
-import dev.loopspec.internal.conformance.verdict.Failure;
-import dev.loopspec.internal.spec.check.Violation;
 import dev.loopspec.rules.Level;
 import dev.loopspec.rules.Rule;
-import dev.loopspec.scenario.Event;
-import dev.loopspec.scenario.Scenario;
-import dev.loopspec.scenario.Trace;
 import java.util.Arrays;
 import java.util.Comparator;
 import java.util.List;
@@ -24,18 +19,14 @@ public final class FailureText {
   private FailureText() {}
 
   /** The rule, the script, both orders and what went wrong; without the pointers to files. */
-  public static String of(Failure failure) {
+  public static String of(FailureReport failure) {
     Rule rule = failure.rule();
     Spec.Text text = Spec.of(rule);
-    List<String> own =
-        failure.printed().isPresent()
-            ? failure.got()
-            : failure.trace().order(callback -> "(one more " + callback.kind().noun() + ")\n");
-    Trace trace = failure.trace();
+    List<String> own = failure.outputs().got();
     // The orders that go furthest with the loop's come first, and the excerpt is around the
     // offending callback.
     List<List<String>> node =
-        failure.nodeOrders().stream()
+        failure.outputs().node().stream()
             .sorted(
                 Comparator.comparingInt(
                     order ->
@@ -44,16 +35,7 @@ public final class FailureText {
                             : -Arrays.mismatch(order.toArray(), own.toArray())))
             .limit(MOST_NODE_ORDERS)
             .toList();
-    int offending =
-        failure.printed().isPresent()
-            ? failure.printed().get().firstWrong()
-            : new Trace(
-                    trace.scenario(),
-                    trace.events().subList(0, failure.violation().event()),
-                    Trace.Ending.CUT)
-                .order(callback -> "\n")
-                .size();
-    int from = Math.max(0, offending - MOST_LINES / 2);
+    int from = Math.max(0, failure.outputs().firstWrong() - MOST_LINES / 2);
     String between =
         Stream.concat(own.stream(), node.stream().flatMap(List::stream))
                 .anyMatch(line -> line.contains(" "))
@@ -77,35 +59,16 @@ public final class FailureText {
     out.append("  your loop:  ")
         .append(excerpt(own, from, between))
         .append("    ")
-        .append(whatHappened(failure))
+        .append(Escape.text(failure.what()))
         .append("\n\n");
     failure.remarks().forEach(remark -> out.append(remark).append('\n'));
-    if (!failure.trace().detail().isEmpty()
-        && failure.violation().event() == failure.trace().events().size()) {
-      out.append(Escape.lines(failure.trace().detail())).append("\n\n");
+    if (!failure.ending().isEmpty()) {
+      out.append(Escape.lines(failure.ending())).append("\n\n");
     }
     if (!text.usualCause().isEmpty()) {
       out.append("Usual cause: ").append(text.usualCause()).append('\n');
     }
     return out.toString();
-  }
-
-  /** One sentence on the offending callback. */
-  public static String whatHappened(Failure failure) {
-    Scenario scenario = failure.trace().scenario();
-    Violation violation = failure.violation();
-    return violation.describe(
-        id -> {
-          int run =
-              (int)
-                  failure.trace().events().stream()
-                      .limit(violation.event())
-                      .filter(event -> event.type() == Event.Type.END && event.callback() == id)
-                      .count();
-          return id == violation.callback()
-              ? Names.bare(scenario, id, run)
-              : Names.withKind(scenario, id, run);
-        });
   }
 
   private static String excerpt(List<String> order, int from, String between) {

@@ -1,6 +1,6 @@
 package dev.loopspec.internal.conformance.report;
 
-import dev.loopspec.internal.conformance.axes.Reach;
+import dev.loopspec.internal.conformance.plan.axes.Reach;
 import dev.loopspec.scenario.Kind;
 import java.util.List;
 import java.util.Locale;

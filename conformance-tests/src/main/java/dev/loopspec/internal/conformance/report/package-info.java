@@ -1,4 +1,4 @@
-/** What the kit tells its user: scripts, failure messages, summaries and pages. */
+/** The last stage of a check: the verdict, and its messages. */
 @NullMarked
 package dev.loopspec.internal.conformance.report;
 

@@ -3,12 +3,12 @@ package dev.loopspec.adapters;
 import static org.junit.jupiter.api.Assertions.assertEquals;
 import static org.junit.jupiter.api.Assertions.assertTrue;
 
+import dev.loopspec.internal.conformance.Check;
+import dev.loopspec.internal.conformance.report.FailureReport;
 import dev.loopspec.internal.conformance.report.FailureText;
+import dev.loopspec.internal.conformance.report.Status;
 import dev.loopspec.internal.conformance.report.Summary;
-import dev.loopspec.internal.conformance.verdict.Failure;
-import dev.loopspec.internal.conformance.verdict.Kit;
-import dev.loopspec.internal.conformance.verdict.Status;
-import dev.loopspec.internal.conformance.verdict.Verdict;
+import dev.loopspec.internal.conformance.report.Verdict;
 import dev.loopspec.internal.harness.loop.LoopSubject;
 import dev.loopspec.internal.spec.check.Rulebook;
 import dev.loopspec.rules.Rule;
@@ -39,7 +39,7 @@ class JavetVariantsTest {
     Verdict verdict = check(JavetDirectLoop::new, "(unref|exit)\\..*|timers\\.first-pass");
     assertEquals(
         List.of(Rulebook.byId("timers.first-pass")),
-        verdict.failures().stream().map(Failure::rule).toList());
+        verdict.failures().stream().map(FailureReport::rule).toList());
     assertTrue(
         verdict
             .with(Status.HELD)
@@ -54,7 +54,7 @@ class JavetVariantsTest {
             .map(Rule::id)
             .filter(id -> id.matches(rules))
             .toArray(String[]::new);
-    return Kit.check(
+    return Check.run(
         LoopSubject.of(loops),
         Settings.defaults().strict(true).only(ids).parallelism(JavetLoopTest.SIDE_BY_SIDE));
   }

@@ -2,9 +2,9 @@ package dev.loopspec.adapters;
 
 import static org.junit.jupiter.api.Assertions.assertEquals;
 
+import dev.loopspec.internal.conformance.Check;
 import dev.loopspec.internal.conformance.report.FailureText;
-import dev.loopspec.internal.conformance.verdict.Kit;
-import dev.loopspec.internal.conformance.verdict.Verdict;
+import dev.loopspec.internal.conformance.report.Verdict;
 import dev.loopspec.internal.harness.loop.LoopClasses;
 import dev.loopspec.rules.Rule;
 import dev.loopspec.spi.EventLoop;
@@ -58,7 +58,7 @@ class StableVerdictsTest {
   }
 
   private static Verdict check(Class<? extends EventLoop> type, Settings settings) {
-    return Kit.check(
+    return Check.run(
         LoopClasses.subject(type.getName(), type.getClassLoader()),
         SEEDS == 1 ? settings.scenarios(400) : settings);
   }

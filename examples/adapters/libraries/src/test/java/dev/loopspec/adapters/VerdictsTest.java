@@ -2,10 +2,10 @@ package dev.loopspec.adapters;
 
 import static org.junit.jupiter.api.Assertions.assertTrue;
 
+import dev.loopspec.internal.conformance.Check;
+import dev.loopspec.internal.conformance.report.Status;
 import dev.loopspec.internal.conformance.report.Summary;
-import dev.loopspec.internal.conformance.verdict.Kit;
-import dev.loopspec.internal.conformance.verdict.Status;
-import dev.loopspec.internal.conformance.verdict.Verdict;
+import dev.loopspec.internal.conformance.report.Verdict;
 import dev.loopspec.internal.harness.Subject;
 import dev.loopspec.internal.harness.engine.EngineSubject;
 import dev.loopspec.internal.harness.loop.LoopClasses;
@@ -82,7 +82,7 @@ class VerdictsTest {
   }
 
   private static Verdict check(Subject subject) {
-    Verdict verdict = Kit.check(subject, Settings.defaults().scenarios(50).parallelism(8));
+    Verdict verdict = Check.run(subject, Settings.defaults().scenarios(50).parallelism(8));
     assertTrue(verdict.with(Status.HELD).containsAll(BASICS), Summary.of(verdict));
     return verdict;
   }

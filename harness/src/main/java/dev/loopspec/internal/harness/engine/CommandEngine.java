@@ -1,5 +1,6 @@
 package dev.loopspec.internal.harness.engine;
 
+import dev.loopspec.internal.harness.runtime.BadStatusException;
 import dev.loopspec.internal.harness.runtime.Chatter;
 import dev.loopspec.internal.harness.runtime.RuntimeLauncher;
 import dev.loopspec.spi.JsEngine;
@@ -15,16 +16,9 @@ import java.util.stream.Stream;
 /** An engine that is started as {@code COMMAND FILE}, and prints to standard output. */
 record CommandEngine(RuntimeLauncher launcher, List<String> command) implements JsEngine {
 
-  /** The process ended with a status other than 0. */
-  static final class BadStatus extends Exception {
-    BadStatus(int status, String errors) {
-      super((Chatter.badStatus(status) + "\n" + errors).strip());
-    }
-  }
-
   @Override
   public void run(String source, Consumer<String> print)
-      throws IOException, InterruptedException, BadStatus {
+      throws IOException, InterruptedException, BadStatusException {
     // With this ending, Deno too gives a script `require`.
     Path file = Files.writeString(Path.of(launcher.newFile() + ".cjs"), source);
     Process process =
@@ -41,7 +35,7 @@ record CommandEngine(RuntimeLauncher launcher, List<String> command) implements 
       int status = process.waitFor();
       read.completeOnTimeout(null, 5, TimeUnit.SECONDS).join();
       if (status != 0) {
-        throw new BadStatus(status, errors.toString());
+        throw new BadStatusException(status, errors.toString());
       }
     } finally {
       RuntimeLauncher.kill(process);

@@ -1,15 +1,13 @@
 package dev.loopspec.internal.harness.engine;
 
-import dev.loopspec.internal.harness.HangLimits;
+import dev.loopspec.internal.harness.Patience;
 import dev.loopspec.internal.harness.Scripts;
 import dev.loopspec.internal.harness.UnusableSubjectException;
 import dev.loopspec.internal.harness.runtime.RuntimeLauncher;
 import dev.loopspec.internal.harness.runtime.Transcript;
 import dev.loopspec.spi.JsEngine;
 import java.time.Duration;
-import java.util.ArrayList;
 import java.util.Collection;
-import java.util.Collections;
 import java.util.HashMap;
 import java.util.HexFormat;
 import java.util.LinkedHashSet;
@@ -27,9 +25,6 @@ import java.util.stream.Collectors;
  * @param chatter lines that the engine prints with any script
  */
 record Dialect(Supplier<? extends JsEngine> engines, String function, Set<String> chatter) {
-  /** An engine may take this long to start. */
-  static final Duration START = Duration.ofSeconds(30);
-
   private static final String CONSOLE = "console.log";
   private static final String HELLO = Transcript.MARK + "hello";
   private static final int MOST_LINES = 100_000;
@@ -41,15 +36,14 @@ record Dialect(Supplier<? extends JsEngine> engines, String function, Set<String
    * @throws UnusableSubjectException if none does
    */
   static Dialect of(String name, Supplier<? extends JsEngine> engines) {
-    String said = "";
+    String problem = "";
     for (String function : List.of(CONSOLE, "print")) {
-      Scripts.Printed printed =
-          run(engines, function + "(" + quote(HELLO) + ");", START, MOST_LINES, Set.of());
+      Scripts.Printed printed = run(engines, function + "(" + quote(HELLO) + ");");
       if (printed.lines().contains(HELLO)) {
         return new Dialect(engines, function, Set.copyOf(printed.lines()));
       }
-      said = said.isEmpty() ? printed.error() : said;
-      if (said.startsWith("It was stopped")) {
+      problem = problem.isEmpty() ? printed.problem() : problem;
+      if (printed.end() == Scripts.End.HUNG) {
         break;
       }
     }
@@ -57,13 +51,7 @@ record Dialect(Supplier<? extends JsEngine> engines, String function, Set<String
         "'"
             + name
             + "' printed nothing for a script that calls console.log or print"
-            + (said.isEmpty()
-                ? "; is it a JavaScript runtime?"
-                : ": "
-                    + said.lines()
-                        .filter(line -> !line.isBlank())
-                        .limit(4)
-                        .collect(Collectors.joining(" | "))),
+            + (problem.isEmpty() ? "; is it a JavaScript runtime?" : ": " + problem),
         null);
   }
 
@@ -98,7 +86,7 @@ record Dialect(Supplier<? extends JsEngine> engines, String function, Set<String
   /** Runs a script that was written for Node, and so prints with {@code console.log}. */
   Scripts.Printed runAsOnNode(String script, Duration limit, int mostLines) {
     String plain = script.replaceFirst("^#!", "//");
-    return run(
+    return PrintingRun.run(
         engines,
         function.equals(CONSOLE)
             ? plain
@@ -113,7 +101,7 @@ record Dialect(Supplier<? extends JsEngine> engines, String function, Set<String
   /** Whether a script comes to call {@code yes()}. */
   boolean confirms(String script) {
     String yes = "function yes() { " + function + "(" + quote(HELLO) + "); }\n";
-    return run(engines, yes + script, START, MOST_LINES, Set.of()).lines().contains(HELLO);
+    return run(engines, yes + script).lines().contains(HELLO);
   }
 
   /** Those of some expressions that are true or not empty there, each with its text or number. */
@@ -128,7 +116,7 @@ record Dialect(Supplier<? extends JsEngine> engines, String function, Set<String
                     "(function () {\n" + SURVEY + "survey(" + printer() + ", [\n",
                     "]);\n})();"));
     Map<String, String> answers = new HashMap<>();
-    for (String line : run(engines, source, START, MOST_LINES, Set.of()).lines()) {
+    for (String line : run(engines, source).lines()) {
       if (line.startsWith(Transcript.MARK)) {
         String[] words = (line + " ").split(" ", 3);
         answers.put(questions.get(Integer.parseInt(words[1])), words[2].strip());
@@ -137,33 +125,7 @@ record Dialect(Supplier<? extends JsEngine> engines, String function, Set<String
     return answers;
   }
 
-  private static Scripts.Printed run(
-      Supplier<? extends JsEngine> engines,
-      String source,
-      Duration limit,
-      int mostLines,
-      Set<String> ignored) {
-    List<String> lines = Collections.synchronizedList(new ArrayList<>());
-    String error;
-    try (EngineRun run =
-        new EngineRun(
-            engines,
-            source,
-            line -> {
-              if (lines.size() <= mostLines && !ignored.contains(line)) {
-                lines.add(line);
-              }
-            })) {
-      for (long left = limit.dividedBy(HangLimits.SLICE);
-          left > 0 && !run.hasEnded() && lines.size() <= mostLines;
-          left--) {
-        run.awaitSlice();
-      }
-      error =
-          lines.size() > mostLines
-              ? "It printed far more than expected."
-              : run.hasEnded() ? run.error() : "It was stopped, since it did not end.";
-    }
-    return new Scripts.Printed(List.copyOf(lines), error);
+  private static Scripts.Printed run(Supplier<? extends JsEngine> engines, String source) {
+    return PrintingRun.run(engines, source, Patience.START, MOST_LINES, Set.of());
   }
 }

@@ -2,41 +2,40 @@ package dev.loopspec.internal.harness.engine;
 
 import static java.util.Objects.requireNonNull;
 
-import dev.loopspec.internal.harness.HangLimits;
-import dev.loopspec.internal.harness.OutOfMemory;
+import dev.loopspec.internal.harness.CpuMeter;
+import dev.loopspec.internal.harness.Errors;
 import dev.loopspec.internal.harness.UnusableSubjectException;
+import dev.loopspec.internal.harness.Watchdog;
 import dev.loopspec.internal.harness.runtime.Transcript;
 import dev.loopspec.spi.JsEngine;
 import dev.loopspec.spi.LoopClock;
 import java.time.Duration;
-import java.util.Objects;
+import java.util.Optional;
 import java.util.concurrent.CancellationException;
 import java.util.concurrent.CompletionException;
-import java.util.function.Consumer;
 import java.util.function.Supplier;
-import java.util.stream.Collectors;
 import java.util.stream.Stream;
 import org.jspecify.annotations.Nullable;
 
-/** One script on a new engine, on a thread of its own, so that it can be given up. */
-final class EngineRun implements AutoCloseable {
+/** One script on a new engine. It has a thread of its own, so that it can be given up. */
+abstract class EngineRun implements Watchdog.Watched, AutoCloseable {
   /** An engine that cannot sleep prints this and a time, so that it need not spin. */
   static final String SLEEP = Transcript.MARK + "sleep ";
 
-  private static final int MOST_CAUSES = 10;
-
-  private final Consumer<String> onLine;
   private final Thread thread;
+  private final CpuMeter cpu = new CpuMeter();
   private volatile @Nullable Throwable failure;
-  private long lines;
-  private long linesSeen;
   private boolean closed;
 
-  /** Starts it. Lines are handed over one at a time, under the lock of this run. */
-  EngineRun(Supplier<? extends JsEngine> engines, String source, Consumer<String> onLine) {
-    this.onLine = onLine;
+  EngineRun(Supplier<? extends JsEngine> engines, String source) {
     this.thread = new Thread(() -> run(engines, source), "loopspec-engine");
     thread.setDaemon(true);
+  }
+
+  /** Takes a line that the script has printed. It is called under the lock of this run. */
+  abstract void onLine(String line);
+
+  final void start() {
     thread.start();
   }
 
@@ -61,48 +60,34 @@ final class EngineRun implements AutoCloseable {
     if (closed) {
       throw new CancellationException("the run is over");
     }
-    lines++;
-    (text.isEmpty() ? Stream.of("") : text.lines()).forEach(onLine);
+    (text.isEmpty() ? Stream.of("") : text.lines()).forEach(this::onLine);
   }
 
-  /**
-   * Waits for a slice of time, or until it has ended, and says whether it has printed meanwhile.
-   */
-  boolean awaitSlice() {
-    try {
-      thread.join(HangLimits.SLICE.toMillis());
-    } catch (InterruptedException interrupted) {
-      Thread.currentThread().interrupt();
-      throw new CancellationException("stopped");
-    }
-    synchronized (this) {
-      boolean printed = lines > linesSeen;
-      linesSeen = lines;
-      return printed;
-    }
-  }
-
-  boolean hasEnded() {
+  @Override
+  public boolean awaitEnd(Duration time) throws InterruptedException {
+    thread.join(time.toMillis());
     return !thread.isAlive();
   }
 
-  /** What ended it, with its causes; nothing if it ended well or has not ended. */
-  String error() {
+  @Override
+  public final double cpuShare() {
+    return cpu.shareOf(thread);
+  }
+
+  /** What the engine threw. An error that is no fault of the script's run is thrown again. */
+  final Optional<Throwable> error() {
     Throwable error = failure;
     if (error instanceof UnusableSubjectException unusable) {
       throw unusable;
     }
-    if (error != null && OutOfMemory.caused(error)) {
+    if (error != null && Errors.isOutOfMemory(error)) {
       throw new CompletionException(error);
     }
-    return Stream.iterate(error, Objects::nonNull, Throwable::getCause)
-        .limit(MOST_CAUSES)
-        .map(one -> one instanceof CommandEngine.BadStatus ? one.getMessage() : one.toString())
-        .collect(Collectors.joining("\nCaused by: "));
+    return Optional.ofNullable(error);
   }
 
   @Override
-  public synchronized void close() {
+  public final synchronized void close() {
     closed = true;
     thread.interrupt();
   }

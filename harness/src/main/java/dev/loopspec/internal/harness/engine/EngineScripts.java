@@ -1,5 +1,6 @@
 package dev.loopspec.internal.harness.engine;
 
+import dev.loopspec.internal.harness.Patience;
 import dev.loopspec.internal.harness.Scripts;
 import java.time.Duration;
 import java.util.LinkedHashMap;
@@ -65,6 +66,6 @@ record EngineScripts(Dialect dialect) implements Scripts {
   @Override
   public Printed run(String script, Duration expectedTime, int expectedLines) {
     return dialect.runAsOnNode(
-        script, expectedTime.multipliedBy(2).plusSeconds(10), 2 * expectedLines + 100);
+        script, expectedTime.multipliedBy(2).plus(Patience.START), 2 * expectedLines + 100);
   }
 }

@@ -1,18 +1,15 @@
 package dev.loopspec.internal.harness.engine;
 
-import dev.loopspec.internal.fixtures.ScenarioJson;
 import dev.loopspec.internal.harness.Conditions;
-import dev.loopspec.internal.harness.HangLimits;
+import dev.loopspec.internal.harness.Playing;
 import dev.loopspec.internal.harness.Scripts;
 import dev.loopspec.internal.harness.Subject;
-import dev.loopspec.internal.harness.runtime.Transcript;
-import dev.loopspec.internal.spec.play.SharedBodies;
+import dev.loopspec.internal.harness.runtime.PlayerJob;
 import dev.loopspec.scenario.Kind;
 import dev.loopspec.scenario.Scenario;
-import dev.loopspec.scenario.Trace;
 import dev.loopspec.spi.Capability;
 import dev.loopspec.spi.JsEngine;
-import java.util.Arrays;
+import java.nio.charset.StandardCharsets;
 import java.util.Optional;
 import java.util.Set;
 import java.util.function.Supplier;
@@ -79,27 +76,10 @@ public final class EngineSubject implements Subject {
   }
 
   @Override
-  public Trace play(Scenario scenario, Conditions conditions) {
-    Transcript heard = new Transcript(scenario);
-    HangLimits limits = new HangLimits(scenario, conditions);
-    long began = System.nanoTime();
-    try (EngineRun run =
-        new EngineRun(dialect.engines(), source(scenario, conditions), heard::add)) {
-      for (long silent = 0;
-          silent
-              < (heard.hasBegun()
-                  ? limits.slices()
-                  : Dialect.START.dividedBy(HangLimits.SLICE)); ) {
-        silent = run.awaitSlice() ? 0 : silent + 1;
-        if (run.hasEnded() || heard.hasFailed()) {
-          return heard.traceAfter(run.error());
-        }
-        if (heard.repeatsForEver() || (heard.hasBegun() && limits.isOverLimit(began, silent > 0))) {
-          return heard.trace(Trace.Ending.CUT, "");
-        }
-      }
-      return heard.trace(Trace.Ending.STALLED, "The engine was still running, and was stopped.");
-    }
+  public Playing start(Scenario scenario, Conditions conditions) {
+    ScenarioRun run = new ScenarioRun(dialect.engines(), source(scenario, conditions), scenario);
+    run.start();
+    return run;
   }
 
   /** The scenario is a string, since some engines cannot compile a literal of that size. */
@@ -107,10 +87,8 @@ public final class EngineSubject implements Subject {
     return "(function () {\n"
         + PLAYER
         + "player(JSON.parse("
-        + Dialect.quote(ScenarioJson.toText(scenario))
+        + Dialect.quote(new String(PlayerJob.of(scenario, conditions), StandardCharsets.UTF_8))
         + "), "
-        + (conditions.sharesBodies() ? Arrays.toString(SharedBodies.firstsOf(scenario)) : "null")
-        + ", "
         + survey.host()
         + ").begin();\n})();\n";
   }

@@ -1,19 +1,19 @@
 package dev.loopspec.internal.harness.engine;
 
 import dev.loopspec.internal.harness.Conditions;
+import dev.loopspec.internal.harness.Playing;
 import dev.loopspec.internal.harness.Scripts;
 import dev.loopspec.internal.harness.Subject;
+import dev.loopspec.internal.harness.Variation;
 import dev.loopspec.internal.harness.runtime.JsRuntime;
 import dev.loopspec.internal.harness.runtime.RuntimeLauncher;
 import dev.loopspec.scenario.Kind;
 import dev.loopspec.scenario.Scenario;
-import dev.loopspec.scenario.Trace;
 import dev.loopspec.spi.Capability;
 import dev.loopspec.spi.JsEngine;
 import java.time.Duration;
 import java.util.Optional;
 import java.util.Set;
-import java.util.function.Function;
 
 /**
  * A command as a subject. Each scenario gets a process, unless the runtime is so like Node that the
@@ -75,7 +75,7 @@ public final class RuntimeSubject implements Subject {
     return bare.mostWaiting(kind);
   }
 
-  /** It includes the start of a process, and sending each event through a pipe. */
+  /** It includes the start of a process, and reading each event from its output. */
   @Override
   public Duration runLimit() {
     return Duration.ofSeconds(6);
@@ -86,18 +86,18 @@ public final class RuntimeSubject implements Subject {
     return bare.scripts();
   }
 
-  /** Only in a Node that the spec describes is the recorder known to change no order. */
+  /** Only in a Node that the spec describes is it known that reusing a process changes no order. */
   @Override
-  public Trace play(Scenario scenario, Conditions conditions) {
+  public Playing start(Scenario scenario, Conditions conditions) {
     return recorder
-        .filter(JsRuntime::isAuthority)
-        .map(node -> node.play(scenario, conditions))
-        .orElseGet(() -> bare.play(scenario, conditions));
+        .filter(runtime -> runtime.isAuthority() || conditions.has(Variation.Simple.REUSES_PROCESS))
+        .map(runtime -> runtime.start(scenario, conditions))
+        .orElseGet(() -> bare.start(scenario, conditions));
   }
 
   @Override
-  public Optional<Function<Scenario, Trace>> cheaper() {
-    return recorder.filter(runtime -> !runtime.isAuthority()).map(runtime -> runtime::play);
+  public boolean gainsFromReuse() {
+    return recorder.filter(runtime -> !runtime.isAuthority()).isPresent();
   }
 
   @Override

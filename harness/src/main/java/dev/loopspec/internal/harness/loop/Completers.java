@@ -3,6 +3,9 @@ package dev.loopspec.internal.harness.loop;
 import static dev.loopspec.internal.spec.play.NullResultException.returned;
 import static java.util.Objects.requireNonNull;
 
+import dev.loopspec.internal.harness.CpuMeter;
+import dev.loopspec.internal.harness.Variation;
+import dev.loopspec.internal.harness.Variation.Meanwhile;
 import dev.loopspec.spi.EventLoop;
 import dev.loopspec.spi.LoopClock;
 import java.time.Duration;
@@ -22,15 +25,7 @@ import org.jspecify.annotations.Nullable;
  * Threads that complete the I/O of one run at awkward moments: from the end of the callback that
  * started it, mostly just as the loop goes to sleep, and all at once.
  */
-public final class Completers {
-  /** What the loop's thread does once it has handed I/O out. */
-  public enum Meanwhile {
-    GOES_ON,
-    /** It waits for a little, so that completions pile up and meet each other. */
-    STANDS_STILL,
-    EITHER
-  }
-
+final class Completers {
   private static final long MS = 1_000_000;
   private static final long LONGEST_STANDSTILL = 200 * MS;
 
@@ -74,34 +69,24 @@ public final class Completers {
 
   private final AtomicInteger prompt = new AtomicInteger();
 
-  /** Prepares so many threads, which take the given time over each share, beside their spin. */
-  public Completers(int threads, Meanwhile meanwhile, Duration ioTime, long seed) {
-    this.meanwhile = meanwhile;
-    this.ioTime = ioTime;
-    this.random = new SplittableRandom(seed);
-    for (int count = 0; count < threads; count++) {
+  Completers(Variation.CompletedByThreads setUp) {
+    this.meanwhile = setUp.meanwhile();
+    this.ioTime = setUp.ioTime();
+    this.random = new SplittableRandom(setUp.seed());
+    for (int count = 0; count < setUp.threads(); count++) {
       completers.add(new Completer(random.split()));
     }
   }
 
-  public Duration ioTime() {
-    return ioTime;
-  }
-
-  /** Whether each share takes a while. */
-  public boolean isSlow() {
-    return !ioTime.isZero();
-  }
-
   /** How often the loop slept on for 50 ms or more with I/O complete, while these threads woke. */
-  public int oversleeps() {
+  int oversleeps() {
     return oversleeps.get();
   }
 
   /**
    * Whether the threads mostly came late to their shares, so that they had no cores of their own.
    */
-  public boolean wasHeldUp() {
+  boolean wasHeldUp() {
     return prompt.get() < handedOut.get() / 4;
   }
 
@@ -195,8 +180,8 @@ public final class Completers {
     final SplittableRandom spins;
 
     /**
-     * How long after a hand-out the loop is asleep, as learnt from which completions had to wake
-     * it.
+     * How many nanoseconds after a hand-out the loop falls asleep. It is estimated from which
+     * completions were slow, since those had to wake the loop.
      */
     double asleepAfter = HEAD_START + DOZING;
 
@@ -215,7 +200,7 @@ public final class Completers {
           prompt.addAndGet(share.completions.size());
         }
         LoopClock.SYSTEM.block(ioTime);
-        share = isSlow() ? newerThan(share) : share;
+        share = ioTime.isZero() ? share : newerThan(share);
         boolean aims = spins.nextInt(UNAIMED_ONE_IN) > 0;
         completing = true;
         spinUntil(
@@ -271,7 +256,7 @@ public final class Completers {
         seen = ran;
         if (naps == NAPS_OF_AN_OVERSLEEP
             && equals(completers.get(0))
-            && !LoopThreads.canRun(requireNonNull(loopThread))) {
+            && !CpuMeter.canRun(requireNonNull(loopThread))) {
           oversleeps.incrementAndGet();
         }
       }

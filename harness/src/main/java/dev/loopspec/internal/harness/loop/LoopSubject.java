@@ -1,57 +1,46 @@
 package dev.loopspec.internal.harness.loop;
 
-import static dev.loopspec.internal.spec.play.NullResultException.returned;
-
 import dev.loopspec.internal.harness.Conditions;
-import dev.loopspec.internal.harness.HangLimits;
+import dev.loopspec.internal.harness.Patience;
+import dev.loopspec.internal.harness.Playing;
 import dev.loopspec.internal.harness.Subject;
 import dev.loopspec.internal.harness.UnusableSubjectException;
+import dev.loopspec.internal.harness.Watchdog;
+import dev.loopspec.internal.spec.play.NullResultException;
 import dev.loopspec.scenario.Scenario;
-import dev.loopspec.scenario.Trace;
 import dev.loopspec.spi.Capability;
 import dev.loopspec.spi.EventLoop;
 import dev.loopspec.spi.LoopClock;
-import java.time.Duration;
-import java.util.Arrays;
+import java.lang.management.ManagementFactory;
 import java.util.Collections;
-import java.util.EnumSet;
 import java.util.Set;
 import java.util.concurrent.CompletableFuture;
 import java.util.concurrent.CompletionException;
-import java.util.concurrent.ConcurrentHashMap;
-import java.util.concurrent.TimeUnit;
-import java.util.concurrent.TimeoutException;
 import java.util.function.Supplier;
-import java.util.stream.Collectors;
 
-/** A Java loop as a subject: each scenario gets a new loop, a thread and a watchdog. */
+/** A Java loop as a subject: each scenario gets a new loop on a new thread. */
 public final class LoopSubject implements Subject {
-  /** Scenarios mostly sleep, so far more of them than cores can run at once. */
+  /** Scenarios mostly sleep, so far more of them than there are cores can run at once. */
   private static final int SIDE_BY_SIDE = 64;
 
-  private static final int START_SECONDS = 30;
+  /** What the first loop has shown. {@code bytes} is the memory that was allocated to create it. */
+  private record Facts(String name, Set<Capability> declared, boolean realClock, long bytes) {}
 
-  private record Facts(String name, Set<Capability> declared, boolean realClock) {}
-
-  private final Supplier<? extends EventLoop> loops;
-  private final LoopThreads threads;
   private final Facts facts;
+  private final Loops loops;
   private final Set<Capability> capabilities;
 
-  /** What some finished run has used, so that the loop has had time to set it up. */
-  private final Set<Capability> warm = ConcurrentHashMap.newKeySet();
-
-  private volatile boolean failedToStart;
-
-  private LoopSubject(
-      Supplier<? extends EventLoop> loops,
-      LoopThreads threads,
-      Facts facts,
-      Set<Capability> capabilities) {
-    this.loops = loops;
-    this.threads = threads;
+  private LoopSubject(Facts facts, Loops loops) {
     this.facts = facts;
-    this.capabilities = Collections.unmodifiableSet(capabilities);
+    this.loops = loops;
+    Set<Capability> has = Subject.inJava(facts.declared);
+    if (has.contains(Capability.IO)) {
+      has.add(Capability.BACKGROUND_IO);
+    }
+    if (!loops.endWhenIdle()) {
+      has.remove(Capability.ENDS_WHEN_IDLE);
+    }
+    this.capabilities = Collections.unmodifiableSet(has);
   }
 
   /**
@@ -59,68 +48,54 @@ public final class LoopSubject implements Subject {
    *
    * @throws UnusableSubjectException if that throws or hangs
    */
-  public static LoopSubject of(Supplier<? extends EventLoop> loops) {
+  public static LoopSubject of(Supplier<? extends EventLoop> factory) {
     LoopThreads threads = new LoopThreads();
-    Facts facts;
-    try {
-      facts =
-          CompletableFuture.supplyAsync(
-                  () -> inspect(returned("newLoop", loops.get())), threads.runners)
-              .orTimeout(START_SECONDS, TimeUnit.SECONDS)
-              .join();
-    } catch (CompletionException failed) {
-      Throwable cause = failed.getCause();
-      if (cause instanceof UnusableSubjectException explained) {
-        throw explained;
-      }
+    CompletableFuture<Facts> inspection =
+        CompletableFuture.supplyAsync(() -> inspect(factory, threads), threads.helpers);
+    if (!LoopThreads.isDoneWithin(Patience.START, inspection)) {
       throw new UnusableSubjectException(
-          "cannot create the loop: "
-              + (cause instanceof TimeoutException
-                  ? "no answer after " + START_SECONDS + " s"
-                  : cause),
-          cause);
+          "cannot create the loop: no answer after " + Patience.START.toSeconds() + " s", null);
     }
-    Set<Capability> capabilities = Subject.inJava(facts.declared());
-    if (capabilities.contains(Capability.IO)) {
-      capabilities.add(Capability.BACKGROUND_IO);
+    try {
+      Facts facts = inspection.join();
+      return new LoopSubject(
+          facts,
+          new Loops(
+              factory,
+              threads,
+              facts.declared,
+              facts.declared.contains(Capability.ENDS_WHEN_IDLE)));
+    } catch (CompletionException failed) {
+      throw failed.getCause() instanceof UnusableSubjectException explained
+          ? explained
+          : new UnusableSubjectException(
+              "cannot create the loop: " + failed.getCause(), failed.getCause());
     }
-    return new LoopSubject(loops, threads, facts, capabilities);
   }
 
-  /** A loop may claim all capabilities and never have heard of a newer one. */
-  private static Set<Capability> declaredBy(EventLoop loop) {
-    boolean hearsOfLateHandling =
-        Arrays.stream(loop.getClass().getMethods())
-            .anyMatch(
-                method ->
-                    method.getName().equals("onRejectionHandled")
-                        && method.getDeclaringClass() != EventLoop.class);
-    return returned("capabilities", loop.capabilities()).stream()
-        .filter(capability -> capability != Capability.REJECTION_HANDLED || hearsOfLateHandling)
-        .collect(Collectors.toUnmodifiableSet());
-  }
-
-  private static Facts inspect(EventLoop loop) {
+  private static Facts inspect(Supplier<? extends EventLoop> factory, LoopThreads threads) {
+    long before = allocatedBytes();
+    EventLoop loop = NullResultException.returned("newLoop", factory.get());
     Facts facts =
         new Facts(
             loop.getClass().getName(),
-            declaredBy(loop),
-            returned("clock", loop.clock()).equals(LoopClock.SYSTEM));
-    // Closing may hang, and that must not hang the caller.
-    Thread closer = LoopThreads.daemon(loop::close);
-    closer.setUncaughtExceptionHandler((thread, error) -> {});
-    closer.start();
-    try {
-      closer.join(HangLimits.SLICE.toMillis());
-    } catch (InterruptedException interrupted) {
-      Thread.currentThread().interrupt();
-    }
+            Set.copyOf(NullResultException.returned("capabilities", loop.capabilities())),
+            NullResultException.returned("clock", loop.clock()).equals(LoopClock.SYSTEM),
+            allocatedBytes() - before);
+    LoopThreads.isDoneWithin(
+        Watchdog.SLICE, CompletableFuture.runAsync(loop::close, threads.helpers));
     return facts;
+  }
+
+  private static long allocatedBytes() {
+    return ManagementFactory.getThreadMXBean() instanceof com.sun.management.ThreadMXBean threads
+        ? threads.getCurrentThreadAllocatedBytes()
+        : 0;
   }
 
   @Override
   public String name() {
-    return facts.name();
+    return facts.name;
   }
 
   @Override
@@ -129,48 +104,28 @@ public final class LoopSubject implements Subject {
   }
 
   @Override
-  public Trace play(Scenario scenario, Conditions conditions) {
-    Set<Capability> needs = scenario.needs();
-    boolean cold = !warm.containsAll(needs);
-    Trace trace = playOnce(scenario, conditions);
-    if (trace.ending() == Trace.Ending.STALLED) {
-      failedToStart |= trace.events().isEmpty();
-      // A loop may set a feature up on its first use. That takes time once; a hang comes again.
-      trace =
-          cold && !trace.events().isEmpty() && conditions.completers() == null
-              ? playOnce(scenario, conditions)
-              : trace;
-    }
-    warm.addAll(needs);
-    return trace;
+  public Playing start(Scenario scenario, Conditions conditions) {
+    return LoopRun.start(loops, scenario, conditions);
   }
 
-  private Trace playOnce(Scenario scenario, Conditions conditions) {
-    return new WatchedRun(
-            loops,
-            scenario,
-            conditions,
-            threads,
-            facts.declared(),
-            capabilities.contains(Capability.ENDS_WHEN_IDLE))
-        .play(Duration.ofSeconds(failedToStart ? 0 : START_SECONDS));
-  }
-
+  /**
+   * No more loops than fit into half the heap. Other shortages are dealt with when they occur, but
+   * a full heap can fail any thread of the JVM.
+   */
   @Override
   public int parallelism() {
-    return SIDE_BY_SIDE;
+    long fit = Runtime.getRuntime().maxMemory() / 2 / Math.max(1, facts.bytes);
+    return (int) Math.max(1, Math.min(SIDE_BY_SIDE, fit));
   }
 
   @Override
   public boolean onRealClock() {
-    return facts.realClock();
+    return facts.realClock;
   }
 
   @Override
   public Subject neverEnding() {
-    Set<Capability> fewer = EnumSet.noneOf(Capability.class);
-    fewer.addAll(capabilities);
-    fewer.remove(Capability.ENDS_WHEN_IDLE);
-    return new LoopSubject(loops, threads, facts, fewer);
+    return new LoopSubject(
+        facts, new Loops(loops.factory(), loops.threads(), loops.declared(), false));
   }
 }

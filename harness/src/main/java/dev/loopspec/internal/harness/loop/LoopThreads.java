@@ -1,27 +1,34 @@
 package dev.loopspec.internal.harness.loop;
 
-import java.lang.management.ManagementFactory;
-import java.lang.management.ThreadInfo;
-import java.lang.management.ThreadMXBean;
+import dev.loopspec.internal.harness.CpuMeter;
+import java.time.Duration;
 import java.util.Arrays;
 import java.util.Map;
 import java.util.Queue;
 import java.util.concurrent.CompletableFuture;
 import java.util.concurrent.ConcurrentLinkedQueue;
+import java.util.concurrent.ExecutionException;
 import java.util.concurrent.ExecutorService;
+import java.util.concurrent.Executors;
+import java.util.concurrent.Future;
+import java.util.concurrent.ScheduledExecutorService;
 import java.util.concurrent.SynchronousQueue;
 import java.util.concurrent.ThreadPoolExecutor;
 import java.util.concurrent.TimeUnit;
+import java.util.concurrent.TimeoutException;
 import java.util.stream.Collectors;
 import org.jspecify.annotations.Nullable;
 
-/** The threads that one subject's loops run on. Those that the loops start join the same group. */
+/**
+ * The threads that one subject's loops run on. Threads that the loops start join the same group.
+ */
 final class LoopThreads {
-  private static final ThreadMXBean THREADS = ManagementFactory.getThreadMXBean();
-  private static final int IDLE_SECONDS = 5;
+  /** Short, so that idle helpers soon stop counting toward the system's limit on threads. */
+  private static final int IDLE_MS = 50;
+
   private static final int LONGEST_CLOSE_SECONDS = 5;
 
-  /** One of ours, whose time is not the loop's though it may be in the loop's group. */
+  /** One of the kit's threads. Its CPU time is not the loop's, though it is in the loop's group. */
   private static final class OwnThread extends Thread {
     OwnThread(@Nullable ThreadGroup group, Runnable task) {
       super(group, task, "loopspec");
@@ -29,18 +36,32 @@ final class LoopThreads {
     }
   }
 
+  private static final ScheduledExecutorService TIMER =
+      Executors.newSingleThreadScheduledExecutor(LoopThreads::daemon);
+
   private final ThreadGroup group = new ThreadGroup("loopspec");
 
-  final ExecutorService runners =
+  /** Each task gets a thread to itself, since a faulty loop may never give that thread back. */
+  final ExecutorService helpers =
       new ThreadPoolExecutor(
           0,
           Integer.MAX_VALUE,
-          IDLE_SECONDS,
-          TimeUnit.SECONDS,
+          IDLE_MS,
+          TimeUnit.MILLISECONDS,
           new SynchronousQueue<>(),
-          task -> new OwnThread(group, task));
+          this::newThread);
 
   private final Queue<CompletableFuture<?>> closing = new ConcurrentLinkedQueue<>();
+
+  /** A thread that has not been started. Each loop gets a new one, so that it inherits nothing. */
+  Thread newThread(Runnable task) {
+    return new OwnThread(group, task);
+  }
+
+  /** Runs a short task after a delay. */
+  static void after(Duration delay, Runnable task) {
+    var unused = TIMER.schedule(task, delay.toNanos(), TimeUnit.NANOSECONDS);
+  }
 
   /** Notes a loop that is closing, for {@link #awaitClosed}. */
   void closes(CompletableFuture<?> close) {
@@ -51,44 +72,41 @@ final class LoopThreads {
   /** Waits for the loops that are still closing, and gives up on all once one seems to hang. */
   void awaitClosed() {
     for (CompletableFuture<?> close : closing) {
-      if (!close
-          .handle((done, error) -> true)
-          .completeOnTimeout(false, LONGEST_CLOSE_SECONDS, TimeUnit.SECONDS)
-          .join()) {
+      if (!isDoneWithin(Duration.ofSeconds(LONGEST_CLOSE_SECONDS), close)) {
         closing.clear();
         return;
       }
     }
   }
 
-  /** The processor time so far of each thread that the loops have started, but for one. */
+  /** Waits for a task, and says whether it is over, well or badly. An interrupt ends the wait. */
+  static boolean isDoneWithin(Duration time, Future<?> task) {
+    try {
+      task.get(time.toNanos(), TimeUnit.NANOSECONDS);
+    } catch (ExecutionException | TimeoutException notWell) {
+      // The task's state says which.
+    } catch (InterruptedException interrupted) {
+      Thread.currentThread().interrupt();
+    }
+    return task.isDone();
+  }
+
+  /** The CPU time so far of each thread that the loops have started, except the given one. */
   Map<Thread, Long> timeOfOthers(Thread loopThread) {
     Thread[] threads = new Thread[2 * group.activeCount() + 1];
     return Arrays.stream(threads, 0, group.enumerate(threads))
         .filter(thread -> !(thread instanceof OwnThread) && thread != loopThread)
-        .collect(Collectors.toMap(thread -> thread, LoopThreads::timeOf));
+        .collect(Collectors.toMap(thread -> thread, CpuMeter::timeOf));
   }
 
-  /** What those threads have used since. */
+  /** The CPU time that those threads have used since an earlier reading. */
   long usedSince(Map<Thread, Long> before, Thread loopThread) {
     return timeOfOthers(loopThread).entrySet().stream()
         .mapToLong(now -> Math.max(0, now.getValue() - before.getOrDefault(now.getKey(), 0L)))
         .sum();
   }
 
-  @SuppressWarnings("deprecation") // The successor of getId is not in Java 17.
-  static long timeOf(Thread thread) {
-    return THREADS.getThreadCpuTime(thread.getId());
-  }
-
-  /** Whether a thread could run Java code now: it neither waits nor is in a system call. */
-  @SuppressWarnings("deprecation")
-  static boolean canRun(Thread thread) {
-    ThreadInfo info = THREADS.getThreadInfo(thread.getId());
-    return info != null && info.getThreadState() == Thread.State.RUNNABLE && !info.isInNative();
-  }
-
-  /** Its state, and the top of its stack. */
+  /** A thread's state, and the top of its stack. */
   static String whereStands(Thread thread, int frames) {
     return thread.getState() + frames(thread.getStackTrace(), frames);
   }

@@ -3,7 +3,7 @@ package dev.loopspec.internal.harness.runtime;
 /** The last that a runtime printed by itself, such as the cause of a crash. */
 public final class Chatter {
   /** The message of the errors that the player throws. */
-  public static final String OWN_ERROR = "thrown on purpose by a scenario";
+  static final String OWN_ERROR = "thrown on purpose by a scenario";
 
   private static final int MOST = 2000;
 
@@ -12,11 +12,6 @@ public final class Chatter {
 
   /** Starts with none. */
   public Chatter() {}
-
-  /** What is said of a process that did not end well. */
-  public static String badStatus(int status) {
-    return "The process ended with status " + status + ".";
-  }
 
   /** Adds a line. */
   public synchronized void add(String line) {

@@ -3,6 +3,8 @@ package dev.loopspec.internal.harness.runtime;
 import com.fasterxml.jackson.databind.JsonNode;
 import dev.loopspec.internal.fixtures.Fixture;
 import dev.loopspec.internal.harness.Conditions;
+import dev.loopspec.internal.harness.Patience;
+import dev.loopspec.internal.harness.Playing;
 import dev.loopspec.scenario.Kind;
 import dev.loopspec.scenario.Scenario;
 import dev.loopspec.scenario.Step;
@@ -19,6 +21,7 @@ public final class JsRuntime implements AutoCloseable {
   private final List<String> command;
 
   private final JsonNode hello;
+  private final boolean isAuthority;
 
   private final Deque<RecorderProcess> idle = new ConcurrentLinkedDeque<>();
 
@@ -32,7 +35,11 @@ public final class JsRuntime implements AutoCloseable {
     this.launcher = launcher;
     this.command = RuntimeLauncher.words(commandLine);
     RecorderProcess first = new RecorderProcess(launcher, command);
-    this.hello = first.hello;
+    this.hello = first.hello();
+    this.isAuthority =
+        version("bun").isEmpty()
+            && version("deno").isEmpty()
+            && version("node").matches("([2-9]\\d|\\d{3})\\..*");
     idle.push(first);
   }
 
@@ -49,7 +56,7 @@ public final class JsRuntime implements AutoCloseable {
 
   /** Whether it is a Node that the spec describes, and so may be recorded from. */
   public boolean isAuthority() {
-    return name().startsWith("Node ") && version("node").matches("([2-9]\\d|\\d{3})\\..*");
+    return isAuthority;
   }
 
   /** The program and its arguments. */
@@ -63,22 +70,26 @@ public final class JsRuntime implements AutoCloseable {
         version("node"), version("uv"), hello.path("system").asText(), orders);
   }
 
-  /** Plays a scenario with nothing special. */
+  /** Plays a scenario until it ends or seems to hang. */
   public Trace play(Scenario scenario) {
-    return play(scenario, Conditions.PLAIN);
+    try (Playing run = start(scenario, Conditions.PLAIN)) {
+      return run.watch(Patience.of(scenario, Conditions.PLAIN)).trace();
+    }
   }
 
-  /** Plays a scenario. */
-  public Trace play(Scenario scenario, Conditions conditions) {
+  /** Starts a scenario, in an idle process if there is one and the scenario allows it. */
+  public Playing start(Scenario scenario, Conditions conditions) {
     RecorderProcess process = mustBeMainScript(scenario) ? null : idle.poll();
-    process = process != null ? process : new RecorderProcess(launcher, command);
-    Trace trace = process.play(scenario, conditions);
-    if (process.isUsable() && idle.size() < PROCESSES) {
+    return (process != null ? process : new RecorderProcess(launcher, command))
+        .start(scenario, conditions, this::keep);
+  }
+
+  private void keep(RecorderProcess process) {
+    if (idle.size() < PROCESSES) {
       idle.push(process);
     } else {
       process.stop();
     }
-    return trace;
   }
 
   /** A main script played from 'beforeExit' differs in what follows its throw, or its idleness. */

@@ -1,175 +1,182 @@
 package dev.loopspec.internal.harness.runtime;
 
-import com.fasterxml.jackson.core.JsonGenerator;
 import com.fasterxml.jackson.core.JsonProcessingException;
 import com.fasterxml.jackson.databind.JsonNode;
 import com.fasterxml.jackson.databind.ObjectMapper;
-import dev.loopspec.internal.fixtures.ScenarioJson;
 import dev.loopspec.internal.harness.Conditions;
-import dev.loopspec.internal.harness.HangLimits;
+import dev.loopspec.internal.harness.Observation;
+import dev.loopspec.internal.harness.Patience;
+import dev.loopspec.internal.harness.Playing;
 import dev.loopspec.internal.harness.UnusableSubjectException;
-import dev.loopspec.internal.spec.play.SharedBodies;
+import dev.loopspec.internal.harness.Watchdog;
 import dev.loopspec.scenario.Scenario;
-import dev.loopspec.scenario.Trace;
 import java.io.IOException;
+import java.io.OutputStream;
 import java.io.UncheckedIOException;
+import java.nio.file.Path;
+import java.time.Duration;
 import java.util.ArrayList;
 import java.util.List;
-import java.util.concurrent.BlockingQueue;
+import java.util.Optional;
 import java.util.concurrent.CompletableFuture;
-import java.util.concurrent.LinkedBlockingQueue;
+import java.util.concurrent.Semaphore;
 import java.util.concurrent.TimeUnit;
+import java.util.function.Consumer;
 import java.util.stream.Collectors;
-import org.jspecify.annotations.Nullable;
 
-/** One running copy of the recorder script, which plays scenarios until one ends the process. */
+/**
+ * One running copy of {@code recorder.cjs}, which plays scenarios until one of them ends the
+ * process.
+ *
+ * <p>The player writes its events to a file, and standard output only says when a scenario is over.
+ * Through a pipe, each event would wake a thread of ours, which costs more than the callback does.
+ */
 final class RecorderProcess {
   private static final ObjectMapper MAPPER = new ObjectMapper();
-
-  private static final String GONE = Transcript.MARK + "gone";
-  private static final int START_SLICES = 300;
   private static final String HELLO = Transcript.MARK + "hello ";
-
-  final JsonNode hello;
+  private static final String IDLE = Transcript.MARK + "idle";
 
   private final Process process;
-  private final BlockingQueue<String> messages = new LinkedBlockingQueue<>(1000);
+  private final Path eventFile;
+  private final CompletableFuture<Void> outputEnded;
 
-  private volatile Chatter errors = new Chatter();
-  private final CompletableFuture<Void> errorsRead;
+  /** Released when the process has greeted us, has played a scenario, or has ended. */
+  private final Semaphore signals = new Semaphore(0);
 
-  private volatile boolean usable = true;
+  private volatile Chatter chatter = new Chatter();
+  private volatile String hello = "";
+  private volatile boolean isIdle;
 
+  /**
+   * Starts the process, and waits until it is ready.
+   *
+   * @throws UnusableSubjectException if it does not run the recorder script
+   */
   RecorderProcess(RuntimeLauncher launcher, List<String> command) {
-    List<String> full = new ArrayList<>(command);
-    full.add(launcher.install(RecorderProcess.class, List.of("recorder.cjs", "player.cjs")));
-
-    process = launcher.start(new ProcessBuilder(full));
-    errorsRead = RuntimeLauncher.readLines(process.getErrorStream(), line -> errors.add(line));
-    var unused =
-        RuntimeLauncher.readLines(process.getInputStream(), this::hear).thenRun(() -> hear(GONE));
-    String first = next(START_SLICES);
-    while (first != null && !first.equals(GONE) && !first.startsWith(HELLO)) {
-      errors.add(first);
-      first = next(START_SLICES);
-    }
-    if (first == null || !first.startsWith(HELLO)) {
-      awaitErrors();
+    eventFile = launcher.newFile();
+    List<String> words = new ArrayList<>(command);
+    words.add(
+        launcher.install(
+            RecorderProcess.class, List.of("recorder.cjs", "player.cjs", "light-handles.cjs")));
+    words.add(eventFile.toString());
+    process = launcher.start(new ProcessBuilder(words).redirectErrorStream(true));
+    outputEnded = RuntimeLauncher.readLines(process.getInputStream(), this::hear);
+    var unused = outputEnded.thenRun(signals::release);
+    Watchdog.watch(this::awaitSignal, Patience.upTo(Patience.START));
+    if (hello.isEmpty()) {
       stop();
-      String said =
-          errors
-              .toString()
-              .lines()
-              .filter(line -> !line.isBlank())
-              .limit(3)
-              .collect(Collectors.joining(" | "));
+      String said = chatter.toString().lines().limit(3).collect(Collectors.joining(" | "));
       throw new UnusableSubjectException(
           "'"
               + String.join(" ", command)
               + "' did not run the recorder script"
-              + (said.isEmpty() ? "; is it a JavaScript runtime?" : ": " + said),
+              + (said.isBlank() ? "; is it a JavaScript runtime?" : ": " + said),
           null);
     }
+  }
+
+  private void hear(String line) {
+    if (line.startsWith(HELLO)) {
+      hello = line.substring(HELLO.length());
+      signals.release();
+    } else if (line.equals(IDLE)) {
+      isIdle = true;
+      signals.release();
+    } else {
+      chatter.add(line);
+    }
+  }
+
+  private boolean awaitSignal(Duration time) throws InterruptedException {
+    return signals.tryAcquire(time.toNanos(), TimeUnit.NANOSECONDS);
+  }
+
+  /** The versions and the system that the process has reported. */
+  JsonNode hello() {
     try {
-      hello = MAPPER.readTree(first.substring(HELLO.length()));
+      return MAPPER.readTree(hello);
     } catch (JsonProcessingException error) {
       throw new UncheckedIOException(error);
     }
   }
 
-  private void awaitErrors() {
-    errorsRead.completeOnTimeout(null, 5, TimeUnit.SECONDS).join();
-  }
-
-  private void hear(String line) {
+  /**
+   * Starts a scenario. If the process is fit for another afterwards, it is handed to {@code
+   * onIdle}.
+   */
+  Playing start(Scenario scenario, Conditions conditions, Consumer<RecorderProcess> onIdle) {
+    isIdle = false;
+    chatter = new Chatter();
+    Run run = new Run(new Transcript(scenario), onIdle);
     try {
-      if (usable && !line.isEmpty()) {
-        messages.put(line);
-      }
-    } catch (InterruptedException interrupted) {
-      Thread.currentThread().interrupt();
+      OutputStream jobs = process.getOutputStream();
+      jobs.write(PlayerJob.of(scenario, conditions));
+      jobs.write('\n');
+      jobs.flush();
+    } catch (IOException dead) {
+      // The end of its output comes next, and the trace then says that it failed.
     }
-  }
-
-  private @Nullable String next(long slices) {
-    try {
-      String message = null;
-      for (long silent = 0; message == null && silent < slices; silent++) {
-        message = messages.poll(HangLimits.SLICE.toMillis(), TimeUnit.MILLISECONDS);
-      }
-      return message;
-    } catch (InterruptedException interrupted) {
-      Thread.currentThread().interrupt();
-      throw new IllegalStateException("interrupted while playing a scenario", interrupted);
-    }
-  }
-
-  boolean isUsable() {
-    return usable;
+    return run;
   }
 
   void stop() {
-    usable = false;
     RuntimeLauncher.kill(process);
-    messages.clear();
+    eventFile.toFile().delete();
   }
 
-  Trace play(Scenario scenario, Conditions conditions) {
-    send(scenario, conditions);
-    HangLimits limits = new HangLimits(scenario, conditions);
-    long began = System.nanoTime();
-    Transcript heard = new Transcript(scenario);
-    for (long silent = 0; silent < limits.slices(); silent++) {
-      String message = next(1);
-      if (GONE.equals(message)) {
-        return afterExit(heard);
+  private final class Run implements Playing {
+    private final Transcript transcript;
+    private final Consumer<RecorderProcess> onIdle;
+    private final GrowingFile events = new GrowingFile(eventFile);
+
+    Run(Transcript transcript, Consumer<RecorderProcess> onIdle) {
+      this.transcript = transcript;
+      this.onIdle = onIdle;
+    }
+
+    @Override
+    public boolean awaitEnd(Duration time) throws InterruptedException {
+      boolean isOver = awaitSignal(time);
+      events.readNewLines(transcript::add);
+      return isOver || transcript.hasFailed();
+    }
+
+    @Override
+    public long progress() {
+      return transcript.progress();
+    }
+
+    @Override
+    public boolean isRunaway() {
+      return transcript.repeatsForEver();
+    }
+
+    @Override
+    public Observation observe(Watchdog.Result result) {
+      if (result != Watchdog.Result.ENDED || isIdle || !outputEnded.isDone()) {
+        return transcript.observe(result, Optional.empty());
       }
-      if (message != null) {
-        silent = message.startsWith(Transcript.MARK) ? -1 : silent;
-        heard.add(message);
-      }
-      if (heard.hasFailed()) {
+      Watchdog.Result exit =
+          Watchdog.watch(
+              time -> process.waitFor(time.toNanos(), TimeUnit.NANOSECONDS),
+              Patience.upTo(Patience.START));
+      int status = exit == Watchdog.Result.ENDED ? process.exitValue() : -1;
+      return transcript.observe(
+          result,
+          status == 0 && transcript.isExiting()
+              ? Optional.empty()
+              : Optional.of(new BadStatusException(status, chatter.toString())));
+    }
+
+    @Override
+    public void close() {
+      events.close();
+      // The signal is still there if the scenario ended only after the watchdog had given up.
+      if (isIdle && signals.availablePermits() == 0 && !transcript.hasFailed()) {
+        onIdle.accept(RecorderProcess.this);
+      } else {
         stop();
       }
-      if (heard.hasEnded() || heard.hasFailed()) {
-        return heard.traceAfter("");
-      }
-      if (heard.repeatsForEver()
-          || (heard.hasBegun() && limits.isOverLimit(began, message == null))) {
-        stop();
-        return heard.trace(Trace.Ending.CUT, "");
-      }
     }
-    stop();
-    return heard.trace(Trace.Ending.STALLED, "The process was still running, and was killed.");
-  }
-
-  private void send(Scenario scenario, Conditions conditions) {
-    errors = new Chatter();
-    try (JsonGenerator job = MAPPER.createGenerator(process.getOutputStream())) {
-      job.disable(JsonGenerator.Feature.AUTO_CLOSE_TARGET).writeStartObject();
-      job.writeFieldName("scenario");
-      ScenarioJson.write(job, scenario);
-
-      job.writeObjectField(
-          "bodies", conditions.sharesBodies() ? SharedBodies.firstsOf(scenario) : null);
-      job.writeEndObject();
-      job.writeRaw('\n');
-    } catch (IOException dead) {
-      // The end of its output comes next, and the trace says that it failed.
-    }
-  }
-
-  private Trace afterExit(Transcript heard) {
-    int status =
-        process
-            .onExit()
-            .thenApply(Process::exitValue)
-            .completeOnTimeout(-1, 5, TimeUnit.SECONDS)
-            .join();
-    awaitErrors();
-    stop();
-    return heard.traceAfter(
-        heard.isExiting() && status == 0 ? "" : Chatter.badStatus(status) + "\n" + errors);
   }
 }

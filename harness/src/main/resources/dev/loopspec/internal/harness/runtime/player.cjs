@@ -2,9 +2,19 @@
 // It is ECMAScript 5, and touches nothing that the scenario does not need: in some runtimes that changes the order.
 'use strict';
 
-/** @typedef {Record<string, any>} Step */
-/** @typedef {{kind: string, delay?: number, runs: Step[][]}} Callback */
-/** @typedef {{callbacks: Callback[], handlesErrors?: boolean, handlesRejections?: boolean}} Scenario */
+/**
+ * A run is a flat list of steps, each a letter and a number: W blocks for so many milliseconds and X exits, while S schedules,
+ * C cancels, F refreshes, R refs and U unrefs the callback with that number.
+ * @typedef {any[]} Run
+ */
+/** @typedef {[kind: string, delay: number, ...runs: Run[]]} Callback */
+/**
+ * @typedef {object} Job
+ * @property {Callback[]} callbacks
+ * @property {boolean} handlesErrors
+ * @property {boolean} handlesRejections
+ * @property {number[]} [bodies] for each callback, the first that is to be the same function
+ */
 /**
  * @typedef {object} Host
  * @property {(line: string) => void} print
@@ -13,23 +23,29 @@
  * @property {(ms: number) => void} [sleep]
  * @property {(body: () => void) => unknown} [afterAwait]
  * @property {(kind: string, id: number) => void} [listen] in place of `process.on` for 'exit' and 'beforeExit'
- * @property {(count: number) => boolean} [holdsBack] whether so many events may stay unprinted for now
+ * @property {Record<'ready' | 'pending' | 'close', (body: () => void, mayThrow?: boolean) => void>} [sources] other ways to reach these phases
+ * @property {(count: number, time: number) => boolean} [holdsBack] whether so many items may stay unprinted at this time
  */
 
-/** @param {Scenario} scenario @param {number[] | null} bodies for each callback, the first with the same function @param {Host} host */
-function player(scenario, bodies, host) {
-  /** @type {Record<string, number>} */
-  var TYPES = { begin: 0, end: 2, schedule: 3, cancel: 4, refresh: 5, ref: 6, unref: 7, exit: 8 };
+/** @param {Job} scenario @param {Host} host */
+function player(scenario, host) {
+  var KIND = /** @type {const} */ (0);
+  var DELAY = /** @type {const} */ (1);
+  var FIRST_RUN = 2;
+  var NOT_SCHEDULED = {};
   var NO_SOCKET = './loopspec-no-such-socket';
   var callbacks = scenario.callbacks;
+  var bodies = scenario.bodies;
+  var sources = host.sources || { ready: ready, pending: pending, close: close };
+  var scenarioThrows = callbacks.some(function (callback) { return callback[KIND] === 'error'; });
   var isLarge = callbacks.length > 3000;
   var measures = callbacks.length <= 5 && typeof process === 'object' && typeof process.cpuUsage === 'function';
-  /** @type {string[]} */
+  /** In the form that Transcript.java describes. @type {(string | number)[]} */
   var events = [];
-  /** @type {Record<number, number>} */
-  var runs = {};
-  /** @type {Record<number, any>} */
-  var handles = {};
+  var lastTime = 0;
+  var runs = callbacks.map(function () { return 0; });
+  /** @type {any[]} */
+  var handles = callbacks.map(function () { return NOT_SCHEDULED; });
   /** @type {Record<number, {waiting: number[], latest: number, body: () => void, reason?: Error}>} */
   var shared = {};
   /** @type {NodeJS.CpuUsage | null} */
@@ -38,52 +54,57 @@ function player(scenario, bodies, host) {
 
   function noop() {}
 
-  /** @param {string} [word] */
-  function flush(word) {
-    var line = '@loopspec ' + events.concat(word || []).join();
+  /** @param {string} [state] a letter for the player's state */
+  function flush(state) {
+    if (state) events.push(state);
+    var line = '@loopspec ' + events.join();
     events = [];
     host.print(line);
   }
 
   /** There may be no later chance: the loop may hang, or end. */
   function report() {
-    if (!host.holdsBack || !host.holdsBack(events.length)) flush();
+    if (!host.holdsBack || !host.holdsBack(events.length, lastTime)) flush();
+  }
+
+  /** @param {string} letter @param {number} id @param {number} time @param {number} took */
+  function note(letter, id, time, took) {
+    events.push(letter, id, time - lastTime, took);
+    lastTime = time;
   }
 
   /** @param {any} error one that is not the scenario's own */
   function fail(error) {
     over = true;
     host.print(String(error) + '\n' + (error && error.stack ? error.stack : ''));
-    flush('failed');
+    flush('f');
   }
 
   /** @param {number} id */
   function run(id) {
     if (over) return;
     // A start is judged by the latest that it can have been, and an end by the earliest.
-    events.push('0 ' + id + ' ' + (host.now() + host.grain) + ' 0');
+    note('B', id, host.now() + host.grain, 0);
     if (cpuAtEnd) {
       var used = process.cpuUsage(cpuAtEnd);
-      events.push('cpu ' + (used.user + used.system) * 1000);
+      events.push('i', (used.user + used.system) * 1000);
       cpuAtEnd = null;
     }
     if (!isLarge) report();
-    var count = runs[id] || 0;
-    runs[id] = count + 1;
-    var steps = callbacks[id].runs[count] || [];
+    var steps = /** @type {Run} */ (callbacks[id][FIRST_RUN + runs[id]++] || []);
     var thrown = null;
     try {
-      for (var index = 0; index < steps.length && !('exit' in steps[index]); index++) {
-        thrown = perform(steps[index]);
-        if (index % 1000 === 999) report();
+      for (var index = 0; index < steps.length && steps[index] !== 'X'; index += 2) {
+        thrown = perform(steps[index], steps[index + 1]);
+        if (index % 2000 === 1998) report();
       }
     } catch (error) {
       fail(error);
       return;
     }
-    var exits = steps.length > 0 && 'exit' in steps[steps.length - 1];
-    if (exits) events.push('8 ' + id + ' ' + host.now() + ' 0');
-    events.push('2 ' + id + ' ' + host.now() + ' 0');
+    var exits = index < steps.length;
+    if (exits) note('X', id, host.now(), 0);
+    note('E', id, host.now(), 0);
     report();
     if (exits) process.exit();
     if (measures) cpuAtEnd = process.cpuUsage();
@@ -97,22 +118,20 @@ function player(scenario, bodies, host) {
     while (host.now() < end);
   }
 
-  /** @param {Step} step @returns {Error | null} what to throw at the end */
-  function perform(step) {
-    var op = Object.keys(step)[0];
-    var id = step[op];
-    if (op === 'block') block(id);
-    if (!TYPES[op] || (op !== 'schedule' && !(id in handles))) return null;
-    var kind = callbacks[id].kind;
+  /** @param {string} letter @param {number} id @returns {Error | null} what to throw at the end */
+  function perform(letter, id) {
+    if (letter === 'W') block(id);
+    if (letter === 'W' || (letter !== 'S' && handles[id] === NOT_SCHEDULED)) return null;
     var from = host.now();
-    var noted = events;
     // Noted before the call, so that it precedes whatever the call itself runs.
-    var index = noted.push(TYPES[op] + ' ' + id + ' ' + from + ' ' + host.grain) - 1;
-    if (op === 'schedule') handles[id] = schedule(id);
-    else if (op === 'cancel') cancel(id);
-    else handles[id][op]();
-    noted[index] = TYPES[op] + ' ' + id + ' ' + from + ' ' + (host.now() + host.grain - from);
-    return kind === 'error' ? handles[id] : null;
+    note(letter, id, from, host.grain);
+    var noted = events;
+    var took = noted.length - 1;
+    if (letter === 'S') handles[id] = schedule(id);
+    else if (letter === 'C') cancel(id);
+    else handles[id][letter === 'F' ? 'refresh' : letter === 'R' ? 'ref' : 'unref']();
+    noted[took] = host.now() + host.grain - from;
+    return callbacks[id][KIND] === 'error' ? handles[id] : null;
   }
 
   /** @param {() => void} body */
@@ -127,19 +146,19 @@ function player(scenario, bodies, host) {
   function schedule(id) {
     var group = bodies ? share(id, bodies[id]) : null;
     var body = group ? group.body : function () { run(id); };
-    switch (callbacks[id].kind) {
-      case 'timeout': return setTimeout(body, callbacks[id].delay);
-      case 'interval': return setInterval(body, callbacks[id].delay);
+    switch (callbacks[id][KIND]) {
+      case 'timeout': return setTimeout(body, callbacks[id][DELAY]);
+      case 'interval': return setInterval(body, callbacks[id][DELAY]);
       case 'immediate': return setImmediate(body);
       case 'tick': return process.nextTick(body);
       case 'microtask': return queueMicrotask(body);
       case 'reaction': return Promise.resolve().then(body);
       case 'await': return host.afterAwait && host.afterAwait(body);
-      case 'ready': return ready(body);
+      case 'ready': return sources.ready(body);
       case 'io':
       case 'socket': return require('fs').stat('.', body);
-      case 'pending': return pending(body);
-      case 'close': return close(body, throws(id));
+      case 'pending': return sources.pending(body);
+      case 'close': return sources.close(body, scenarioThrows && throws(id));
       case 'error': return errorFor(body);
       case 'rejection': return Promise.reject(group ? (group.reason = group.reason || errorFor(body)) : errorFor(body));
       case 'before-exit': return host.listen ? host.listen('before-exit', id) : process.on('beforeExit', body);
@@ -149,7 +168,7 @@ function player(scenario, bodies, host) {
 
   /** @param {number} id */
   function cancel(id) {
-    var kind = callbacks[id].kind;
+    var kind = callbacks[id][KIND];
     if (kind === 'rejection') handles[id]['catch'](noop);
     else if (kind === 'immediate') clearImmediate(handles[id]);
     else if (kind === 'interval' && typeof clearInterval === 'function') clearInterval(handles[id]);
@@ -168,14 +187,14 @@ function player(scenario, bodies, host) {
       latest: id,
       body: function () { run((group.latest = group.waiting.shift() || group.latest)); },
     });
-    group.waiting[callbacks[id].kind === 'close' ? 'unshift' : 'push'](id);
+    group.waiting[callbacks[id][KIND] === 'close' ? 'unshift' : 'push'](id);
     return group;
   }
 
   /** @param {number} id */
   function throws(id) {
-    return callbacks[id].runs.some(function (steps) {
-      return steps.some(function (step) { return step.schedule && callbacks[step.schedule].kind === 'error'; });
+    return /** @type {Run[]} */ (callbacks[id].slice(FIRST_RUN)).some(function (steps) {
+      return steps[steps.length - 2] === 'S' && callbacks[steps[steps.length - 1]][KIND] === 'error';
     });
   }
 
@@ -226,8 +245,13 @@ function player(scenario, bodies, host) {
   /** @param {unknown} promise one that was handled after its report */
   function handledLate(promise) {
     callbacks.forEach(function (callback, id) {
-      if (handles[id] === promise && callback.runs.length > 1) run(id);
+      if (handles[id] === promise && callback.length > FIRST_RUN + 1) run(id);
     });
+  }
+
+  /** @param {number} id @returns {any} nothing if it was never scheduled */
+  function handleOf(id) {
+    return handles[id] === NOT_SCHEDULED ? undefined : handles[id];
   }
 
   function begin() {
@@ -236,10 +260,10 @@ function player(scenario, bodies, host) {
     var hearsOfLateHandling = false;
     callbacks.forEach(function (callback, id) {
       // Loading takes milliseconds, which would blur the run, and Deno runs ticks meanwhile.
-      if (callback.kind === 'close' && throws(id)) require('net');
-      if (modules[callback.kind]) require(modules[callback.kind]);
-      modules[callback.kind] = '';
-      hearsOfLateHandling = hearsOfLateHandling || (callback.kind === 'rejection' && callback.runs.length > 1);
+      if (scenarioThrows && callback[KIND] === 'close' && throws(id)) require('net');
+      if (modules[callback[KIND]]) require(modules[callback[KIND]]);
+      modules[callback[KIND]] = '';
+      hearsOfLateHandling = hearsOfLateHandling || (callback[KIND] === 'rejection' && callback.length > FIRST_RUN + 1);
     });
     if (scenario.handlesErrors) process.on('uncaughtException', handle);
     if (scenario.handlesRejections) process.on('unhandledRejection', handle);
@@ -248,7 +272,7 @@ function player(scenario, bodies, host) {
     run(0);
   }
 
-  return { begin: begin, run: run, flush: flush, handles: handles, stop: function () { over = true; } };
+  return { begin: begin, run: run, flush: flush, handleOf: handleOf, stop: function () { over = true; } };
 }
 
 if (typeof module === 'object' && module) module.exports = { player: player };

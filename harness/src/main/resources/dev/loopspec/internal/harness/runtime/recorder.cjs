@@ -1,11 +1,11 @@
-// Plays scenarios in one process, one JSON line each from standard input.
+// Plays scenarios in one process, one JSON line each from standard input, and appends their events to the file that its argument names.
 // The first is played as the main script and each later one from 'beforeExit', on an idle loop.
 // It keeps to the syntax of Node 10, which is one of the runtimes that it has to show at fault.
 'use strict';
 const fs = require('fs');
 const { player } = require('./player.cjs');
 
-/** @typedef {{scenario: import('./player.cjs').Scenario, bodies: number[] | null}} Job */
+/** @typedef {import('./player.cjs').Job} Job */
 
 const LARGE = 3000;
 const noop = () => {};
@@ -21,27 +21,24 @@ function now() {
 /** @param {number} ms */
 const sleep = (ms) => void Atomics.wait(asleep, 0, 0, ms);
 
+const eventFile = fs.openSync(process.argv[2], 'a');
 let printedAt = 0;
-
 /** @param {string} line */
 function print(line) {
-  for (let rest = Buffer.from(`\n${line}\n`); rest.length > 0; ) {
-    try {
-      rest = rest.subarray(fs.writeSync(1, rest));
-    } catch (error) {
-      // Node makes the pipe non-blocking once anything touches standard error, so it can be full.
-      if (/** @type {NodeJS.ErrnoException} */ (error).code !== 'EAGAIN') throw error;
-      sleep(1);
-    }
-  }
+  fs.writeSync(eventFile, `${line}\n`);
   printedAt = now();
+}
+
+/** Sends the kit a short message. It starts a new line, since the runtime may have printed half of one. @param {string} message */
+function tell(message) {
+  fs.writeSync(1, `\n@loopspec ${message}\n`);
 }
 
 /** @returns {Job | null} */
 function receive() {
   const chunks = [];
   for (;;) {
-    const chunk = Buffer.allocUnsafe(16384);
+    const chunk = Buffer.allocUnsafe(chunks.length === 0 ? 4000 : 65536);
     const size = fs.readSync(0, chunk, 0, chunk.length, null);
     if (size === 0) return null;
     chunks.push(chunk.subarray(0, size));
@@ -53,12 +50,12 @@ let exiting = false;
 
 class Play {
   /** @param {Job} job */
-  constructor({ scenario, bodies }) {
-    const { callbacks } = scenario;
+  constructor(job) {
+    const { callbacks } = job;
     this.callbacks = callbacks;
     /** The recorder has listeners of its own for these events. @type {Record<string, number>} */
     this.hooks = {};
-    this.player = player(scenario, bodies, {
+    this.player = player(job, {
       print,
       now,
       grain: 0,
@@ -68,7 +65,9 @@ class Play {
         body();
       },
       // A large run must still show how far it got if it hangs.
-      holdsBack: (count) => !exiting && callbacks.length > LARGE && count < 2000 && now() - printedAt < 5e6,
+      holdsBack: (count, time) => !exiting && callbacks.length > LARGE && count < 8000 && time - printedAt < 5e6,
+      // Only real Node is given large scenarios here. Any other runtime gets a process for each.
+      sources: callbacks.length > LARGE ? require('./light-handles.cjs') : undefined,
       listen: (kind, id) => void (this.hooks[kind] = id),
     });
   }
@@ -76,18 +75,19 @@ class Play {
   /** Leaves nothing behind for the next scenario. */
   end() {
     this.player.stop();
-    this.callbacks.forEach(({ kind, delay }, id) => {
-      const handle = this.player.handles[id];
+    this.callbacks.forEach(([kind, delay], id) => {
+      const handle = this.player.handleOf(id);
       if (!handle) return;
       if (kind === 'immediate' && global.clearImmediate !== undefined) clearImmediate(handle);
-      if (delay !== undefined && global.clearTimeout !== undefined) {
+      if ((kind === 'timeout' || kind === 'interval') && global.clearTimeout !== undefined) {
         clearTimeout(handle);
         // A cleared unref'd timer leaves its list behind; a ref'd one takes it along.
         clearTimeout(setTimeout(noop, delay));
       }
     });
     ['uncaughtException', 'unhandledRejection', 'rejectionHandled'].forEach((event) => process.removeAllListeners(event));
-    this.player.flush('ended');
+    this.player.flush();
+    tell('idle');
   }
 }
 
@@ -100,7 +100,7 @@ function playNext() {
   play = job && new Play(job);
   if (!play) return;
   // With nothing for any phase, the process would end here and have to be started again.
-  if (play.callbacks.every(({ kind }) => /^(main|tick|microtask|reaction|await)$/.test(kind)) && reused) setImmediate(noop);
+  if (play.callbacks.every(([kind]) => /^(main|tick|microtask|reaction|await)$/.test(kind)) && reused) setImmediate(noop);
   reused = true;
   play.player.begin();
 }
@@ -117,8 +117,8 @@ process.on('beforeExit', () => {
 process.on('exit', () => {
   exiting = true;
   if (!play) return;
-  play.player.flush('exiting');
+  play.player.flush('x');
   if (play.hooks.exit) play.player.run(play.hooks.exit);
 });
-print(`@loopspec hello ${JSON.stringify({ versions: process.versions, system: `${process.platform}-${process.arch}` })}`);
+tell(`hello ${JSON.stringify({ versions: process.versions, system: `${process.platform}-${process.arch}` })}`);
 playNext();

@@ -3,7 +3,8 @@ package dev.loopspec.internal.harness.loop;
 import static org.junit.jupiter.api.Assertions.assertEquals;
 
 import dev.loopspec.internal.harness.Conditions;
-import dev.loopspec.internal.harness.HangLimits;
+import dev.loopspec.internal.harness.Variation;
+import dev.loopspec.internal.harness.Watchdog;
 import dev.loopspec.scenario.Callback;
 import dev.loopspec.scenario.Kind;
 import dev.loopspec.scenario.Scenario;
@@ -42,7 +43,7 @@ class IdleTimeTest {
       @Override
       public void close() {
         if (hasRun) {
-          LoopClock.SYSTEM.block(HangLimits.SLICE.multipliedBy(4));
+          LoopClock.SYSTEM.block(Watchdog.SLICE.multipliedBy(4));
           closing.decrementAndGet();
         }
       }
@@ -51,7 +52,7 @@ class IdleTimeTest {
     Scenario empty =
         new Scenario(List.of(new Callback(Kind.MAIN, 0, List.of(List.of()))), false, false);
     subject.play(empty, Conditions.PLAIN);
-    subject.play(empty, Conditions.with(Conditions.Extra.COUNTS_OTHER_THREADS));
+    subject.play(empty, Conditions.of(Variation.Simple.COUNTS_OTHER_THREADS));
     assertEquals(List.of(0, 0), closingAtStart);
   }
 
@@ -62,7 +63,7 @@ class IdleTimeTest {
     try {
       Thread theLoops =
           threads
-              .runners
+              .helpers
               .submit(
                   () -> {
                     LoopThreads.daemon(end::join).start();
@@ -76,7 +77,7 @@ class IdleTimeTest {
       assertEquals(0, threads.usedSince(Map.of(), theLoops));
     } finally {
       end.complete(null);
-      threads.runners.shutdown();
+      threads.helpers.shutdown();
     }
   }
 }

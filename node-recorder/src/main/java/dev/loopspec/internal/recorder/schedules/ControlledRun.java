@@ -25,6 +25,10 @@ record ControlledRun(Schedule given, Printout printout, JsonNode report) {
     return report.path("untried").valueStream().map(JsonNode::asText).toList();
   }
 
+  boolean usesRandomNumbers() {
+    return report.path("reads").path("random").asBoolean();
+  }
+
   boolean readsTheClock() {
     return report.path("reads").path("clock").asBoolean();
   }

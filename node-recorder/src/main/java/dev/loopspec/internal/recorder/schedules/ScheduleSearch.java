@@ -14,9 +14,6 @@ import java.util.function.Predicate;
 
 /** Runs a script under one schedule after another, the simplest first. */
 final class ScheduleSearch {
-  static final String PRINTS_OTHERWISE =
-      "prints something else under the same schedule, as with random values or what an earlier run left behind";
-
   /** A search that cannot end in a complete list stops after so many runs. */
   private static final int MOST_LOOSE_RUNS = 60;
 
@@ -35,7 +32,7 @@ final class ScheduleSearch {
   private record Open(Departure departure, Optional<Outcome> from, int agreed, int number) {}
 
   /** Why the search has not shown all. */
-  final Set<String> incomplete = new LinkedHashSet<>();
+  final Set<Gap> incomplete = new LinkedHashSet<>();
 
   private final ScriptRunner runner;
   private final Outcomes outcomes;
@@ -78,7 +75,7 @@ final class ScheduleSearch {
     if (!isLoose && found().isEmpty()) {
       checkRepeats(run, usual);
     }
-    for (int seed = 1; seed <= RANDOM_SEEDS && incomplete.contains("uses random numbers"); seed++) {
+    for (int seed = 1; seed <= RANDOM_SEEDS && run.usesRandomNumbers(); seed++) {
       offer(
           Departure.first(start.with(Schedule.RANDOM_SEED, seed), "which random numbers come"),
           usual,
@@ -90,8 +87,9 @@ final class ScheduleSearch {
         take(next, runner.run(next.departure.schedule()));
       } catch (BadInputException endless) {
         incomplete.add(
-            "does not end under the schedule "
-                + next.departure.schedule().only(key -> !key.matches("[dn]")));
+            Gap.of(
+                "does not end under the schedule "
+                    + next.departure.schedule().only(key -> !key.matches("[dn]"))));
         return;
       }
     }
@@ -99,7 +97,7 @@ final class ScheduleSearch {
 
   private boolean canGoOn() {
     if (goal.lines.isEmpty() && outcomes.isFull()) {
-      incomplete.add("has too many orders to list them all");
+      incomplete.add(Gap.of("has too many orders to list them all"));
       return false;
     }
     return hasTime() && !(isLoose && runs >= MOST_LOOSE_RUNS);
@@ -107,7 +105,7 @@ final class ScheduleSearch {
 
   private boolean hasTime() {
     if (!mayGoOn.getAsBoolean() || open.size() > MOST_OPEN) {
-      incomplete.add(ScriptStudy.OUT_OF_TIME);
+      incomplete.add(Gap.OUT_OF_TIME);
       return false;
     }
     return true;
@@ -116,13 +114,13 @@ final class ScheduleSearch {
   private void checkRepeats(ControlledRun run, Outcome outcome) {
     ControlledRun again = runner.run(run.replay());
     if (!again.printout().key().equals(run.printout().key())) {
-      incomplete.add(PRINTS_OTHERWISE);
+      incomplete.add(Gap.PRINTS_OTHERWISE);
       isLoose = true;
       outcomes.mayVary = true;
       outcomes.add(
           again, 0, Optional.of(new Outcome.Race(outcome, "something that is not under control")));
     } else if (!again.report().path("log").equals(run.report().path("log"))) {
-      incomplete.add(Departures.NOT_REPEATABLE);
+      incomplete.add(Gap.of(Departures.NOT_REPEATABLE));
       isLoose = true;
     }
   }
@@ -137,11 +135,11 @@ final class ScheduleSearch {
             run,
             departures.pause(),
             taken.from.map(other -> new Outcome.Race(other, taken.departure.race())));
-    incomplete.addAll(run.loose());
-    incomplete.addAll(run.untried());
+    run.loose().forEach(text -> incomplete.add(Gap.of(text)));
+    run.untried().forEach(text -> incomplete.add(Gap.of(text)));
     isLoose |= !run.loose().isEmpty() || !run.untried().isEmpty();
     if (!isLoose) {
-      incomplete.addAll(departures.gaps);
+      departures.gaps.forEach(text -> incomplete.add(Gap.of(text)));
     }
     Schedule given = run.given();
     if (run.report().path("contested").asBoolean()

@@ -4,7 +4,8 @@ import com.fasterxml.jackson.databind.JsonNode;
 import com.fasterxml.jackson.databind.ObjectMapper;
 import dev.loopspec.internal.fixtures.BadInputException;
 import dev.loopspec.internal.fixtures.TextFiles;
-import dev.loopspec.internal.harness.HangLimits;
+import dev.loopspec.internal.harness.Patience;
+import dev.loopspec.internal.harness.Watchdog;
 import dev.loopspec.internal.harness.runtime.RuntimeLauncher;
 import java.io.ByteArrayOutputStream;
 import java.io.File;
@@ -22,7 +23,6 @@ import java.util.List;
 import java.util.Optional;
 import java.util.Queue;
 import java.util.Set;
-import java.util.concurrent.CancellationException;
 import java.util.concurrent.TimeUnit;
 import java.util.function.BooleanSupplier;
 import java.util.regex.Matcher;
@@ -239,19 +239,24 @@ public final class ScriptRunner implements AutoCloseable {
     } catch (IOException dead) {
       // Its output says why.
     }
+    Watchdog.Watched watched =
+        new Watchdog.Watched() {
+          @Override
+          public boolean awaitEnd(Duration time) throws InterruptedException {
+            if (process.waitFor(time.toNanos(), TimeUnit.NANOSECONDS)) {
+              return true;
+            }
+            process.descendants().forEach(started::add);
+            return false;
+          }
+
+          @Override
+          public boolean isRunaway() {
+            return giveUp.getAsBoolean();
+          }
+        };
     try {
-      for (long left = limit.dividedBy(HangLimits.SLICE);
-          left > 0 && !giveUp.getAsBoolean();
-          left--) {
-        if (process.waitFor(HangLimits.SLICE.toMillis(), TimeUnit.MILLISECONDS)) {
-          return true;
-        }
-        process.descendants().forEach(started::add);
-      }
-      return false;
-    } catch (InterruptedException interrupted) {
-      Thread.currentThread().interrupt();
-      throw new CancellationException("stopped");
+      return Watchdog.watch(watched, Patience.upTo(limit)) == Watchdog.Result.ENDED;
     } finally {
       if (process.isAlive()) {
         RuntimeLauncher.kill(process);

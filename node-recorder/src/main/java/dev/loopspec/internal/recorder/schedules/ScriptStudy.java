@@ -27,9 +27,6 @@ import java.util.stream.IntStream;
  * What one version of Node can do with one script. Every outcome is one that the script has shown.
  */
 public final class ScriptStudy implements AutoCloseable {
-  /** The reason for an incomplete answer that more time may mend. */
-  public static final String OUT_OF_TIME = "has more schedules than there was time for";
-
   private static final int MOST_PLAIN_RUNS = 8;
   private static final int PLAIN_MS = 600;
   private static final int START_MS = 50;
@@ -50,7 +47,7 @@ public final class ScriptStudy implements AutoCloseable {
   private final ScriptRunner runner;
   private final IntPredicate mayGoOn;
   private final Outcomes outcomes = new Outcomes();
-  private final Set<String> incomplete = new LinkedHashSet<>();
+  private final Set<Gap> incomplete = new LinkedHashSet<>();
   private final Schedule start =
       Schedule.USUAL.with(Schedule.DATE, System.currentTimeMillis() / 1000);
   private Consumer<ControlledRun> onRun = run -> {};
@@ -90,7 +87,7 @@ public final class ScriptStudy implements AutoCloseable {
   }
 
   /** Why there may be others; empty if the search has ended. */
-  public List<String> incomplete() {
+  public List<Gap> gaps() {
     return List.copyOf(incomplete);
   }
 
@@ -140,7 +137,7 @@ public final class ScriptStudy implements AutoCloseable {
   /** Whether no two runs need print the same. */
   public boolean printsTimesOrRandomValues() {
     return outcomes.all.stream().anyMatch(Outcome::varies)
-        || incomplete.contains(ScheduleSearch.PRINTS_OTHERWISE)
+        || incomplete.contains(Gap.PRINTS_OTHERWISE)
         || (outcomes.mayVary
             && outcomes.all.stream().anyMatch(one -> Numbers.haveDates(one.printout().key())));
   }
@@ -177,7 +174,8 @@ public final class ScriptStudy implements AutoCloseable {
             () -> {
               if (incomplete.isEmpty()) {
                 incomplete.add(
-                    "printed something in a plain run that no schedule gave, so it does something that is not under control");
+                    Gap.of(
+                        "printed something in a plain run that no schedule gave, so it does something that is not under control"));
               }
               return outcomes.add(new Outcome(plain, Optional.empty(), Optional.empty()));
             })

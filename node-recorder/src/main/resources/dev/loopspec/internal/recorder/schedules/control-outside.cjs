@@ -63,9 +63,15 @@ function created(type, resource) {
   });
 }
 
+let usedRandom = false;
+
 function watch() {
   let state = (given.get('r') ?? 0) + 1;
-  const noteUse = () => site().depth === 0 && loose.add('uses random numbers');
+  const noteUse = () => {
+    if (site().depth > 0) return;
+    usedRandom = true;
+    loose.add('uses random numbers');
+  };
   whenLoaded('internal/crypto/random', (random) => intercept(random, 'randomInt', (call) => (noteUse(), call())));
   intercept(Math, 'random', () => {
     noteUse();
@@ -77,6 +83,7 @@ function watch() {
 module.exports = {
   watch,
   created,
+  usedRandom: () => usedRandom,
   hasConnections: () => kinds.has('TCPWRAP') || kinds.has('PIPESERVERWRAP') || kinds.has('PROCESSWRAP'),
   hasHandles: () => kinds.has('TCPWRAP') || kinds.has('PIPEWRAP') || kinds.has('MESSAGEPORT') || kinds.has('TCPSERVERWRAP'),
   hasThreads: () => kinds.has('WORKER'),

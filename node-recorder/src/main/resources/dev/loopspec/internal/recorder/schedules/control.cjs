@@ -64,7 +64,7 @@ function start() {
       untried: [...schedule.untried],
       drainWasMoved: turn.drain.wasMoved,
       contested: files.found.contested,
-      reads: dates.seen,
+      reads: { ...dates.seen, random: outside.usedRandom() },
       tookMs: clock.current(),
     }));
   });

@@ -69,6 +69,11 @@ public final class Blame {
     return Checker.check(trace, others).isPresent();
   }
 
+  /** The rules, with those first that explain much that a narrower rule would explain too. */
+  public static List<Rule> broadestFirst(Set<Rule> rules) {
+    return Rulebook.all().stream().filter(rules::contains).sorted(BY_SUSPICION.reversed()).toList();
+  }
+
   /** Short traces go first, since each of them shows few faults. */
   private List<Exhibit> failing(List<Exhibit> exhibits) {
     return exhibits.stream()

@@ -49,7 +49,6 @@ import static dev.loopspec.internal.spec.check.RuleId.TIMERS_SAME_DELAY_IN_ORDER
 import static dev.loopspec.internal.spec.check.RuleId.UNREF_DOES_NOT_HOLD;
 import static dev.loopspec.internal.spec.check.RuleId.UNREF_REF_UNDOES;
 import static dev.loopspec.internal.spec.check.RuleId.UNREF_STILL_RUNS;
-import static java.util.Objects.requireNonNull;
 
 import dev.loopspec.scenario.Event;
 import dev.loopspec.scenario.Kind;
@@ -85,7 +84,7 @@ final class Excuses {
           broken(CALLBACKS_RUN_ONCE)
               .excuses(m -> m.isBy(EXIT_WHEN_IDLE) && m.past.anyTimeoutRan)
               .afterItsFirstViolationExcuses(m -> true),
-          broken(CALLBACKS_NONE_LOST).excuses(m -> m.past.isLost(m.rival)).suspectedLast(),
+          broken(CALLBACKS_NONE_LOST).excuses(m -> isForLostWork(m)).suspectedLast(),
           broken(CALLBACKS_CANCELLED_NEVER_RUN)
               .excuses(m -> m.isBy(EXIT_WHEN_IDLE) && m.past.anyCancelled)
               .afterItsFirstViolationExcuses(m -> true),
@@ -218,21 +217,22 @@ final class Excuses {
           broken(ERRORS_UNHANDLED_ENDS_LOOP).afterItsFirstViolationExcuses(m -> true),
           broken(ERRORS_HANDLER_RUNS_NEXT)
               // A handler that is queued as a microtask may happen to come next, and leaves the
-              // drain in that queue.
+              // drain in that queue. A handler that works only once lets a later rejection end the
+              // loop.
               .excuses(
                   m ->
-                      m.isBy(DRAIN_TICKS_FIRST)
-                          && m.past.handledRank >= 0
-                          && (m.past.previous.kind == Kind.ERROR
-                              || (m.past.previous.kind == Kind.REJECTION
-                                  && !m.past.scenario.handlesRejections())))
+                      m.past.handledRank >= 0
+                          && (endsOnARejection(m)
+                              || (m.isBy(DRAIN_TICKS_FIRST)
+                                  && (m.past.previous.kind == Kind.ERROR
+                                      || (m.past.previous.kind == Kind.REJECTION
+                                          && !m.past.scenario.handlesRejections())))))
               .afterItsFirstViolationExcuses(m -> true),
           broken(ERRORS_LOOP_GOES_ON)
               .excuses(
                   m ->
                       m.past.handledRank >= 0
-                          && (m.past.isLost(m.rival)
-                              || (m.rival.kind == Kind.INTERVAL && m.rival.threw)))
+                          && (isForLostWork(m) || (m.rival.kind == Kind.INTERVAL && m.rival.threw)))
               .suspectedFirst(),
           broken(REJECTIONS_AFTER_THE_DRAIN)
               // A report that waits may keep the loop alive, and one that is taken for an error may
@@ -242,11 +242,8 @@ final class Excuses {
                       m.isBy(RuleId.Group.REJECTIONS)
                           || isForLateReport(m)
                           || restartedForReport(m)
-                          || (!m.past.rejections.isEmpty()
-                              && (m.isBy(EXIT_WHEN_IDLE)
-                                  || (m.toEnd
-                                      && m.past.goesToErrorHandler(
-                                          requireNonNull(m.past.rejections.first))))))
+                          || (!m.past.rejections.isEmpty() && m.isBy(EXIT_WHEN_IDLE))
+                          || endsOnARejection(m))
               .suspectedFirst());
 
   private static final Function<RuleId, Excuse> BY_RULE =
@@ -258,6 +255,18 @@ final class Excuses {
 
   static Excuse of(RuleId rule) {
     return BY_RULE.apply(rule);
+  }
+
+  /** An error that never reaches its handler is no lost work. It has a rule of its own. */
+  private static boolean isForLostWork(Move m) {
+    return m.rival.kind != Kind.ERROR && m.past.isLost(m.rival);
+  }
+
+  /** Whether the loop ends while a rejection is on its way to the error handler. */
+  private static boolean endsOnARejection(Move m) {
+    return m.toEnd
+        && m.past.rejections.first != null
+        && m.past.goesToErrorHandler(m.past.rejections.first);
   }
 
   private static Excuse broken(RuleId rule) {

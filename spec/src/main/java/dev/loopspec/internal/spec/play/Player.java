@@ -1,6 +1,7 @@
 package dev.loopspec.internal.spec.play;
 
 import static dev.loopspec.internal.spec.play.NullResultException.returned;
+import static java.util.Objects.requireNonNull;
 
 import dev.loopspec.scenario.Callback;
 import dev.loopspec.scenario.Event;
@@ -14,6 +15,7 @@ import java.time.Duration;
 import java.util.Arrays;
 import java.util.List;
 import java.util.function.Consumer;
+import java.util.function.ObjIntConsumer;
 import org.jspecify.annotations.Nullable;
 
 /**
@@ -73,6 +75,22 @@ public final class Player {
 
   /** Set with no call, since it may be that the stack is full. */
   public volatile @Nullable StackOverflowError overflow;
+
+  /**
+   * A class and not a lambda, since a lambda that captures values is slow to create in cold code.
+   */
+  private final class Body implements Runnable {
+    private final int id;
+
+    Body(int id) {
+      this.id = id;
+    }
+
+    @Override
+    public void run() {
+      Player.this.run(id);
+    }
+  }
 
   /** Prepares a run; {@link #play} starts it. */
   public Player(Scenario scenario, Style style, EventLoop loop, Listener listener) {
@@ -249,32 +267,42 @@ public final class Player {
     switch (step.op()) {
       case LOG, WRITE -> {}
       case BLOCK -> clock.block(Duration.ofMillis(step.value()));
-      case SCHEDULE -> call(Event.Type.SCHEDULE, target, () -> schedule(target));
-      case CANCEL -> {
-        if (shared != null && handles[target] != null) {
-          shared.cancelled(target);
-        }
-        change(Event.Type.CANCEL, target, Handle::cancel);
-      }
-      case REFRESH -> change(Event.Type.REFRESH, target, Handle::refresh);
-      case REF -> change(Event.Type.REF, target, Handle::ref);
-      case UNREF -> change(Event.Type.UNREF, target, Handle::unref);
-      case EXIT -> call(Event.Type.EXIT, id, loop::exit);
+      case SCHEDULE -> call(Event.Type.SCHEDULE, target, Player::schedule);
+      case CANCEL -> change(Event.Type.CANCEL, target, Player::cancel);
+      case REFRESH ->
+          change(Event.Type.REFRESH, target, (player, one) -> player.handleOf(one).refresh());
+      case REF -> change(Event.Type.REF, target, (player, one) -> player.handleOf(one).ref());
+      case UNREF -> change(Event.Type.UNREF, target, (player, one) -> player.handleOf(one).unref());
+      case EXIT -> call(Event.Type.EXIT, id, (player, one) -> player.loop.exit());
     }
+  }
+
+  private Handle handleOf(int id) {
+    return requireNonNull(handles[id]);
+  }
+
+  private void cancel(int id) {
+    if (shared != null) {
+      shared.cancelled(id);
+    }
+    handleOf(id).cancel();
   }
 
   /** A step that names work which is not scheduled yet does nothing. */
-  private void change(Event.Type type, int target, Consumer<Handle> change) {
-    Handle handle = handles[target];
-    if (handle != null) {
-      call(type, target, () -> change.accept(handle));
+  private void change(Event.Type type, int target, ObjIntConsumer<Player> change) {
+    if (handles[target] != null) {
+      call(type, target, change);
     }
   }
 
-  /** The event is noted before the call, so that it precedes whatever the call itself runs. */
-  private void call(Event.Type type, int target, Runnable call) {
+  /**
+   * The event is noted before the call, so that it precedes whatever the call itself runs. The call
+   * is given the player rather than capturing it, which saves an allocation for each of millions of
+   * steps.
+   */
+  private void call(Event.Type type, int target, ObjIntConsumer<Player> call) {
     int index = note(type, target);
-    call.run();
+    call.accept(this, target);
     synchronized (this) {
       events.end(index, clock.nanoTime());
     }
@@ -287,7 +315,7 @@ public final class Player {
 
   private void schedule(int id) {
     Callback callback = scenario.callback(id);
-    Runnable body = shared == null ? () -> run(id) : shared.scheduled(id);
+    Runnable body = shared == null ? new Body(id) : shared.scheduled(id);
     switch (callback.kind()) {
       case TIMEOUT ->
           handles[id] = returned("setTimeout", loop.setTimeout(body, delayOf(callback)));

@@ -1,7 +1,6 @@
 package dev.loopspec.internal.conformance.report.html;
 
-import dev.loopspec.internal.conformance.verdict.Failure;
-import dev.loopspec.internal.spec.check.Violation;
+import dev.loopspec.internal.conformance.report.FailureReport;
 import dev.loopspec.oracle.Judgement;
 import dev.loopspec.oracle.Oracle;
 import dev.loopspec.scenario.Event;
@@ -18,12 +17,17 @@ import java.util.stream.Stream;
 final class Comparison {
   private Comparison() {}
 
-  static Html draw(Failure failure, String subject) {
-    List<TimelinePoint> own = ownStops(failure);
+  static Html draw(FailureReport failure, FailureReport.Traced traced, String subject) {
+    List<TimelinePoint> own = ownStops(traced);
     int focus =
         own.stream().map(TimelinePoint::mark).toList().indexOf(TimelinePoint.Mark.OFFENDING);
-    Optional<List<String>> closest = closestOrder(failure);
-    List<TimelinePoint> node = closest.map(lines -> nodeStops(failure, lines)).orElse(List.of());
+    Optional<List<String>> closest = closestOrder(failure.outputs());
+    // The oracle would take too long over a large program.
+    List<TimelinePoint> node =
+        closest
+            .filter(lines -> failure.axis().isEmpty())
+            .map(lines -> nodeStops(traced, lines))
+            .orElse(List.of());
     Set<Lane> lanes = Timeline.lanesFor(Stream.concat(own.stream(), node.stream()));
     return Html.of(
         "<div class=\"pair\">%s%s</div>\n",
@@ -32,13 +36,13 @@ final class Comparison {
                 "<figure><figcaption>Node</figcaption><p>The oracle cannot place this run in phases.</p>%s</figure>",
                 closest.map(Timeline::lines).orElse(Html.NOTHING))
             : new Timeline(node, focus).draw("Node", lanes, closest.orElseThrow()),
-        new Timeline(own, focus).draw(subject, lanes, failure.trace().order()));
+        new Timeline(own, focus).draw(subject, lanes, failure.outputs().got()));
   }
 
   /** Of Node's orders the one that parts last from the loop's, so that only the fault shows. */
-  private static Optional<List<String>> closestOrder(Failure failure) {
-    Object[] own = failure.trace().order().toArray();
-    return failure.nodeOrders().stream()
+  private static Optional<List<String>> closestOrder(FailureReport.Lines outputs) {
+    Object[] own = outputs.got().toArray();
+    return outputs.node().stream()
         .max(
             Comparator.comparingInt(
                 lines -> {
@@ -47,45 +51,34 @@ final class Comparison {
                 }));
   }
 
-  private static List<TimelinePoint> nodeStops(Failure failure, List<String> lines) {
-    if (failure.axis().isPresent()
-        || !(Oracle.judge(failure.trace().scenario(), lines)
-            instanceof Judgement.Permitted found)) {
+  private static List<TimelinePoint> nodeStops(FailureReport.Traced traced, List<String> lines) {
+    if (!(Oracle.judge(traced.trace().scenario(), lines) instanceof Judgement.Permitted found)) {
       return List.of();
     }
     List<TimelinePoint> stops =
-        new ArrayList<>(involving(failure.violation(), TimelinePoint.of(found.order())));
-    if (endsWrongly(failure) && found.order().trace().ending() == Trace.Ending.ENDED) {
+        new ArrayList<>(involving(traced.other(), TimelinePoint.of(found.order())));
+    if (traced.endsWrongly() && found.order().trace().ending() == Trace.Ending.ENDED) {
       stops.add(TimelinePoint.ending(Trace.Ending.ENDED));
     }
     return stops;
   }
 
-  private static List<TimelinePoint> ownStops(Failure failure) {
-    Trace trace = failure.trace();
-    List<TimelinePoint> stops =
-        new ArrayList<>(involving(failure.violation(), TimelinePoint.of(trace)));
-    if (endsWrongly(failure)) {
+  private static List<TimelinePoint> ownStops(FailureReport.Traced traced) {
+    Trace trace = traced.trace();
+    List<TimelinePoint> stops = new ArrayList<>(involving(traced.other(), TimelinePoint.of(trace)));
+    if (traced.endsWrongly()) {
       stops.add(TimelinePoint.ending(trace.ending()).marked(TimelinePoint.Mark.OFFENDING));
     } else {
-      List<Event> sofar = trace.events().subList(0, failure.violation().event() + 1);
+      List<Event> sofar = trace.events().subList(0, traced.event() + 1);
       int offending = (int) sofar.stream().filter(Event::isBegin).count() - 1;
       stops.set(offending, stops.get(offending).marked(TimelinePoint.Mark.OFFENDING));
     }
     return stops;
   }
 
-  private static boolean endsWrongly(Failure failure) {
-    return failure.violation().event() == failure.trace().events().size();
-  }
-
-  private static List<TimelinePoint> involving(Violation violation, List<TimelinePoint> stops) {
+  private static List<TimelinePoint> involving(int other, List<TimelinePoint> stops) {
     return stops.stream()
-        .map(
-            stop ->
-                stop.callback() == violation.other()
-                    ? stop.marked(TimelinePoint.Mark.INVOLVED)
-                    : stop)
+        .map(stop -> stop.callback() == other ? stop.marked(TimelinePoint.Mark.INVOLVED) : stop)
         .toList();
   }
 }

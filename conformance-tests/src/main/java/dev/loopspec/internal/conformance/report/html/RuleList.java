@@ -1,8 +1,8 @@
 package dev.loopspec.internal.conformance.report.html;
 
+import dev.loopspec.internal.conformance.report.Status;
+import dev.loopspec.internal.conformance.report.Verdict;
 import dev.loopspec.internal.conformance.spec.Spec;
-import dev.loopspec.internal.conformance.verdict.Status;
-import dev.loopspec.internal.conformance.verdict.Verdict;
 import java.util.Arrays;
 
 /** Every rule of a verdict with its status, each opening to the spec's text. */

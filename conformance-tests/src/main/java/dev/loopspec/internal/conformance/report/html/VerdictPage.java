@@ -1,12 +1,11 @@
 package dev.loopspec.internal.conformance.report.html;
 
-import dev.loopspec.internal.conformance.report.FailureText;
+import dev.loopspec.internal.conformance.report.FailureReport;
 import dev.loopspec.internal.conformance.report.ReachText;
+import dev.loopspec.internal.conformance.report.Status;
 import dev.loopspec.internal.conformance.report.Summary;
+import dev.loopspec.internal.conformance.report.Verdict;
 import dev.loopspec.internal.conformance.spec.Spec;
-import dev.loopspec.internal.conformance.verdict.Failure;
-import dev.loopspec.internal.conformance.verdict.Status;
-import dev.loopspec.internal.conformance.verdict.Verdict;
 import java.net.URI;
 import java.nio.file.Path;
 import java.util.Arrays;
@@ -121,14 +120,14 @@ public final class VerdictPage {
             result.id(), result.skipped());
   }
 
-  private Html failure(String anchor, Html badge, Failure failure) {
+  private Html failure(String anchor, Html badge, FailureReport failure) {
     Spec.Text text = Spec.of(failure.rule());
     return Html.of(
         """
         <article id="%s"><h3>%s <a href="#%s"><code>%s</code></a></h3>
         <p>%s</p>
         %s<p class="what"><i aria-hidden="true">✗</i> %s</p>
-        %s%s%s%s%s<p class="quiet">From %s.</p></article>
+        %s%s%s%s<p class="quiet">From %s.</p></article>
         """,
         anchor,
         badge,
@@ -136,25 +135,25 @@ public final class VerdictPage {
         failure.rule(),
         Html.prose(text.sentence()),
         Page.code("Script", failure.script()),
-        FailureText.whatHappened(failure),
+        failure.what(),
         Html.join(failure.remarks().stream().map(remark -> Html.of("<p>%s</p>", remark))),
-        failure.printed().isPresent()
-            ? Html.join(
-                Stream.of(
-                    Page.code("Node prints", String.join("\n", failure.nodeOrders().get(0))),
-                    Page.code("It printed", String.join("\n", failure.got()))))
-            : Comparison.draw(failure, shortName),
-        failure.violation().event() == failure.trace().events().size()
-                && !failure.trace().detail().isEmpty()
-            ? Page.code("How the run ended", failure.trace().detail())
-            : Html.NOTHING,
+        failure
+            .traced()
+            .map(traced -> Comparison.draw(failure, traced, shortName))
+            .orElseGet(
+                () ->
+                    Html.join(
+                        Stream.of(
+                            Page.code(
+                                "Node prints", String.join("\n", failure.outputs().node().get(0))),
+                            Page.code("It printed", String.join("\n", failure.outputs().got()))))),
+        failure.ending().isEmpty()
+            ? Html.NOTHING
+            : Page.code("How the run ended", failure.ending()),
         Html.when(
             !text.usualCause().isEmpty(),
             "<p><b>Usual cause:</b> %s</p>",
             Html.prose(text.usualCause())),
-        Html.when(
-            failure.goesAwayAlone(),
-            "<p>It did not fail again when played alone. If your loops share state, set <code>parallelism</code> to 1.</p>"),
         failure.fixture().map(id -> "the fixture " + id).orElse("a generated scenario"));
   }
 }

@@ -7,7 +7,7 @@ import static org.junit.jupiter.api.Assertions.assertEquals;
 import static org.junit.jupiter.api.Assertions.assertFalse;
 import static org.junit.jupiter.api.Assertions.assertTrue;
 
-import dev.loopspec.internal.conformance.verdict.Failure;
+import dev.loopspec.internal.conformance.report.FailureReport;
 import dev.loopspec.internal.spec.check.Checker;
 import dev.loopspec.internal.spec.check.Violation;
 import dev.loopspec.scenario.Callback;
@@ -81,18 +81,18 @@ class ComparisonTest {
     ran.forEach(id -> events.addAll(List.of(Event.at(BEGIN, id, 0), Event.at(END, id, 0))));
     Trace trace = new Trace(new Scenario(callbacks, false, false), events, Trace.Ending.ENDED);
     Violation violation = Checker.check(trace).orElseThrow();
-    Failure failure =
-        new Failure(
+    FailureReport.Traced traced =
+        new FailureReport.Traced(trace, violation.event(), violation.other());
+    FailureReport failure =
+        new FailureReport(
             violation.rule(),
-            trace,
-            violation,
             "",
-            List.of(nodePrints),
             Optional.empty(),
             Optional.empty(),
+            new FailureReport.Lines(List.of(nodePrints), trace.order(), 0),
+            "",
             List.of(),
-            Optional.empty(),
-            false);
-    return Comparison.draw(failure, "loop").toString();
+            Optional.of(traced));
+    return Comparison.draw(failure, traced, "loop").toString();
   }
 }

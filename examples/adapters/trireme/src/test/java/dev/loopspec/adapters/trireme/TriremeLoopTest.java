@@ -2,10 +2,10 @@ package dev.loopspec.adapters.trireme;
 
 import static org.junit.jupiter.api.Assertions.assertTrue;
 
+import dev.loopspec.internal.conformance.Check;
+import dev.loopspec.internal.conformance.report.Status;
 import dev.loopspec.internal.conformance.report.Summary;
-import dev.loopspec.internal.conformance.verdict.Kit;
-import dev.loopspec.internal.conformance.verdict.Status;
-import dev.loopspec.internal.conformance.verdict.Verdict;
+import dev.loopspec.internal.conformance.report.Verdict;
 import dev.loopspec.internal.harness.loop.LoopSubject;
 import dev.loopspec.internal.spec.check.Rulebook;
 import dev.loopspec.rules.Rule;
@@ -17,7 +17,7 @@ class TriremeLoopTest {
   @Test
   void keepsEachQueueInOrderButDrainsOncePerPhaseAsOldNodeDid() {
     Verdict verdict =
-        Kit.check(
+        Check.run(
             LoopSubject.of(TriremeLoop::new), Settings.defaults().scenarios(50).parallelism(4));
     List<Rule> kept =
         List.of(

@@ -1,0 +1,145 @@
+package dev.loopspec.internal.conformance;
+
+import dev.loopspec.internal.conformance.play.Lanes;
+import dev.loopspec.internal.conformance.report.Verdict;
+import dev.loopspec.internal.harness.Errors;
+import dev.loopspec.spi.LoopClock;
+import java.lang.ref.SoftReference;
+import java.time.Duration;
+import java.util.Arrays;
+import java.util.concurrent.Callable;
+import java.util.concurrent.CancellationException;
+import java.util.concurrent.CompletionException;
+import java.util.concurrent.ExecutionException;
+import java.util.concurrent.FutureTask;
+import java.util.concurrent.atomic.AtomicReference;
+import java.util.concurrent.locks.LockSupport;
+import java.util.function.Function;
+import java.util.function.Predicate;
+import org.jspecify.annotations.Nullable;
+
+/** Runs a check so that a loop which ends the JVM, or fills its heap, cannot pass or hang it. */
+final class JvmGuard {
+  private static final long LOOK_EVERY_NANOS = 20_000_000;
+  private static final int RESERVE_BYTES = 4 << 20;
+  private static final int NEARLY_FULL_PERCENT = 90;
+
+  /** How long an exit is held up, for the verdict to be reported. */
+  private static final long REPORT_MS = 5000;
+
+  /** Made now, since there may be no room for it later. */
+  private final OutOfMemoryError outOfMemory = new OutOfMemoryError("the heap is full");
+
+  /** Given up when the heap is full, so that there is room to say so. */
+  private final AtomicReference<byte @Nullable []> reserve =
+      new AtomicReference<>(new byte[RESERVE_BYTES]);
+
+  /** The JVM clears it before it throws OutOfMemoryError, on whichever thread. */
+  private SoftReference<Object> alarm = new SoftReference<>(new Object());
+
+  private volatile @Nullable String exitedFrom;
+
+  private volatile Lanes lanes = new Lanes(1);
+
+  /** Lets the guard answer a full heap with fewer lanes, until there is only one. */
+  Lanes narrowsWhenHeapIsFull(Lanes inUse) {
+    lanes = inUse;
+    return inUse;
+  }
+
+  /**
+   * The check's verdict.
+   *
+   * @param onExit makes the verdict, from what went wrong, if the JVM is told to exit meanwhile
+   * @throws OutOfMemoryError if memory runs out on any thread, with only one lane left
+   */
+  Verdict run(Callable<Verdict> check, Function<String, Verdict> onExit) {
+    Thread hook = new Thread(this::holdUpExit);
+    Thread caller = Thread.currentThread();
+    FutureTask<Verdict> task =
+        new FutureTask<>(check) {
+          @Override
+          protected void done() {
+            LockSupport.unpark(caller);
+          }
+        };
+    Runtime.getRuntime().addShutdownHook(hook);
+    try {
+      Thread thread = new Thread(task, "loopspec-check");
+      thread.setDaemon(true);
+      thread.start();
+      return await(task, onExit);
+    } catch (RuntimeException error) {
+      if (Errors.isOutOfMemory(error)) {
+        throw outOfMemory;
+      }
+      throw error;
+    } finally {
+      task.cancel(true);
+      reserve.set(null);
+      try {
+        Runtime.getRuntime().removeShutdownHook(hook);
+      } catch (IllegalStateException exiting) {
+        // The hook is running.
+      }
+    }
+  }
+
+  private Verdict await(FutureTask<Verdict> task, Function<String, Verdict> onExit) {
+    while (!task.isDone() && exitedFrom == null && !Thread.currentThread().isInterrupted()) {
+      if (isHeapFull()) {
+        if (lanes.isDownToOne()) {
+          throw outOfMemory;
+        }
+        lanes.narrow("memory ran short");
+      }
+      LockSupport.parkNanos(LOOK_EVERY_NANOS);
+    }
+    if (exitedFrom != null) {
+      return onExit.apply(
+          "it called System.exit, " + exitedFrom + ". A loop must end by returning from run");
+    }
+    try {
+      return task.get();
+    } catch (ExecutionException failed) {
+      throw failed.getCause() instanceof RuntimeException unchecked
+          ? unchecked
+          : new CompletionException(failed.getCause());
+    } catch (InterruptedException interrupted) {
+      Thread.currentThread().interrupt();
+      throw new CancellationException("stopped");
+    }
+  }
+
+  private boolean isHeapFull() {
+    if (alarm.get() != null) {
+      return false;
+    }
+    alarm = new SoftReference<>(new Object());
+    Runtime jvm = Runtime.getRuntime();
+    return jvm.totalMemory() - jvm.freeMemory() > jvm.maxMemory() / 100 * NEARLY_FULL_PERCENT;
+  }
+
+  /** A signal does not go through Runtime.exit, and so is let through. */
+  private void holdUpExit() {
+    Predicate<StackTraceElement> isExit =
+        frame ->
+            frame.getClassName().startsWith("java.lang.") && frame.getMethodName().equals("exit");
+    for (StackTraceElement[] stack : Thread.getAllStackTraces().values()) {
+      if (Arrays.stream(stack)
+          .anyMatch(isExit.and(frame -> frame.getClassName().equals("java.lang.Runtime")))) {
+        exitedFrom =
+            Arrays.stream(stack)
+                .dropWhile(isExit.negate())
+                .dropWhile(isExit)
+                .findFirst()
+                .map(frame -> "at " + frame)
+                .orElse("from native code");
+        // A build tool that is cut off may never show the verdict.
+        System.err.println("loopspec: System.exit was called during a check, " + exitedFrom);
+        LoopClock.SYSTEM.block(Duration.ofMillis(REPORT_MS));
+        Runtime.getRuntime().halt(1);
+      }
+    }
+  }
+}

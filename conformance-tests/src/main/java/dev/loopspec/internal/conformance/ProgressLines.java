@@ -1,0 +1,29 @@
+package dev.loopspec.internal.conformance;
+
+import java.io.PrintStream;
+import java.time.Duration;
+import java.util.Locale;
+import java.util.function.IntConsumer;
+
+/** Says now and then how far a long check has come, in whole lines, as a build's log needs. */
+final class ProgressLines implements IntConsumer {
+  private static final Duration EVERY = Duration.ofSeconds(10);
+
+  private final PrintStream out;
+  private final long start = System.nanoTime();
+  private long lines;
+
+  ProgressLines(PrintStream out) {
+    this.out = out;
+  }
+
+  @Override
+  public synchronized void accept(int played) {
+    Duration passed = Duration.ofNanos(System.nanoTime() - start);
+    if (passed.dividedBy(EVERY) >= lines) {
+      lines = passed.dividedBy(EVERY) + 1;
+      out.printf(
+          Locale.ROOT, "loopspec: %,d scenarios played in %d s%n", played, passed.toSeconds());
+    }
+  }
+}

@@ -1,0 +1,55 @@
+package dev.loopspec.internal.conformance.blame;
+
+import dev.loopspec.internal.conformance.evidence.Run;
+import dev.loopspec.internal.spec.check.Blame;
+import dev.loopspec.internal.spec.check.Rulebook;
+import dev.loopspec.rules.Level;
+import dev.loopspec.rules.Rule;
+import java.util.Comparator;
+import java.util.LinkedHashMap;
+import java.util.List;
+import java.util.Map;
+import java.util.Set;
+import java.util.function.Function;
+
+/**
+ * Groups broken rules by the mistake that they come from. A loop that runs immediates until none is
+ * left breaks one rule about immediates, and with it the rules about the timers and I/O that must
+ * wait.
+ */
+final class Consequences {
+  private Consequences() {}
+
+  /**
+   * For each broken MUST rule that the others explain, the rule that it follows from.
+   *
+   * @param failing the small runs that fail
+   */
+  static Map<Rule, Rule> among(Set<Rule> broken, List<Run> failing) {
+    Set<Rule> causes = Rulebook.withEveryShould(broken);
+    List<Rule> musts =
+        Blame.broadestFirst(broken).stream().filter(rule -> rule.level() == Level.MUST).toList();
+    for (Rule rule : musts) {
+      Set<Rule> others = BrokenRules.without(causes, rule);
+      if (failing.stream().allMatch(run -> run.passes(others))) {
+        causes.remove(rule);
+      }
+    }
+    Map<Rule, Rule> followsFrom = new LinkedHashMap<>();
+    for (Rule rule : musts) {
+      if (!causes.contains(rule)) {
+        List<Run> own =
+            failing.stream().filter(run -> run.source().isFor(rule) && run.shows(rule)).toList();
+        Function<Rule, Long> needs =
+            cause ->
+                own.stream().filter(run -> !run.passes(BrokenRules.without(causes, cause))).count();
+        musts.stream()
+            .filter(causes::contains)
+            .max(Comparator.comparing(needs))
+            .filter(cause -> needs.apply(cause) > 0)
+            .ifPresent(cause -> followsFrom.put(rule, cause));
+      }
+    }
+    return followsFrom;
+  }
+}

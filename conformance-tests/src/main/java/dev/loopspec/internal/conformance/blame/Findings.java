@@ -1,0 +1,167 @@
+package dev.loopspec.internal.conformance.blame;
+
+import dev.loopspec.internal.conformance.evidence.Evidence;
+import dev.loopspec.internal.conformance.evidence.Failure;
+import dev.loopspec.internal.conformance.evidence.Reading;
+import dev.loopspec.internal.conformance.evidence.Run;
+import dev.loopspec.internal.conformance.plan.Case;
+import dev.loopspec.internal.conformance.plan.FixtureScript;
+import dev.loopspec.internal.conformance.plan.Hindsight;
+import dev.loopspec.internal.conformance.plan.Wave;
+import dev.loopspec.internal.harness.Variation;
+import dev.loopspec.rules.Rule;
+import dev.loopspec.scenario.Event;
+import java.time.Duration;
+import java.util.ArrayList;
+import java.util.Collections;
+import java.util.Comparator;
+import java.util.HashSet;
+import java.util.LinkedHashMap;
+import java.util.List;
+import java.util.Map;
+import java.util.Set;
+import java.util.stream.Collectors;
+
+/** The evidence so far, and the rules that it shows not to hold. Each wave adds to it. */
+public final class Findings {
+  private final Set<Rule> known;
+  private final Evidence evidence;
+
+  /** The rules that the small runs show which are the same on every seed. */
+  private final Set<Rule> byDirected;
+
+  /** The rules that any small runs show. */
+  private final Set<Rule> bySmall;
+
+  private final Map<Rule, Failure> byLarge;
+
+  private Findings(
+      Set<Rule> known,
+      Evidence evidence,
+      Set<Rule> byDirected,
+      Set<Rule> bySmall,
+      Map<Rule, Failure> byLarge) {
+    this.known = known;
+    this.evidence = evidence;
+    this.byDirected = byDirected;
+    this.bySmall = bySmall;
+    this.byLarge = byLarge;
+  }
+
+  /** Nothing yet, for a loop that is known to break the given rules. */
+  public static Findings none(Set<Rule> known) {
+    return new Findings(known, Evidence.NONE, Set.of(), Set.of(), Map.of());
+  }
+
+  /** These findings, with the blame for what one more wave has shown. */
+  public Findings blame(Wave wave, Evidence more) {
+    Evidence all = evidence.plus(more);
+    boolean hasNews =
+        more.runsOf(one -> !one.isLarge()).stream().anyMatch(run -> !run.passes(bySmall));
+    Set<Rule> small =
+        hasNews
+            ? BrokenRules.of(
+                all.runsOf(Case::isBundled),
+                all.runsOf(one -> !one.isBundled() && !one.isLarge()),
+                known)
+            : bySmall;
+    Set<Rule> directed = wave == Wave.FIXTURES || wave == Wave.DIRECTED ? small : byDirected;
+    Map<Rule, Failure> large = new LinkedHashMap<>(byLarge);
+    for (Run run : more.runsOf(Case::isLarge)) {
+      // If random scenarios have met a race by chance, the run that was aimed at it shows it
+      // better.
+      Set<Rule> broken =
+          union(run.source().isRace() ? directed : union(directed, small), large.keySet());
+      Witnesses.inLargeRun(run, broken, known)
+          .forEach(failure -> large.put(failure.rule(), failure));
+    }
+    return new Findings(known, all, directed, small, large);
+  }
+
+  /** All the evidence. */
+  public Evidence evidence() {
+    return evidence;
+  }
+
+  /** The rules that small runs show not to hold. */
+  public Set<Rule> brokenInSmallRuns() {
+    return bySmall;
+  }
+
+  /** Whether it is pointless to play more. */
+  public boolean endTheCheck() {
+    return evidence.sharedState().isPresent();
+  }
+
+  /** What the next wave needs to know. */
+  public Hindsight hindsight() {
+    Set<Variation> failed =
+        evidence.runs().stream()
+            .filter(run -> !run.conforms())
+            .map(run -> run.source().conditions().variation())
+            .collect(Collectors.toSet());
+    return new Hindsight(union(byDirected, byLarge.keySet()), failed, soundFixtures());
+  }
+
+  private List<FixtureScript> soundFixtures() {
+    Map<String, List<Run>> byFixture = new LinkedHashMap<>();
+    for (Run run : evidence.runs()) {
+      run.source()
+          .fixture()
+          .ifPresent(
+              stored ->
+                  byFixture
+                      .computeIfAbsent(run.source().isOwn() + stored.id(), id -> new ArrayList<>())
+                      .add(run));
+    }
+    return byFixture.values().stream()
+        .filter(runs -> runs.stream().allMatch(Run::conforms))
+        .map(runs -> scriptOf(runs.get(0)))
+        .toList();
+  }
+
+  private static FixtureScript scriptOf(Run run) {
+    List<Event> events = run.trace().events();
+    long took = events.isEmpty() ? 0 : events.get(events.size() - 1).to() - events.get(0).from();
+    return new FixtureScript(
+        run.source().fixture().orElseThrow(), run.source().isOwn(), Duration.ofNanos(took));
+  }
+
+  /** One failure for each rule that does not hold, the likeliest cause first. */
+  public List<Failure> failures() {
+    List<Run> failing = smallFailingRuns();
+    Map<Rule, Failure> failures = new LinkedHashMap<>();
+    for (Rule rule : BrokenRules.byLikelihood(bySmall, failing)) {
+      failures.put(
+          rule,
+          byLarge.containsKey(rule) ? byLarge.get(rule) : Witnesses.among(failing, rule, bySmall));
+    }
+    byLarge.forEach(failures::putIfAbsent);
+    ScriptBlame.failures(evidence.scripts())
+        .forEach(failure -> failures.putIfAbsent(failure.rule(), failure));
+    // The last wave measures the fixtures, which make the shortest messages.
+    List<Reading> readings = new ArrayList<>(evidence.readings());
+    Collections.reverse(readings);
+    readings.forEach(
+        reading ->
+            reading.failure().ifPresent(failure -> failures.putIfAbsent(failure.rule(), failure)));
+    return failures.values().stream()
+        .sorted(Comparator.comparing(failure -> failure.rule().level()))
+        .toList();
+  }
+
+  /** For each broken rule that comes from the same mistake as another, that other rule. */
+  public Map<Rule, Rule> consequences() {
+    return Consequences.among(bySmall, smallFailingRuns());
+  }
+
+  private List<Run> smallFailingRuns() {
+    return evidence.runsOf(one -> !one.isLarge()).stream().filter(run -> !run.conforms()).toList();
+  }
+
+  private static Set<Rule> union(Set<Rule> some, Set<Rule> more) {
+    Set<Rule> all = new HashSet<>(some);
+    all.addAll(more);
+    return all;
+  }
+}

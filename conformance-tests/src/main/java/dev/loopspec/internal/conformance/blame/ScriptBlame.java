@@ -1,0 +1,72 @@
+package dev.loopspec.internal.conformance.blame;
+
+import dev.loopspec.internal.conformance.evidence.Failure;
+import dev.loopspec.internal.conformance.evidence.ScriptRun;
+import dev.loopspec.internal.conformance.plan.Case;
+import dev.loopspec.internal.spec.check.RuleId;
+import dev.loopspec.rules.Level;
+import dev.loopspec.rules.Rule;
+import java.util.Comparator;
+import java.util.List;
+import java.util.Optional;
+
+/** Decides which rule a script's run breaks, if any. */
+public final class ScriptBlame {
+  private ScriptBlame() {}
+
+  /** The failures among some runs, those of a rule's own fixtures and of short scripts first. */
+  static List<Failure.WrongOutput> failures(List<ScriptRun> runs) {
+    return runs.stream()
+        .flatMap(run -> failureOf(run).stream())
+        .sorted(
+            Comparator.comparing(
+                    (Failure.WrongOutput failure) ->
+                        !failure.run().fixture().rule().equals(Optional.of(failure.rule())))
+                .thenComparingInt(failure -> failure.run().fixture().script().length()))
+        .toList();
+  }
+
+  /** The failure that a run shows, if it breaks a rule. */
+  public static Optional<Failure.WrongOutput> failureOf(ScriptRun run) {
+    Optional<Rule> rule =
+        switch (run.outcome()) {
+          case PASSED, NOT_RUN, UNDECIDED -> Optional.empty();
+          case WRONG_ORDER -> ruleOfOrder(run);
+          case WRONG_TEXT, UNKNOWN_LINE -> ownRuleOr(run, RuleId.CALLBACKS_GET_THEIR_VALUES);
+          case CRASHED -> ownRuleOr(run, RuleId.CALLBACKS_CALLS_RETURN);
+          case HUNG -> ownRuleOr(run, RuleId.EXIT_WHEN_IDLE);
+        };
+    return rule.map(broken -> new Failure.WrongOutput(broken, run, List.of()));
+  }
+
+  /**
+   * Whether it is one of the kit's whole programs that uses a module such as {@code stream}. No
+   * rule says how many ticks such a module takes, so no rule is blamed for its order.
+   */
+  public static boolean dependsOnAModule(ScriptRun run) {
+    return !run.script().isOwn()
+        && run.fixture().rule().isEmpty()
+        && run.fixture().script().contains("require(");
+  }
+
+  private static Optional<Rule> ruleOfOrder(ScriptRun run) {
+    if (dependsOnAModule(run)) {
+      return Optional.empty();
+    }
+    // The oracle cannot see which step of a promise was left out, or added.
+    return Case.isAboutPromises(run.fixture()) ? run.fixture().rule() : run.orderRule();
+  }
+
+  /**
+   * A user's script may crash or print other text for reasons of its own, so no rule is blamed for
+   * that.
+   */
+  private static Optional<Rule> ownRuleOr(ScriptRun run, RuleId general) {
+    return run.script().isOwn()
+        ? Optional.empty()
+        : run.fixture()
+            .rule()
+            .filter(rule -> rule.level() == Level.MUST)
+            .or(() -> Optional.of(general.rule()));
+  }
+}

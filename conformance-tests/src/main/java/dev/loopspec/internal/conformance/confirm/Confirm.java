@@ -1,0 +1,162 @@
+package dev.loopspec.internal.conformance.confirm;
+
+import static java.util.Objects.requireNonNull;
+
+import dev.loopspec.internal.conformance.evidence.Evidence;
+import dev.loopspec.internal.conformance.evidence.Failure;
+import dev.loopspec.internal.conformance.evidence.Run;
+import dev.loopspec.internal.conformance.plan.Batch;
+import dev.loopspec.internal.conformance.plan.Case;
+import dev.loopspec.internal.conformance.plan.Plan;
+import dev.loopspec.internal.conformance.plan.axes.Probe;
+import dev.loopspec.internal.conformance.play.Play;
+import dev.loopspec.internal.conformance.play.Played;
+import dev.loopspec.internal.conformance.play.Runner;
+import dev.loopspec.internal.harness.Variation;
+import dev.loopspec.rules.Rule;
+import java.util.ArrayDeque;
+import java.util.HashSet;
+import java.util.List;
+import java.util.Map;
+import java.util.Optional;
+import java.util.Queue;
+import java.util.Set;
+import java.util.stream.Collectors;
+import java.util.stream.Stream;
+
+/**
+ * Plays again whatever one run cannot settle. A trace that breaks a rule is proof, and stays among
+ * the evidence whatever later runs show. Only what rests on timing or on the kit's own shortcuts
+ * can be taken back here, and a note then says so.
+ */
+public final class Confirm {
+  private static final int PLAIN_TWINS = 3;
+  private static final int MORE_CHANCES_OF_A_RACE = 3;
+
+  private final Plan plan;
+  private final Play play;
+  private final Runner runner;
+  private final Stalls stalls;
+
+  /** Prepares to confirm the batches of a plan. */
+  public Confirm(Plan plan, Play play, Runner runner) {
+    this.plan = plan;
+    this.play = play;
+    this.runner = runner;
+    this.stalls = new Stalls(runner);
+  }
+
+  /** What a batch has shown, once every doubt about its runs has been settled. */
+  public Evidence batch(Batch batch, Played played) {
+    Evidence evidence =
+        withEnoughRoom(batch, played).plus(moreChancesForRaces(batch, played.serialRaces()));
+    evidence = inFreshProcesses(evidence, batch);
+    Set<Rule> tolerated = new HashSet<>(batch.broken());
+    tolerated.addAll(plan.settings().getKnownBroken());
+    Optional<Evidence> sharedState = new SharedState(runner, tolerated).find(evidence.runs());
+    if (sharedState.isPresent()) {
+      return sharedState.get();
+    }
+    evidence =
+        evidence.withRuns(
+            runner.lanes().map(evidence.runs().stream(), run -> Optional.of(plainTwinOf(run))));
+    evidence =
+        evidence.plus(
+            Evidence.of(new FixtureRounds(runner).after(evidence.runsOf(Case::isBundled))));
+    evidence = evidence.plus(new Measurements(plan, runner).of(batch, evidence.runs()));
+    return stalls.settle(evidence).evidence();
+  }
+
+  /** A failure, in its minimised form if that is sure, with a remark on how often it shows. */
+  public Failure failure(Failure found, Failure minimised) {
+    return new Recurrence(runner).of(found, minimised);
+  }
+
+  /**
+   * If runs were lost or held up because too many loops ran at once, the batch is played again.
+   * There are fewer lanes each time, so this ends.
+   */
+  private Evidence withEnoughRoom(Batch batch, Played played) {
+    Stalls.Settled settled = stalls.settle(played.evidence());
+    boolean wasCrowded = runner.takeShortage();
+    if (settled.wasSlow() && runner.lanes().limit() > 1) {
+      runner.lanes().narrow("runs were short of CPU time");
+      wasCrowded = true;
+    }
+    return wasCrowded
+        ? settled.evidence().withoutReach().plus(withEnoughRoom(batch, play.batch(batch)))
+        : settled.evidence();
+  }
+
+  /**
+   * A race shows nothing unless its threads run at the same moment, which a busy machine prevents.
+   */
+  private Evidence moreChancesForRaces(Batch batch, List<Probe> serialRaces) {
+    long end = System.nanoTime() + plan.effort().runLimit().toNanos();
+    Evidence more = Evidence.NONE;
+    Queue<Probe> open = new ArrayDeque<>(serialRaces);
+    for (int left = MORE_CHANCES_OF_A_RACE * open.size();
+        left > 0 && !open.isEmpty() && System.nanoTime() - end < 0;
+        left--) {
+      Played played =
+          play.batch(
+              new Batch(
+                  batch.wave(),
+                  Stream::empty,
+                  List.of(List.of(open.remove())),
+                  List.of(),
+                  batch.broken()));
+      more = more.plus(played.evidence());
+      open.addAll(played.serialRaces());
+    }
+    return more;
+  }
+
+  /**
+   * A process that has played other scenarios is the kit's own shortcut, so a new process decides.
+   */
+  private Evidence inFreshProcesses(Evidence evidence, Batch batch) {
+    Map<Boolean, List<Run>> byReuse =
+        evidence.runs().stream()
+            .collect(
+                Collectors.partitioningBy(
+                    run -> run.source().conditions().has(Variation.Simple.REUSES_PROCESS)));
+    List<Run> reused = requireNonNull(byReuse.get(true));
+    List<Run> fresh =
+        runner
+            .lanes()
+            .map(
+                reused.stream(),
+                run ->
+                    runner
+                        .play(run.source().under(Variation.Simple.NONE))
+                        .filter(again -> !again.passes(batch.broken())));
+    int cleared = reused.size() - fresh.size();
+    return evidence
+        .withRuns(requireNonNull(byReuse.get(false)))
+        .plus(Evidence.of(fresh))
+        .plus(
+            cleared == 0
+                ? Evidence.NONE
+                : Evidence.note(
+                    cleared
+                        + " scenarios went wrong in a process that had played others, and not in a new process"));
+  }
+
+  /**
+   * When callbacks share one object, the trace can only guess which of them ran, and on a faulty
+   * loop the guess may point to the wrong rule. A run with separate objects that fails too is
+   * clearer.
+   */
+  private Run plainTwinOf(Run run) {
+    boolean needsTwin =
+        run.source().conditions().has(Variation.Simple.SHARES_BODIES)
+            && run.breaksAMustBeyond(Set.of());
+    return Stream.generate(() -> runner.play(run.source().under(Variation.Simple.NONE)))
+        .limit(needsTwin ? PLAIN_TWINS : 0)
+        .flatMap(Optional::stream)
+        .filter(twin -> twin.breaksAMustBeyond(Set.of()))
+        .findFirst()
+        .orElse(run);
+  }
+}

@@ -1,0 +1,95 @@
+package dev.loopspec.internal.conformance.confirm;
+
+import dev.loopspec.internal.conformance.evidence.Reading;
+import dev.loopspec.internal.conformance.evidence.Run;
+import dev.loopspec.internal.conformance.plan.Case;
+import dev.loopspec.internal.conformance.play.Runner;
+import dev.loopspec.rules.Level;
+import dev.loopspec.rules.Rule;
+import dev.loopspec.spi.Capability;
+import java.util.ArrayList;
+import java.util.Collections;
+import java.util.HashSet;
+import java.util.List;
+import java.util.Set;
+import java.util.stream.Stream;
+
+/**
+ * Plays a fixture again if its run neither kept its rule nor broke it. That happens when a pause
+ * makes a timer due so early, or so late, that any order would have been legal.
+ */
+final class FixtureRounds {
+  private static final int MOST_ROUNDS = 30;
+
+  /** Once any fixture has kept a rule, its other fixtures get only this many rounds. */
+  private static final int SPARE_ROUNDS = 8;
+
+  private final Runner runner;
+  private final Set<Rule> kept = new HashSet<>();
+  private final Set<Rule> shown = new HashSet<>();
+
+  FixtureRounds(Runner runner) {
+    this.runner = runner;
+  }
+
+  /** The further runs that follow the first runs of the kit's fixtures. */
+  List<Run> after(List<Run> firstRuns) {
+    // No trace shows when background I/O was complete, so in one run it may come too late to be a
+    // rival.
+    Stream<Case> withIo =
+        firstRuns.stream()
+            .filter(
+                run ->
+                    !run.breaksAMustBeyond(Set.of())
+                        && run.trace().scenario().needs().contains(Capability.BACKGROUND_IO))
+            .map(Run::source)
+            .filter(one -> one.purpose().filter(FixtureRounds::isDecidedByOrder).isPresent());
+    List<Run> further =
+        new ArrayList<>(
+            runner
+                .lanes()
+                .map(
+                    withIo.flatMap(one -> Collections.nCopies(SPARE_ROUNDS - 1, one).stream()),
+                    runner::play));
+    List<Run> latest =
+        Stream.concat(firstRuns.stream(), further.stream().filter(run -> !run.conforms())).toList();
+    for (int round = 1; !latest.isEmpty(); round++) {
+      List<Case> undecided = latest.stream().filter(run -> !decides(run)).map(Run::source).toList();
+      int played = round;
+      latest =
+          runner
+              .lanes()
+              .map(
+                  undecided.stream()
+                      .filter(one -> deservesMore(one.purpose().orElseThrow(), played)),
+                  runner::play);
+      further.addAll(latest);
+    }
+    return further;
+  }
+
+  private static boolean isDecidedByOrder(Rule rule) {
+    return rule.level() != Level.MAY && !Reading.MEASURED_RULES.contains(rule);
+  }
+
+  private boolean deservesMore(Rule rule, int rounds) {
+    return !shown.contains(rule) && rounds < (kept.contains(rule) ? SPARE_ROUNDS : MOST_ROUNDS);
+  }
+
+  private boolean decides(Run run) {
+    Rule rule = run.source().purpose().orElse(null);
+    if (rule == null || !isDecidedByOrder(rule) || shown.contains(rule)) {
+      return true;
+    }
+    if (run.shows(rule)) {
+      shown.add(rule);
+      return true;
+    }
+    if (run.keeps(rule)) {
+      kept.add(rule);
+      return true;
+    }
+    // If another fault has spoilt the run, it would spoil the next one too.
+    return run.hung() || run.breaksAMustBeyond(Set.of());
+  }
+}

@@ -1,0 +1,46 @@
+package dev.loopspec.internal.conformance.confirm;
+
+import dev.loopspec.scenario.Event;
+import dev.loopspec.scenario.Trace;
+import java.util.List;
+import java.util.Optional;
+
+/**
+ * The wait before the last callback of a run.
+ *
+ * @param event the index of the event at which that callback began
+ * @param callback the callback
+ * @param idle nanoseconds since the callback before it ended
+ * @param late nanoseconds since then or, if that is later, since it fell due
+ */
+record LastWait(int event, int callback, long idle, long late) {
+  private static final long MS = 1_000_000;
+
+  /** Empty unless the run came to its end, and had a callback other than the main script. */
+  static Optional<LastWait> of(Trace trace) {
+    List<Event> events = trace.events();
+    int last = events.size() - 1;
+    while (last > 0 && !events.get(last).isBegin()) {
+      last--;
+    }
+    if (last <= 0
+        || (trace.ending() != Trace.Ending.ENDED && trace.ending() != Trace.Ending.SETTLED)) {
+      return Optional.empty();
+    }
+    Event begin = events.get(last);
+    long idleFrom = events.get(last - 1).to();
+    long armed =
+        events.subList(0, last).stream()
+            .filter(event -> event.callback() == begin.callback() && event.type() != Event.Type.END)
+            .mapToLong(Event::to)
+            .max()
+            .orElse(idleFrom);
+    long due = armed + (long) (trace.scenario().callback(begin.callback()).delayMs() * MS);
+    return Optional.of(
+        new LastWait(
+            last,
+            begin.callback(),
+            begin.from() - idleFrom,
+            begin.from() - Math.max(idleFrom, due)));
+  }
+}

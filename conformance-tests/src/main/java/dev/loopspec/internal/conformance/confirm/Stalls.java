@@ -1,0 +1,164 @@
+package dev.loopspec.internal.conformance.confirm;
+
+import static java.util.Objects.requireNonNull;
+
+import dev.loopspec.internal.conformance.evidence.Evidence;
+import dev.loopspec.internal.conformance.evidence.Run;
+import dev.loopspec.internal.conformance.plan.Case;
+import dev.loopspec.internal.conformance.play.Hangs;
+import dev.loopspec.internal.conformance.play.Runner;
+import dev.loopspec.internal.conformance.play.SizeSearch;
+import dev.loopspec.internal.harness.Patience;
+import dev.loopspec.internal.harness.Watchdog;
+import java.time.Duration;
+import java.util.ArrayList;
+import java.util.List;
+import java.util.Map;
+import java.util.Optional;
+import java.util.Set;
+import java.util.stream.Collectors;
+import java.util.stream.Stream;
+
+/**
+ * Decides whether runs that fell silent have hung, or were only slow. A run has hung if its
+ * scenario falls silent again when played alone, or if the run itself, which was left going, stays
+ * silent.
+ */
+final class Stalls {
+  /** How much longer a silent run is watched if its scenario does not fall silent a second time. */
+  private static final Duration LAST_LOOK = Duration.ofSeconds(7);
+
+  /**
+   * The evidence without the runs that were only slow.
+   *
+   * @param wasSlow whether there were small ones among those
+   */
+  record Settled(Evidence evidence, boolean wasSlow) {}
+
+  /**
+   * What has become of a stall: a run that hung, or the runs that show it to have been slowness.
+   */
+  private record Finding(Run stalled, boolean hung, List<Run> runs) {}
+
+  private final Runner runner;
+
+  Stalls(Runner runner) {
+    this.runner = runner;
+  }
+
+  Settled settle(Evidence evidence) {
+    List<Runner.Stall> stalls = runner.takeStalls();
+    try {
+      Map<Boolean, List<Runner.Stall>> bySize =
+          stalls.stream()
+              .collect(Collectors.partitioningBy(stall -> stall.run().source().isLarge()));
+      Settled small = settleSmall(evidence, requireNonNull(bySize.get(false)));
+      return new Settled(
+          settleLarge(small.evidence, requireNonNull(bySize.get(true))), small.wasSlow);
+    } finally {
+      stalls.forEach(stall -> stall.playing().close());
+    }
+  }
+
+  /** One run was left going for each cause, and the other hangs with that cause share its fate. */
+  private Settled settleSmall(Evidence evidence, List<Runner.Stall> stalls) {
+    List<Finding> slow =
+        runner
+            .lanes()
+            .map(
+                stalls.stream(),
+                stall -> Optional.of(judge(stall)).filter(finding -> !finding.hung));
+    if (slow.isEmpty()) {
+      return new Settled(evidence, false);
+    }
+    Set<Hangs.Cause> causes =
+        slow.stream().map(finding -> Hangs.causeOf(finding.stalled)).collect(Collectors.toSet());
+    causes.forEach(runner.hangs()::forget);
+    Stream<Run> others =
+        evidence.runs().stream()
+            .filter(
+                run ->
+                    !run.hung() || run.source().isLarge() || !causes.contains(Hangs.causeOf(run)));
+    return new Settled(
+        evidence
+            .withRuns(
+                Stream.concat(others, slow.stream().flatMap(finding -> finding.runs.stream()))
+                    .toList())
+            .plus(
+                Evidence.note(
+                    "a run was silent for over 3 s, but it then went on and did not stall again, so it counts as slow and not as hung")),
+        true);
+  }
+
+  /** Each takes seconds to judge, so once one has hung the others are taken for the same fault. */
+  private Evidence settleLarge(Evidence evidence, List<Runner.Stall> stalls) {
+    List<Run> runs = new ArrayList<>();
+    Evidence notes = Evidence.NONE;
+    boolean foundHang = false;
+    for (Run run : evidence.runs()) {
+      Optional<Runner.Stall> stall =
+          stalls.stream().filter(one -> one.run().equals(run)).findFirst();
+      if (stall.isEmpty()) {
+        runs.add(run);
+      } else if (!foundHang) {
+        Finding finding = judgeLarge(stall.get());
+        runs.addAll(finding.runs);
+        foundHang = finding.hung;
+        notes =
+            foundHang
+                ? notes
+                : Evidence.note(
+                    "a large program was silent for over 3 s; it counts as slow and not as hung, since it went on or slowed down gradually with size");
+      }
+    }
+    return evidence.withRuns(runs).plus(notes);
+  }
+
+  private Finding judge(Runner.Stall stall) {
+    Run first = stall.run();
+    Optional<Run> second = runner.playPatiently(first.source());
+    if (second.filter(Run::hung).isPresent()) {
+      return new Finding(first, true, List.of(first));
+    }
+    Run later = lookAgain(stall, LAST_LOOK);
+    return later.hung()
+        ? new Finding(first, true, List.of(first))
+        : new Finding(first, false, Stream.concat(Stream.of(later), second.stream()).toList());
+  }
+
+  /**
+   * A loop whose work grows faster than its size can be silent for very long, and not hang. But it
+   * slows down gradually, while a hang sets in at once, at a size where the one before took no
+   * time.
+   */
+  private Finding judgeLarge(Runner.Stall stall) {
+    Run first = stall.run();
+    Run later = lookAgain(stall, Watchdog.SLICE);
+    if (!later.hung()) {
+      return new Finding(first, false, later.conforms() ? List.of() : List.of(later));
+    }
+    Run least =
+        first.source().canBeResized()
+            ? SizeSearch.from(
+                    first,
+                    first.trace().events().size(),
+                    run -> run.hung() && !run.conforms(),
+                    () -> false,
+                    runner)
+                .least()
+            : first;
+    if (least.equals(first)) {
+      return judge(stall);
+    }
+    List<Run> hang = runner.playPatiently(least.source()).filter(Run::hung).stream().toList();
+    return new Finding(first, !hang.isEmpty(), hang);
+  }
+
+  private static Run lookAgain(Runner.Stall stall, Duration time) {
+    Case source = stall.run().source();
+    Patience usual = Patience.of(stall.run().trace().scenario(), source.conditions());
+    return Run.of(
+        source,
+        stall.playing().watch(usual.withGrace(time).withoutTimeToStart().allowingForLoad()));
+  }
+}

@@ -1,0 +1,151 @@
+package dev.loopspec.internal.conformance.minimise;
+
+import dev.loopspec.internal.conformance.blame.Witnesses;
+import dev.loopspec.internal.conformance.evidence.Failure;
+import dev.loopspec.internal.conformance.evidence.Run;
+import dev.loopspec.internal.conformance.play.Runner;
+import dev.loopspec.internal.conformance.play.SizeSearch;
+import dev.loopspec.internal.conformance.programs.Program;
+import dev.loopspec.scenario.Trace;
+import java.time.Duration;
+import java.util.ArrayDeque;
+import java.util.Collections;
+import java.util.Deque;
+import java.util.List;
+import java.util.Locale;
+import java.util.stream.Collectors;
+import java.util.stream.Stream;
+
+/**
+ * Looks for the smallest program that shows a failure. It tries simpler forms of the program, goes
+ * on from the first that still fails in the same way, and for a large program also finds the least
+ * size.
+ */
+public final class Minimiser {
+  private static final Duration TIME = Duration.ofSeconds(3);
+  private static final int LARGEST_SMALL_SCENARIO = 200;
+  private static final int MOST_ROUNDS = 100_000;
+
+  /**
+   * A failure may need luck, so while a small program's script is long each form is tried this
+   * often.
+   */
+  private static final int TRIES_WHILE_LONG = 8;
+
+  private final Runner runner;
+  private final long end = System.nanoTime() + TIME.toNanos();
+  private Failure.WrongTrace best;
+
+  private Minimiser(Failure.WrongTrace failure, Runner runner) {
+    this.runner = runner;
+    this.best = failure;
+  }
+
+  /** The same failure with a smaller program, if one is found. Only a trace can be minimised. */
+  public static Failure minimise(Failure failure, Runner runner) {
+    if (!(failure instanceof Failure.WrongTrace found) || !isWorthMinimising(found)) {
+      return failure;
+    }
+    Minimiser minimiser = new Minimiser(found, runner);
+    if (found.run().source().isLarge()) {
+      return minimiser.shrinkAndResize();
+    }
+    minimiser.shrink();
+    return lines(minimiser.best) < lines(found) ? minimiser.best : found;
+  }
+
+  /** A short fixture of the rule's own is as good as it gets, and each try at a hang takes time. */
+  private static boolean isWorthMinimising(Failure.WrongTrace failure) {
+    Run run = failure.run();
+    if (run.source().isLarge()) {
+      return run.hung() ? run.source().canBeResized() : !run.source().isRace();
+    }
+    return run.trace().scenario().size() <= LARGEST_SMALL_SCENARIO
+        && (isLong(failure) || !(run.hung() || run.source().isFor(failure.rule())));
+  }
+
+  private static long lines(Failure.WrongTrace failure) {
+    return failure.run().source().script().lines().count();
+  }
+
+  private static boolean isLong(Failure.WrongTrace failure) {
+    return lines(failure) > Witnesses.SHORT_SCRIPT_LINES;
+  }
+
+  private Failure.WrongTrace shrinkAndResize() {
+    // The most promising edit is what makes the script short, so it comes before time can run out.
+    boolean overflowed = best.run().trace().ending() == Trace.Ending.FAILED;
+    for (Program first : simpler().limit(1).toList()) {
+      // The depth at which a stack overflows grows as the loop's code is compiled.
+      if (!tryAll(List.of(first)) && overflowed) {
+        tryAll(List.of(first.resized(Math.min(4 * first.size(), MOST_ROUNDS))));
+      }
+    }
+    int holdsFor = resize();
+    if (shrink()) {
+      holdsFor = resize();
+    }
+    return holdsFor == 0
+        ? best
+        : best.with(
+            String.format(
+                Locale.ROOT,
+                "It holds for N = %,d, and breaks at %,d.",
+                holdsFor,
+                best.run().source().program().size()));
+  }
+
+  /** Goes to the least size that fails, and returns the largest that passes, or 0. */
+  private int resize() {
+    SizeSearch.Result found =
+        SizeSearch.from(
+            best.run(), best.violation().event(), best::isShownBy, this::hasTime, runner);
+    best = best.shownBy(found.least());
+    return found.holdsFor();
+  }
+
+  /** Applies edits for as long as one still fails and there is time, and says whether any did. */
+  private boolean shrink() {
+    boolean changed = false;
+    Deque<Program> untried = candidates();
+    while (!untried.isEmpty() && hasTime()) {
+      int atOnce = best.run().source().isLarge() ? 1 : runner.lanes().limit();
+      if (tryAll(Stream.generate(untried::poll).limit(Math.min(atOnce, untried.size())).toList())) {
+        changed = true;
+        untried = candidates();
+      }
+    }
+    return changed;
+  }
+
+  private Deque<Program> candidates() {
+    boolean mayNeedLuck = !best.run().source().isLarge() && !best.run().hung() && isLong(best);
+    return Collections.nCopies(mayNeedLuck ? TRIES_WHILE_LONG : 1, simpler().toList()).stream()
+        .flatMap(List::stream)
+        .collect(Collectors.toCollection(ArrayDeque::new));
+  }
+
+  private Stream<Program> simpler() {
+    return best.run().source().program().simpler(best.run().trace(), best.violation());
+  }
+
+  /** Plays programs side by side, and goes on from the first that still fails, if one does. */
+  private boolean tryAll(List<Program> programs) {
+    Failure.WrongTrace failure = best;
+    List<Run> failing =
+        runner
+            .lanes()
+            .map(
+                programs.stream(),
+                program ->
+                    runner
+                        .playInSearchOf(failure.run(), failure.run().source().with(program))
+                        .filter(failure::isShownBy));
+    best = failing.isEmpty() ? failure : failure.shownBy(failing.get(0));
+    return !failing.isEmpty();
+  }
+
+  private boolean hasTime() {
+    return System.nanoTime() - end < 0;
+  }
+}

@@ -1,0 +1,13 @@
+package dev.loopspec.internal.conformance.plan;
+
+import dev.loopspec.internal.fixtures.StoredFixture;
+import java.time.Duration;
+
+/**
+ * A fixture whose script is to be run as it is.
+ *
+ * @param fixture the fixture
+ * @param isOwn whether it is reported by itself, as the user's fixtures are
+ * @param expectedTime how long its scenario took
+ */
+public record FixtureScript(StoredFixture fixture, boolean isOwn, Duration expectedTime) {}

@@ -1,0 +1,30 @@
+package dev.loopspec.internal.conformance.plan.axes;
+
+import dev.loopspec.internal.harness.Subject;
+import dev.loopspec.verdict.Settings;
+import java.time.Duration;
+
+/**
+ * How far to go along each axis.
+ *
+ * @param callbacks the most callbacks in a queue or a chain
+ * @param waitMs the longest real wait
+ * @param handOvers about how many completions come from other threads
+ * @param randomPrograms how many random programs are repeated to some size
+ * @param runLimit after this long one large run is cut; a loop that slow gets no larger ones
+ */
+public record Effort(
+    int callbacks, int waitMs, int handOvers, int randomPrograms, Duration runLimit) {
+  /** For a nightly build. The size is just past 2^18, and as large as the heap allows. */
+  private static final Effort THOROUGH =
+      new Effort(270_000, 20_000, 2_000_000, 1500, Duration.ofSeconds(30));
+
+  /** The default goes with the default number of scenarios; whoever asks for fewer wants speed. */
+  public static Effort of(Settings settings, Subject subject) {
+    int share = Math.min(settings.getScenarios(), Settings.DEFAULT_SCENARIOS);
+
+    return settings.isThorough()
+        ? THOROUGH
+        : new Effort(50 * share, share, 25 * share, share / 50, subject.runLimit());
+  }
+}

@@ -1,0 +1,58 @@
+package dev.loopspec.internal.conformance.plan.axes;
+
+import dev.loopspec.internal.harness.Subject;
+import java.util.ArrayList;
+import java.util.List;
+import java.util.Optional;
+import java.util.Random;
+import java.util.Set;
+import java.util.function.UnaryOperator;
+import java.util.stream.Stream;
+
+/**
+ * All the probes for one subject, in series: the probes of a series are played one after another.
+ *
+ * @param beside the series that can go side by side, and beside other scenarios
+ * @param alone the series that needs the machine to itself
+ */
+public record Probes(List<List<Probe>> beside, List<Probe> alone) {
+  private static final int RANDOM_SERIES = 3;
+
+  /** The largest random program has this share of the largest size. */
+  private static final int RANDOM_SHARE = 10;
+
+  /** The probes of some axes that the subject has the capabilities for. */
+  public static Probes of(Subject subject, Set<Axis> axes, Effort effort, long seed) {
+    if (effort.callbacks() == 0) {
+      return new Probes(List.of(), List.of());
+    }
+    SizeProbes size = new SizeProbes(subject, effort);
+    ThreadProbes threads = new ThreadProbes(subject, effort, seed);
+    List<List<Probe>> series =
+        new ArrayList<>(
+            List.of(size.ofTimers(), size.ofQueuesInUse(), size.ofFullQueues(), size.ofMixtures()));
+    Stream.concat(TimeProbes.of(subject, effort, seed).stream(), threads.slowIo().stream())
+        .forEach(probe -> series.add(List.of(probe)));
+    Random random = new Random(seed);
+    for (int count = 0; count < RANDOM_SERIES; count++) {
+      series.add(
+          Stream.generate(
+                  () -> new RandomRounds(random, subject).rounds(effort.callbacks() / RANDOM_SHARE))
+              .limit((effort.randomPrograms() + count) / RANDOM_SERIES)
+              .flatMap(Optional::stream)
+              .map(rounds -> Probe.once(Axis.SIZE, rounds, effort.runLimit(), Probe.Credit.NONE))
+              .toList());
+    }
+    UnaryOperator<List<Probe>> playable =
+        probes ->
+            probes.stream()
+                .filter(
+                    probe ->
+                        axes.contains(probe.axis())
+                            && subject.capabilities().containsAll(probe.sample().needs()))
+                .toList();
+    return new Probes(
+        series.stream().map(playable).filter(probes -> !probes.isEmpty()).toList(),
+        playable.apply(threads.races()));
+  }
+}

@@ -1,0 +1,271 @@
+package dev.loopspec.internal.conformance.plan.small;
+
+import dev.loopspec.internal.conformance.programs.Draft;
+import dev.loopspec.internal.spec.edits.Edits;
+import dev.loopspec.scenario.Kind;
+import dev.loopspec.scenario.Scenario;
+import dev.loopspec.scenario.Step;
+import java.util.ArrayList;
+import java.util.List;
+import java.util.stream.IntStream;
+import java.util.stream.Stream;
+
+/**
+ * Small scenarios that combine each thing with each other: every call from every kind of callback,
+ * and every two changes to work in every state. Chance would meet some of them on some seeds only.
+ */
+public final class Pairings {
+  private static final int HOUR_MS = 3_600_000;
+  private static final int DELAY_MS = 5;
+  private static final int WAITING = 4;
+
+  private static final List<Kind> QUEUED =
+      List.of(
+          Kind.TIMEOUT,
+          Kind.IMMEDIATE,
+          Kind.TICK,
+          Kind.MICROTASK,
+          Kind.READY,
+          Kind.IO,
+          Kind.PENDING,
+          Kind.CLOSE);
+  private static final List<Kind> CALLERS =
+      Stream.concat(
+              QUEUED.stream(),
+              Stream.of(Kind.MAIN, Kind.INTERVAL, Kind.ERROR, Kind.REJECTION, Kind.BEFORE_EXIT))
+          .toList();
+  private static final List<Step.Op> CHANGES =
+      List.of(Step.Op.CANCEL, Step.Op.REFRESH, Step.Op.UNREF, Step.Op.REF);
+
+  private enum State {
+    WAITING,
+    RUNNING,
+    HAS_RUN
+  }
+
+  /**
+   * What else waits when work is changed. One more of its kind is lost if a count has gone wrong.
+   */
+  private enum Beside {
+    NOTHING,
+    A_LATE_TIMER,
+    ONE_MORE
+  }
+
+  /** A timer of an hour, which a loop must neither wait for nor be held by. */
+  private enum FarTimer {
+    NONE,
+    UNREFED,
+    CANCELLED_LAST,
+    UNREFED_LAST
+  }
+
+  private final List<Scenario> scenarios = new ArrayList<>();
+
+  private Pairings() {}
+
+  /** All of them, whatever they need. */
+  public static List<Scenario> all() {
+    Pairings pairings = new Pairings();
+    for (Kind caller : CALLERS) {
+      pairings.addEndings(caller);
+      pairings.addHandlers(caller);
+      pairings.addUnrefedWork(caller);
+      CHANGES.forEach(change -> pairings.addChangeToAPeer(caller, change));
+      for (Kind kind : QUEUED) {
+        for (FarTimer far : FarTimer.values()) {
+          pairings.addLastWork(caller, kind, far);
+        }
+      }
+    }
+    for (Kind kind : List.of(Kind.TIMEOUT, Kind.INTERVAL, Kind.IMMEDIATE)) {
+      for (State state : State.values()) {
+        for (Step.Op first : CHANGES) {
+          pairings.addChanges(kind, state, List.of(first));
+          CHANGES.forEach(second -> pairings.addChanges(kind, state, List.of(first, second)));
+        }
+      }
+    }
+    List.of(Kind.TIMEOUT, Kind.IMMEDIATE).forEach(pairings::addTwoCancels);
+    pairings.addEndingsInTheExitHandler();
+    return pairings.scenarios.stream().map(Edits::labelled).toList();
+  }
+
+  /** A callback of the kind, to which steps can be added. */
+  private static int caller(Draft draft, Kind kind) {
+    int id =
+        kind == Kind.MAIN
+            ? 0
+            : draft.add(kind == Kind.ERROR ? draft.add(0, Kind.TIMEOUT) : 0, kind);
+    if (kind == Kind.INTERVAL) {
+      draft.step(id, Step.Op.CANCEL, id);
+    }
+    return id;
+  }
+
+  private void addLastWork(Kind callerKind, Kind kind, FarTimer far) {
+    boolean holdsToTheEnd = far == FarTimer.CANCELLED_LAST || far == FarTimer.UNREFED_LAST;
+    if (holdsToTheEnd
+        && (callerKind == Kind.BEFORE_EXIT
+            || (far == FarTimer.UNREFED_LAST && callerKind != Kind.MAIN))) {
+      return;
+    }
+    Draft draft = new Draft();
+    int timer = far == FarTimer.NONE ? 0 : draft.add(0, Kind.TIMEOUT, HOUR_MS);
+    if (far == FarTimer.UNREFED) {
+      draft.step(0, Step.Op.UNREF, timer);
+    }
+    int caller = caller(draft, callerKind);
+    int last = draft.add(caller, kind);
+    if (holdsToTheEnd) {
+      draft.step(last, far == FarTimer.CANCELLED_LAST ? Step.Op.CANCEL : Step.Op.UNREF, timer);
+    }
+    scenarios.add((callerKind == Kind.BEFORE_EXIT ? draft.runsAgain(caller) : draft).scenario());
+  }
+
+  /** The loop is ended with work in the caller's own queue and in the drain's. */
+  private void addEndings(Kind callerKind) {
+    for (boolean byError : callerKind.canThrow() ? List.of(false, true) : List.of(false)) {
+      Draft draft = new Draft();
+      draft.add(0, Kind.EXIT);
+      boolean hasPeers = QUEUED.contains(callerKind) || callerKind == Kind.REJECTION;
+      if (callerKind == Kind.CLOSE) {
+        draft.add(0, callerKind);
+      }
+      int caller = caller(draft, callerKind);
+      if (hasPeers) {
+        draft.add(0, callerKind);
+      }
+      List.of(Kind.TICK, Kind.MICROTASK).forEach(kind -> draft.add(caller, kind));
+      end(draft, caller, byError);
+      Scenario scenario = draft.scenario();
+      scenarios.add(byError ? new Scenario(scenario.callbacks(), false, false) : scenario);
+    }
+  }
+
+  private void addHandlers(Kind callerKind) {
+    if (callerKind != Kind.BEFORE_EXIT) {
+      Draft draft = new Draft();
+      int caller = caller(draft, callerKind);
+      List.of(Kind.EXIT, Kind.BEFORE_EXIT).forEach(kind -> draft.add(caller, kind));
+      scenarios.add(draft.scenario());
+    }
+  }
+
+  /** Unref'd work that could run at once, and is all that is left. */
+  private void addUnrefedWork(Kind callerKind) {
+    for (Kind kind : List.of(Kind.TIMEOUT, Kind.IMMEDIATE)) {
+      Draft draft = new Draft();
+      int caller = caller(draft, callerKind);
+      draft.step(caller, Step.Op.UNREF, draft.add(caller, kind)).block(caller, DELAY_MS);
+      scenarios.add((callerKind == Kind.BEFORE_EXIT ? draft.runsAgain(caller) : draft).scenario());
+    }
+  }
+
+  /** A callback that follows from a timer changes the next timer of the same list. */
+  private void addChangeToAPeer(Kind callerKind, Step.Op change) {
+    if (callerKind == Kind.MAIN || callerKind == Kind.BEFORE_EXIT || callerKind == Kind.INTERVAL) {
+      return;
+    }
+    Draft draft = new Draft();
+    int first = draft.add(0, Kind.TIMEOUT, 2 * DELAY_MS);
+    int peer = draft.block(0, DELAY_MS + 2).add(0, Kind.TIMEOUT, 2 * DELAY_MS);
+    draft.add(0, Kind.TIMEOUT, 5 * DELAY_MS);
+    draft.step(callerKind == Kind.TIMEOUT ? first : draft.add(first, callerKind), change, peer);
+    scenarios.add(draft.runsAgain(peer).scenario());
+  }
+
+  /**
+   * Any two of four leave their queue, and one more joins it: every way in which a link can go
+   * stale.
+   */
+  private void addTwoCancels(Kind kind) {
+    for (int pair = 0; pair < WAITING * WAITING; pair++) {
+      Draft draft = new Draft();
+      IntStream.range(0, WAITING).forEach(count -> draft.add(0, kind, DELAY_MS));
+      draft
+          .step(0, Step.Op.CANCEL, 1 + pair / WAITING)
+          .step(0, Step.Op.CANCEL, 1 + pair % WAITING)
+          .add(0, kind, DELAY_MS);
+      scenarios.add(draft.scenario());
+    }
+  }
+
+  /** The handler throws or asks to exit, after each way of ending. */
+  private void addEndingsInTheExitHandler() {
+    for (int ending = 0; ending < 3; ending++) {
+      for (boolean byError : List.of(false, true)) {
+        Draft draft = new Draft();
+        int handler = draft.add(0, Kind.EXIT);
+        int last = draft.add(0, Kind.IMMEDIATE);
+        if (ending > 0) {
+          end(draft, last, ending == 1);
+        }
+        end(draft, handler, byError);
+        // Node then never prints the first error, and its status looks like a crash.
+        if (ending != 1 || byError) {
+          scenarios.add(new Scenario(draft.scenario().callbacks(), false, false));
+        }
+      }
+    }
+  }
+
+  private static void end(Draft draft, int by, boolean byError) {
+    if (byError) {
+      draft.add(by, Kind.ERROR);
+    } else {
+      draft.step(by, Step.Op.EXIT, 0);
+    }
+  }
+
+  /**
+   * An immediate has no refresh, and Node holds the loop open for a timeout that ran, was cleared
+   * and is then refreshed.
+   */
+  static boolean isPlayable(Kind kind, List<Step.Op> changes, boolean mayHaveRun) {
+    return !(kind == Kind.IMMEDIATE && changes.contains(Step.Op.REFRESH))
+        && !(kind == Kind.TIMEOUT
+            && mayHaveRun
+            && changes.equals(List.of(Step.Op.CANCEL, Step.Op.REFRESH)));
+  }
+
+  /**
+   * Gives a timer the runs that follow from the changes. An interval cancels itself in its second
+   * run.
+   */
+  static Draft withFurtherRuns(Draft draft, int target, List<Step.Op> changes) {
+    if (draft.kind(target) == Kind.INTERVAL) {
+      return draft.runsAgain(target).step(target, Step.Op.CANCEL, target);
+    }
+    changes.stream().filter(Step.Op.REFRESH::equals).forEach(refresh -> draft.runsAgain(target));
+    return draft;
+  }
+
+  private void addChanges(Kind kind, State state, List<Step.Op> changes) {
+    if (!isPlayable(kind, changes, state != State.WAITING)) {
+      return;
+    }
+    for (Beside beside : Beside.values()) {
+      Draft draft = new Draft();
+      int target = draft.add(0, kind, DELAY_MS);
+      int by =
+          switch (state) {
+            case WAITING -> 0;
+            case RUNNING -> target;
+            case HAS_RUN ->
+                draft.add(
+                    kind == Kind.IMMEDIATE ? target : 0,
+                    kind == Kind.IMMEDIATE ? kind : Kind.TIMEOUT,
+                    DELAY_MS + 1);
+          };
+      changes.forEach(change -> draft.step(by, change, target));
+      withFurtherRuns(draft, target, changes);
+      if (beside == Beside.A_LATE_TIMER) {
+        draft.add(0, Kind.TIMEOUT, 4 * DELAY_MS);
+      } else if (beside == Beside.ONE_MORE) {
+        draft.add(by, kind == Kind.IMMEDIATE ? kind : Kind.TIMEOUT, DELAY_MS);
+      }
+      scenarios.add(draft.scenario());
+    }
+  }
+}

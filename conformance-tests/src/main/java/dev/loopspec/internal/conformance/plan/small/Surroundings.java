@@ -1,0 +1,137 @@
+package dev.loopspec.internal.conformance.plan.small;
+
+import dev.loopspec.internal.conformance.programs.Draft;
+import dev.loopspec.internal.harness.Subject;
+import dev.loopspec.internal.harness.Variation;
+import dev.loopspec.internal.spec.edits.Edits;
+import dev.loopspec.scenario.Kind;
+import dev.loopspec.scenario.Scenario;
+import dev.loopspec.scenario.Step;
+import dev.loopspec.spi.Capability;
+import java.util.ArrayList;
+import java.util.LinkedHashMap;
+import java.util.List;
+import java.util.Map;
+import java.util.stream.Stream;
+
+/**
+ * Small scenarios for the parts of the SPI's contract that only a Java loop has: second handlers,
+ * the interrupt flag, {@code close}, and other loops on the same thread.
+ */
+public final class Surroundings {
+  private static final int DELAY_MS = 5;
+
+  private final Subject subject;
+
+  /** The kinds that the subject has and that need no other thread. */
+  private final List<Kind> queues;
+
+  /** Scenarios that use as much as this subject has. */
+  public Surroundings(Subject subject) {
+    this.subject = subject;
+    this.queues =
+        Stream.concat(Draft.QUEUES.stream(), Stream.of(Kind.TIMEOUT)).filter(subject::has).toList();
+  }
+
+  /** Each variation with the scenarios to play under it, whatever they need. */
+  public Map<Variation, List<Scenario>> all() {
+    Map<Variation, List<Scenario>> all = new LinkedHashMap<>();
+    all.put(Variation.Simple.REGISTERS_TWICE, eachHandler());
+    all.put(Variation.Simple.LEAVES_INTERRUPT_FLAG, waitsAfterEachKind());
+    for (Kind kind : Stream.concat(Stream.of(Kind.MAIN), queues.stream()).toList()) {
+      all.put(new Variation.ClosedDuring(kind), List.of(busyIn(kind)));
+    }
+    if (subject.capabilities().contains(Capability.ENDS_WHEN_IDLE)) {
+      List<Scenario> untidy =
+          untidyEndings().stream()
+              .filter(scenario -> subject.capabilities().containsAll(scenario.needs()))
+              .toList();
+      all.put(new Variation.BeforeLoop(busyIn(Kind.MAIN)), untidy);
+      untidy.forEach(
+          earlier ->
+              all.put(
+                  new Variation.AfterLoop(earlier), List.of(busyIn(Kind.MAIN), endedByAnError())));
+    }
+    return all;
+  }
+
+  private static List<Scenario> eachHandler() {
+    List<Draft> drafts = new ArrayList<>();
+    for (Kind kind : List.of(Kind.ERROR, Kind.REJECTION, Kind.BEFORE_EXIT, Kind.EXIT)) {
+      Draft draft = new Draft();
+      draft.add(0, kind);
+      drafts.add(draft);
+    }
+    Draft handledLate = new Draft();
+    int rejection = handledLate.add(0, Kind.REJECTION);
+    drafts.add(
+        handledLate
+            .step(handledLate.add(0, Kind.TIMEOUT), Step.Op.CANCEL, rejection)
+            .runsAgain(rejection));
+    return drafts.stream().map(Surroundings::labelled).toList();
+  }
+
+  /** The flag matters when the loop next waits, be it for a timer or for I/O. */
+  private List<Scenario> waitsAfterEachKind() {
+    List<Scenario> scenarios = new ArrayList<>(List.of(busyIn(Kind.MAIN)));
+    for (Kind kind : queues) {
+      for (Kind awaited : List.of(Kind.TIMEOUT, Kind.IO)) {
+        Draft draft = new Draft();
+        draft.add(draft.add(0, kind), awaited, DELAY_MS);
+        scenarios.add(labelled(draft));
+      }
+    }
+    return scenarios;
+  }
+
+  /**
+   * A callback of the kind leaves work in every queue, and the handlers for the end are registered.
+   */
+  private Scenario busyIn(Kind kind) {
+    Draft draft = new Draft();
+    if (subject.capabilities().contains(Capability.ENDS_WHEN_IDLE)) {
+      Stream.of(Kind.BEFORE_EXIT, Kind.EXIT)
+          .filter(subject::has)
+          .forEach(handler -> draft.add(0, handler));
+    }
+    fillQueues(draft, kind == Kind.MAIN ? 0 : draft.add(0, kind));
+    return labelled(draft);
+  }
+
+  private Draft fillQueues(Draft draft, int by) {
+    queues.forEach(kind -> draft.add(by, kind, DELAY_MS));
+    return draft;
+  }
+
+  /** Scenarios after which work is still queued, or a handler is still registered. */
+  private List<Scenario> untidyEndings() {
+    Draft queuedAtExit = new Draft();
+    fillQueues(queuedAtExit, queuedAtExit.add(0, Kind.EXIT));
+    Draft exits = fillQueues(new Draft(), 0).step(0, Step.Op.EXIT, 0);
+    Draft rejectsAndExits = new Draft();
+    rejectsAndExits.add(0, Kind.REJECTION);
+    rejectsAndExits.step(0, Step.Op.EXIT, 0);
+    Draft handlesAnError = new Draft();
+    handlesAnError.add(0, Kind.ERROR);
+    List<Draft> drafts =
+        new ArrayList<>(List.of(queuedAtExit, exits, rejectsAndExits, handlesAnError));
+    for (Kind kind : List.of(Kind.TIMEOUT, Kind.IMMEDIATE)) {
+      Draft unrefed = new Draft();
+      drafts.add(unrefed.step(0, Step.Op.UNREF, unrefed.add(0, kind)));
+    }
+    return Stream.concat(
+            drafts.stream().map(Surroundings::labelled),
+            Stream.of(busyIn(Kind.MAIN), endedByAnError()))
+        .toList();
+  }
+
+  private Scenario endedByAnError() {
+    Draft draft = fillQueues(new Draft(), 0);
+    draft.add(0, Kind.ERROR);
+    return new Scenario(labelled(draft).callbacks(), false, false);
+  }
+
+  private static Scenario labelled(Draft draft) {
+    return Edits.labelled(draft.scenario());
+  }
+}

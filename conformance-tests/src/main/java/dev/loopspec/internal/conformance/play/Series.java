@@ -1,0 +1,97 @@
+package dev.loopspec.internal.conformance.play;
+
+import dev.loopspec.internal.conformance.evidence.Evidence;
+import dev.loopspec.internal.conformance.evidence.Run;
+import dev.loopspec.internal.conformance.plan.Case;
+import dev.loopspec.internal.conformance.plan.axes.Effort;
+import dev.loopspec.internal.conformance.plan.axes.Probe;
+import dev.loopspec.internal.conformance.plan.axes.Reach;
+import dev.loopspec.scenario.Kind;
+import dev.loopspec.scenario.Trace;
+import java.time.Duration;
+import java.util.ArrayList;
+import java.util.BitSet;
+import java.util.EnumMap;
+import java.util.List;
+import java.util.Map;
+import java.util.Optional;
+
+/**
+ * Plays large programs one after another, all of them at a small size before any at a larger one. A
+ * slow loop therefore gets smaller sizes, and does not miss whole programs.
+ */
+final class Series {
+  /** A whole series may take as long as this many runs that reach their limit. */
+  private static final int LIMITS_IN_ALL = 4;
+
+  /** After a run that took a third of its limit, a larger one has no chance. */
+  private static final int HOPELESS_SHARE = 3;
+
+  private final List<Probe> probes;
+  private final Runner runner;
+  private final Sieve sieve;
+
+  private final List<Run> kept = new ArrayList<>();
+  private final List<Probe> serialRaces = new ArrayList<>();
+  private final Reach reach = new Reach();
+  private final BitSet givenUp = new BitSet();
+
+  /** For a kind that was too slow or hung, the largest size that is still worth the time. */
+  private final Map<Kind, Integer> largest = new EnumMap<>(Kind.class);
+
+  Series(List<Probe> probes, Runner runner, Sieve sieve) {
+    this.probes = probes;
+    this.runner = runner;
+    this.sieve = sieve;
+  }
+
+  Played play(Effort effort) {
+    long end = System.nanoTime() + effort.runLimit().multipliedBy(LIMITS_IN_ALL).toNanos();
+    int levels = probes.stream().mapToInt(probe -> probe.sizes().size()).max().orElse(0);
+    for (int fromTop = levels; fromTop > 0; fromTop--) {
+      for (int index = 0; index < probes.size() && System.nanoTime() - end < 0; index++) {
+        int level = probes.get(index).sizes().size() - fromTop;
+        if (level >= 0 && !givenUp.get(index)) {
+          givenUp.set(index, !playAt(probes.get(index), level));
+        }
+      }
+    }
+    return new Played(Evidence.of(kept, reach), serialRaces);
+  }
+
+  /** Plays a probe at one of its sizes, and says whether the next size is worth playing. */
+  private boolean playAt(Probe probe, int level) {
+    int size = probe.sizes().get(level);
+    Kind kind = probe.sample().kind(1);
+    if (size > largest.getOrDefault(kind, Integer.MAX_VALUE)) {
+      return false;
+    }
+    long start = System.nanoTime();
+    Run run = runner.play(Case.of(probe, size)).orElse(null);
+    Duration took = Duration.ofNanos(System.nanoTime() - start);
+    if (run == null) {
+      return false;
+    }
+    boolean wasCut = run.trace().ending() == Trace.Ending.CUT;
+    if (run.hung() || (wasCut && level > 0)) {
+      largest.merge(kind, run.hung() ? 0 : size / 2, Math::min);
+    }
+    if (sieve.isNews(run)) {
+      Optional.of(run).filter(sieve::admits).ifPresent(kept::add);
+      return false;
+    }
+    probe
+        .credit()
+        .note(
+            reach,
+            () -> run.source().program().progress(run.trace(), run.trace().events().size()),
+            !wasCut && !run.hung());
+    if (run.seen().oversleeps() > 0) {
+      kept.add(run);
+    }
+    if (probe.isRace() && run.seen().wasSerial()) {
+      serialRaces.add(probe);
+    }
+    return took.compareTo(probe.conditions().limit().dividedBy(HOPELESS_SHARE)) <= 0;
+  }
+}

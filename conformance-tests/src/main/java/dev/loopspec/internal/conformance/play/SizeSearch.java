@@ -1,0 +1,72 @@
+package dev.loopspec.internal.conformance.play;
+
+import dev.loopspec.internal.conformance.evidence.Run;
+import dev.loopspec.internal.conformance.plan.Case;
+import java.util.function.BooleanSupplier;
+import java.util.function.Predicate;
+
+/** Finds the least size at which a large program fails. */
+public final class SizeSearch {
+  private final Runner runner;
+  private final Predicate<Run> fails;
+  private Run least;
+  private int holdsFor;
+
+  /**
+   * What was found.
+   *
+   * @param least the smallest run that failed
+   * @param holdsFor the largest size below that which passed, or 0
+   */
+  public record Result(Run least, int holdsFor) {}
+
+  private SizeSearch(Run failed, Predicate<Run> fails, Runner runner) {
+    this.least = failed;
+    this.fails = fails;
+    this.runner = runner;
+  }
+
+  /**
+   * Searches until it is within a tenth of the least size, and further for as long as there is
+   * time.
+   *
+   * @param wrongEvent the event at which the run went wrong
+   */
+  public static Result from(
+      Run failed, int wrongEvent, Predicate<Run> fails, BooleanSupplier hasTime, Runner runner) {
+    SizeSearch search = new SizeSearch(failed, fails, runner);
+    // A budget shows as soon as it is used up, so how far the run had come is a good guess.
+    int progress = failed.source().program().progress(failed.trace(), wrongEvent);
+    search.tryAt(progress + 1);
+    search.tryAt(progress);
+    while (search.gap() > 1 && (search.gap() > search.size() / 10 || hasTime.getAsBoolean())) {
+      search.tryAt(search.middle());
+    }
+    return new Result(search.least, search.holdsFor);
+  }
+
+  private int size() {
+    return least.source().program().size();
+  }
+
+  private int gap() {
+    return size() - holdsFor;
+  }
+
+  /** Sizes that are far apart are halved on a log scale, since small runs are cheap. */
+  private int middle() {
+    return size() > 4L * holdsFor
+        ? (int) Math.max(holdsFor + 1, Math.sqrt((holdsFor + 1.0) * size()) - 1)
+        : (holdsFor + size()) / 2;
+  }
+
+  private void tryAt(int size) {
+    if (size > holdsFor && size < size()) {
+      Case source = least.source();
+      runner
+          .playInSearchOf(least, source.with(source.program().resized(size)))
+          .filter(fails)
+          .ifPresentOrElse(run -> least = run, () -> holdsFor = size);
+    }
+  }
+}

@@ -1,0 +1,18 @@
+package dev.loopspec.internal.conformance.programs;
+
+import dev.loopspec.internal.spec.check.Violation;
+import dev.loopspec.scenario.Scenario;
+import dev.loopspec.scenario.Trace;
+import java.util.Comparator;
+import java.util.stream.Stream;
+
+/** A scenario that is printed, and made simpler, callback by callback. */
+public record SmallProgram(Scenario scenario) implements Program {
+  @Override
+  public Stream<Program> simpler(Trace failed, Violation violation) {
+    return Shrinking.simpler(scenario)
+        .distinct()
+        .sorted(Comparator.comparingInt(Scenario::size))
+        .map(SmallProgram::new);
+  }
+}

@@ -1,0 +1,70 @@
+package dev.loopspec.internal.conformance.report;
+
+import dev.loopspec.internal.conformance.plan.axes.Axis;
+import dev.loopspec.rules.Rule;
+import dev.loopspec.scenario.Trace;
+import java.util.List;
+import java.util.Optional;
+import java.util.stream.Stream;
+
+/**
+ * All that the user is shown of one failure.
+ *
+ * @param rule the rule that does not hold
+ * @param script a script that Node runs, and that does what was played
+ * @param fixture the id of the fixture that it comes from, if any
+ * @param axis the axis that its program lies on, if any
+ * @param outputs what Node and the subject print
+ * @param what a clause that says what went wrong
+ * @param remarks sentences on what the script does not show
+ * @param traced the run, unless only the script's output was seen
+ */
+public record FailureReport(
+    Rule rule,
+    String script,
+    Optional<String> fixture,
+    Optional<Axis> axis,
+    Lines outputs,
+    String what,
+    List<String> remarks,
+    Optional<Traced> traced) {
+  /**
+   * Printed lines. For a large program they are an excerpt, with "..." for what is left out.
+   *
+   * @param node the orders that Node prints, the most usual first
+   * @param got what the subject printed
+   * @param firstWrong the index in {@code got} of the first line that Node could not have printed
+   */
+  public record Lines(List<List<String>> node, List<String> got, int firstWrong) {}
+
+  /**
+   * A run, and the place where it goes wrong.
+   *
+   * @param trace the run
+   * @param event the index of the wrong event, or the number of events if the ending is wrong
+   * @param other the callback that should have come first, or -1
+   */
+  public record Traced(Trace trace, int event, int other) {
+    /** Whether it is the way in which the run ended that is wrong. */
+    public boolean endsWrongly() {
+      return event == trace.events().size();
+    }
+  }
+
+  FailureReport with(String remark) {
+    return new FailureReport(
+        rule,
+        script,
+        fixture,
+        axis,
+        outputs,
+        what,
+        Stream.concat(remarks.stream(), Stream.of(remark)).toList(),
+        traced);
+  }
+
+  /** For a hang or an exception, where the loop's thread stood or what was thrown; else nothing. */
+  public String ending() {
+    return traced.filter(Traced::endsWrongly).map(at -> at.trace.detail()).orElse("");
+  }
+}

@@ -1,0 +1,82 @@
+package dev.loopspec.internal.conformance.report;
+
+import dev.loopspec.internal.conformance.text.Names;
+import dev.loopspec.internal.harness.Variation;
+import dev.loopspec.internal.spec.play.SharedBodies;
+import dev.loopspec.scenario.Scenario;
+import java.time.Duration;
+import java.util.ArrayList;
+import java.util.List;
+import java.util.Map;
+import java.util.TreeMap;
+
+/** Says what was done in a run that its script does not show. */
+final class VariationText {
+  private VariationText() {}
+
+  static List<String> of(Variation variation, Scenario scenario) {
+    if (variation instanceof Variation.Simple simple) {
+      return of(simple, scenario);
+    }
+    if (variation instanceof Variation.Throws error) {
+      return List.of("In this run the error was a " + error.thrown().className() + ".");
+    }
+    if (variation instanceof Variation.ClosedDuring closed) {
+      return List.of(
+          "In this run another thread called close() while the first "
+              + closed.kind().noun()
+              + " was running. close() must not throw, run a callback, or make run() throw.");
+    }
+    if (variation instanceof Variation.AfterLoop) {
+      return List.of(
+          "In this run another loop had run and ended on the same thread before. Look for state that a loop leaves in a ThreadLocal or a static field.");
+    }
+    if (variation instanceof Variation.BeforeLoop) {
+      return List.of(
+          "In this run a second loop was started on the same thread after this one had ended. Work that an ended loop leaves queued must never run.");
+    }
+    Duration ioTime = ((Variation.CompletedByThreads) variation).ioTime();
+    return List.of(
+        ioTime.isZero()
+            ? "In this run other threads completed the I/O."
+            : "In this run another thread completed each piece of I/O after "
+                + ioTime.toMillis()
+                + " ms, the oldest last.");
+  }
+
+  private static List<String> of(Variation.Simple variation, Scenario scenario) {
+    return switch (variation) {
+      case NONE, COUNTS_OTHER_THREADS, REUSES_PROCESS -> List.of();
+      case SHARES_BODIES -> sharing(scenario);
+      case COLLECTS_GARBAGE ->
+          List.of(
+              "In this run no handle was kept, and the garbage collector ran before the main script ended.");
+      case COMPLETES_ON_ANOTHER_LOOP ->
+          List.of("In this run the I/O was completed from a callback of a second loop.");
+      case REGISTERS_TWICE ->
+          List.of(
+              "In this run a handler that does nothing was registered ahead of each handler. The newest handler must be called.");
+      case LEAVES_INTERRUPT_FLAG ->
+          List.of(
+              "In this run each callback returned with its thread's interrupt flag set. That is no request to stop: clear the flag before you wait.");
+    };
+  }
+
+  private static List<String> sharing(Scenario scenario) {
+    int[] firsts = SharedBodies.firstsOf(scenario);
+    Map<Integer, List<String>> groups = new TreeMap<>();
+    for (int id = 1; id < scenario.size(); id++) {
+      groups
+          .computeIfAbsent(firsts[id], first -> new ArrayList<>())
+          .add(Names.bare(scenario, id, 0));
+    }
+    return groups.values().stream()
+        .filter(names -> names.size() > 1)
+        .map(
+            names ->
+                "In this run "
+                    + String.join(" and ", names)
+                    + " were handed over as one and the same object.")
+        .toList();
+  }
+}

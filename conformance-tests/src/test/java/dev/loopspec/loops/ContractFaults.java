@@ -1,0 +1,175 @@
+package dev.loopspec.loops;
+
+import java.util.ArrayDeque;
+import java.util.Deque;
+import java.util.List;
+import java.util.concurrent.ExecutionException;
+import java.util.concurrent.locks.LockSupport;
+import java.util.function.Consumer;
+
+/** Loops that break the SPI's contract, or go wrong only where three features meet. */
+final class ContractFaults {
+  private static final ThreadLocal<Deque<Runnable>> LEFT_TICKS =
+      ThreadLocal.withInitial(ArrayDeque::new);
+  private static final ThreadLocal<Consumer<Throwable>> HANDLER = new ThreadLocal<>();
+
+  static final List<Fault> ALL =
+      List.of(
+          new Fault(
+              "a timeout that refreshes itself and throws is dropped",
+              "timers.refresh-rearms",
+              "the loop ended while",
+              () ->
+                  new PlainLoop() {
+                    @Override
+                    void fire(Task timer) {
+                      Runnable own = timer.callback;
+                      timer.callback =
+                          () -> {
+                            timer.callback = own;
+                            boolean returned = false;
+                            try {
+                              own.run();
+                              returned = true;
+                            } finally {
+                              if (!returned && !timer.repeats) {
+                                timers.remove(timer);
+                              }
+                            }
+                          };
+                      super.fire(timer);
+                    }
+                  }),
+          new Fault(
+              "a tick queued at exit is left for the next loop on the thread",
+              "exit.handler-runs-last",
+              "a second loop was started on the same thread",
+              () ->
+                  new PlainLoop() {
+                    @Override
+                    public void run(Runnable main) {
+                      ticks.addAll(LEFT_TICKS.get());
+                      LEFT_TICKS.remove();
+                      super.run(main);
+                    }
+
+                    @Override
+                    void end() {
+                      ticks.clear();
+                      super.end();
+                      LEFT_TICKS.get().addAll(ticks);
+                    }
+                  }),
+          new Fault(
+              "an error handler is left for the next loop on the thread",
+              "errors.unhandled-ends-loop",
+              "another loop had run and ended on the same thread",
+              () ->
+                  new PlainLoop() {
+                    @Override
+                    public void run(Runnable main) {
+                      errorHandler = HANDLER.get();
+                      super.run(main);
+                      HANDLER.set(errorHandler);
+                    }
+                  }),
+          new Fault(
+              "close runs the close callbacks itself",
+              "callbacks.one-thread",
+              "another thread called close()",
+              () ->
+                  new PlainLoop() {
+                    @Override
+                    public void close() {
+                      List.copyOf(closes).forEach(Runnable::run);
+                      super.close();
+                    }
+                  }),
+          new Fault(
+              "close makes run throw",
+              "callbacks.calls-return",
+              "another thread called close()",
+              () ->
+                  new PlainLoop() {
+                    @Override
+                    void end() {
+                      if (closed) {
+                        throw new IllegalStateException("the selector is closed");
+                      }
+                      super.end();
+                    }
+                  }),
+          new Fault(
+              "a second error handler is ignored",
+              "errors.handler-runs-next",
+              "registered ahead of each handler",
+              () ->
+                  new PlainLoop() {
+                    @Override
+                    public void onError(Consumer<Throwable> handler) {
+                      errorHandler = errorHandler == null ? handler : errorHandler;
+                    }
+                  }),
+          new Fault(
+              "the error handler gets a wrapper",
+              "callbacks.get-their-values",
+              "was given another object",
+              () ->
+                  new PlainLoop() {
+                    @Override
+                    void fail(Throwable error) {
+                      super.fail(new ExecutionException(error));
+                    }
+                  }),
+          new Fault(
+              "an interrupt flag ends the loop",
+              "callbacks.none-lost",
+              "interrupt flag set",
+              () ->
+                  new PlainLoop() {
+                    @Override
+                    void sleep(long nanos) {
+                      if (Thread.interrupted()) {
+                        throw new Ended();
+                      }
+                      super.sleep(nanos);
+                    }
+                  }),
+          new Fault(
+              "an interrupt flag makes poll spin",
+              "poll.sleeps-when-idle",
+              "interrupt flag set",
+              () ->
+                  new PlainLoop() {
+                    @Override
+                    void sleep(long nanos) {
+                      LockSupport.parkNanos(nanos);
+                    }
+                  }),
+          new Fault(
+              "poll waits by a stale clock",
+              "poll.wakes-for-timers",
+              "about as long as the slow callback before it took",
+              () ->
+                  new PlainLoop() {
+                    long lastCallbackBegan;
+
+                    @Override
+                    void call(Runnable callback) {
+                      lastCallbackBegan = now();
+                      super.call(callback);
+                    }
+
+                    @Override
+                    void sleep(long nanos) {
+                      long stale =
+                          lastCallbackBegan == 0 || nanos > Long.MAX_VALUE / 2
+                              ? 0
+                              : now() - lastCallbackBegan;
+                      lastCallbackBegan = 0;
+                      super.sleep(nanos + stale);
+                    }
+                  }));
+
+  private ContractFaults() {}
+}

@@ -1,0 +1,59 @@
+package dev.loopspec.internal.harness;
+
+import dev.loopspec.internal.spec.play.Thrown;
+import dev.loopspec.scenario.Kind;
+import dev.loopspec.scenario.Scenario;
+import java.time.Duration;
+
+/** Something that is done while a scenario is played, and that the scenario itself does not say. */
+public sealed interface Variation {
+  /** The variations that need no further values. */
+  enum Simple implements Variation {
+    NONE,
+    /** Callbacks that are alike are one and the same object. */
+    SHARES_BODIES,
+    /** No handle is kept, and the garbage collector runs before the main script ends. */
+    COLLECTS_GARBAGE,
+    /** A handler that does nothing is registered ahead of each real one. */
+    REGISTERS_TWICE,
+    /** Each callback returns with its thread's interrupt flag set. */
+    LEAVES_INTERRUPT_FLAG,
+    /** I/O is completed from a callback of a second loop. */
+    COMPLETES_ON_ANOTHER_LOOP,
+    /** The threads that the loop has started add to the CPU time of its wait. */
+    COUNTS_OTHER_THREADS,
+    /** A runtime may play it in a process that has played others, which is faster but not exact. */
+    REUSES_PROCESS
+  }
+
+  /** Callbacks throw an error of this class. */
+  record Throws(Thrown thrown) implements Variation {}
+
+  /** Another thread calls {@code close} while the first callback of this kind is running. */
+  record ClosedDuring(Kind kind) implements Variation {}
+
+  /** Another loop has played the given scenario on the same thread, before this run. */
+  record AfterLoop(Scenario earlier) implements Variation {}
+
+  /** Another loop plays the given scenario on the same thread, once this run's loop has ended. */
+  record BeforeLoop(Scenario later) implements Variation {}
+
+  /**
+   * Several threads complete the I/O, at awkward moments.
+   *
+   * @param threads how many
+   * @param meanwhile what the loop's thread does once it has handed I/O to them
+   * @param ioTime how long each piece of I/O takes
+   * @param seed the seed of the moments
+   */
+  record CompletedByThreads(int threads, Meanwhile meanwhile, Duration ioTime, long seed)
+      implements Variation {}
+
+  /** What the loop's thread does once it has handed I/O to other threads. */
+  enum Meanwhile {
+    GOES_ON,
+    /** It waits for a little, so that completions pile up and meet each other. */
+    STANDS_STILL,
+    EITHER
+  }
+}

@@ -1,0 +1,329 @@
+package dev.loopspec.internal.harness.loop;
+
+import static java.util.Objects.requireNonNull;
+
+import dev.loopspec.internal.harness.Conditions;
+import dev.loopspec.internal.harness.CpuMeter;
+import dev.loopspec.internal.harness.Errors;
+import dev.loopspec.internal.harness.Observation;
+import dev.loopspec.internal.harness.Playing;
+import dev.loopspec.internal.harness.Variation;
+import dev.loopspec.internal.harness.Watchdog;
+import dev.loopspec.internal.spec.play.Player;
+import dev.loopspec.scenario.Kind;
+import dev.loopspec.scenario.Scenario;
+import dev.loopspec.scenario.Step;
+import dev.loopspec.scenario.Trace;
+import dev.loopspec.spi.Capability;
+import dev.loopspec.spi.EventLoop;
+import java.time.Duration;
+import java.util.List;
+import java.util.Optional;
+import java.util.concurrent.CompletableFuture;
+import org.jspecify.annotations.Nullable;
+
+/** One run of a scenario on a new Java loop. */
+final class LoopRun implements Playing, Player.Listener {
+  private static final int STACK_FRAMES = 12;
+
+  /** Only scenarios this small are used to measure a wait, and measuring takes a system call. */
+  private static final int MOST_TO_MEASURE = 5;
+
+  private final Loops loops;
+  private final Scenario scenario;
+  private final Conditions conditions;
+  private final Outstanding outstanding;
+  private final IdleCpu idleCpu;
+  private final BackgroundIo io;
+  private final CpuMeter cpu = new CpuMeter();
+  private final CompletableFuture<Observation> result = new CompletableFuture<>();
+  private final CompletableFuture<Void> runReturned = new CompletableFuture<>();
+  private final Thread runner;
+
+  private volatile @Nullable EventLoop loop;
+  private volatile @Nullable Player player;
+  private volatile Thread loopThread;
+
+  /** The run of another loop that has the thread at the moment, if any. */
+  private volatile @Nullable LoopRun neighbour;
+
+  private volatile boolean settling;
+  private volatile boolean closedEarly;
+  private boolean wasSilent;
+  private boolean cancelledTimers;
+  private int unknownRuns;
+
+  private LoopRun(Loops loops, Scenario scenario, Conditions conditions) {
+    this.loops = loops;
+    this.scenario = scenario;
+    this.conditions = conditions;
+    this.outstanding = new Outstanding(scenario);
+    this.idleCpu =
+        new IdleCpu(loops.threads(), conditions.has(Variation.Simple.COUNTS_OTHER_THREADS));
+    this.io = new BackgroundIo(loops, conditions, this::failsOffTheLoop);
+    this.runner = loops.threads().newThread(this::run);
+    this.loopThread = runner;
+  }
+
+  static LoopRun start(Loops loops, Scenario scenario, Conditions conditions) {
+    if (conditions.has(Variation.Simple.COUNTS_OTHER_THREADS)) {
+      // Hundreds of earlier loops may still be closing, and their CPU time is not this loop's.
+      loops.threads().awaitClosed();
+    }
+    LoopRun run = new LoopRun(loops, scenario, conditions);
+    run.runner.start();
+    return run;
+  }
+
+  private void run() {
+    try {
+      io.startThreads();
+      if (conditions.variation() instanceof Variation.AfterLoop after) {
+        playNeighbour(after.earlier());
+      }
+      EventLoop created = loops.create();
+      loop = created;
+      Player started = new Player(scenario, conditions.style(), created, this);
+      player = started;
+      started.play();
+      if (conditions.variation() instanceof Variation.BeforeLoop before) {
+        playNeighbour(before.later());
+      }
+      if (loops.endWhenIdle() && !closedEarly) {
+        finish(Trace.Ending.ENDED);
+      }
+    } catch (Throwable error) {
+      fails(error);
+    } finally {
+      runReturned.complete(null);
+    }
+  }
+
+  private void playNeighbour(Scenario other) {
+    try (LoopRun run = new LoopRun(loops, other, Conditions.PLAIN)) {
+      neighbour = run;
+      run.run();
+    }
+    neighbour = null;
+  }
+
+  @Override
+  public boolean awaitEnd(Duration time) throws InterruptedException {
+    boolean isDone = LoopThreads.isDoneWithin(time, result);
+    if (Thread.interrupted()) {
+      throw new InterruptedException();
+    }
+    return isDone;
+  }
+
+  @Override
+  public long progress() {
+    Player started = player;
+    LoopRun other = neighbour;
+    return (started == null ? 0 : started.eventCount()) + (other == null ? 0 : other.progress());
+  }
+
+  @Override
+  public boolean isRunaway() {
+    return overflow().isPresent();
+  }
+
+  @Override
+  public double cpuShare() {
+    return cpu.shareOf(loopThread);
+  }
+
+  @Override
+  public Observation observe(Watchdog.Result why) {
+    wasSilent = why == Watchdog.Result.SILENT;
+    if (wasSilent && !result.isDone() && !settling && !closedEarly && neighbour == null) {
+      return snapshot(
+          Trace.Ending.STALLED,
+          "The loop's thread was " + LoopThreads.whereStands(loopThread, STACK_FRAMES),
+          Optional.empty());
+    }
+    finish(wasSilent && settling ? Trace.Ending.SETTLED : Trace.Ending.CUT);
+    return result.join();
+  }
+
+  private Optional<Throwable> overflow() {
+    return Optional.ofNullable(player).map(started -> started.overflow);
+  }
+
+  private void finish(Trace.Ending ending) {
+    finish(ending, Optional.empty());
+  }
+
+  /** A stack overflow is the cause of whatever follows it, so it comes before any other ending. */
+  private void finish(Trace.Ending ending, Optional<Throwable> thrown) {
+    if (!result.isDone()) {
+      Optional<Throwable> error = overflow().or(() -> thrown);
+      result.complete(
+          snapshot(
+              error.isPresent() ? Trace.Ending.FAILED : ending,
+              error.map(LoopRun::describe).orElse(""),
+              error));
+      Optional.ofNullable(player).ifPresent(Player::stop);
+    }
+  }
+
+  private Observation snapshot(Trace.Ending ending, String detail, Optional<Throwable> error) {
+    Player started = player;
+    return io.observe(
+        new Trace(
+            scenario,
+            started == null ? List.of() : started.events(),
+            ending,
+            detail + io.whereThreadsStand(),
+            idleCpu.lastWait()),
+        error);
+  }
+
+  /** Loops often wrap what went wrong, so the stack that is shown is that of the last cause. */
+  private static String describe(Throwable error) {
+    List<Throwable> chain = Errors.chain(error);
+    return Errors.text(error)
+        + LoopThreads.frames(chain.get(chain.size() - 1).getStackTrace(), STACK_FRAMES);
+  }
+
+  @Override
+  public void close() {
+    finish(Trace.Ending.CUT);
+    io.stop();
+    CompletableFuture<Void> closing = closeLoop();
+    // A loop that shares state with the next one must be gone first. One that hangs is not waited
+    // for.
+    if (!wasSilent) {
+      loops.threads().closes(closing);
+      LoopThreads.isDoneWithin(Watchdog.SLICE, closing);
+      LoopThreads.isDoneWithin(Watchdog.SLICE, runReturned);
+    }
+    runner.interrupt();
+  }
+
+  /** Closes it on another thread, since that may hang, or on this one if no thread can be had. */
+  private CompletableFuture<Void> closeLoop() {
+    Runnable close = () -> Optional.ofNullable(loop).ifPresent(EventLoop::close);
+    try {
+      return CompletableFuture.runAsync(close, loops.threads().helpers);
+    } catch (OutOfMemoryError noThread) {
+      return CompletableFuture.runAsync(close, Runnable::run);
+    }
+  }
+
+  @Override
+  public boolean begins(int callback, int run) {
+    if (callback == 0) {
+      loopThread = Thread.currentThread();
+    }
+    idleCpu.callbackBegins();
+    if (run >= scenario.callback(callback).runs().size() && ++unknownRuns == MOST_UNKNOWN_RUNS) {
+      finish(Trace.Ending.CUT);
+    }
+    synchronized (outstanding) {
+      outstanding.began(callback);
+    }
+    if (result.isDone()) {
+      cancelTimers();
+      return false;
+    }
+    // A closed loop may run or drop its work as it likes, as long as it keeps to its own thread.
+    return !closedEarly || !Thread.currentThread().equals(loopThread);
+  }
+
+  /** Lets a loop end whose large run was cut, even if its {@code close} does nothing. */
+  private void cancelTimers() {
+    if (!cancelledTimers
+        && !conditions.limit().isZero()
+        && loops.declared().contains(Capability.CANCEL_TIMER)) {
+      cancelledTimers = true;
+      requireNonNull(player).cancelTimers();
+    }
+  }
+
+  @Override
+  public void reaches(int index, Step step) {
+    synchronized (outstanding) {
+      outstanding.did(step);
+    }
+  }
+
+  @Override
+  public void ends(int callback) {
+    if (conditions.variation() instanceof Variation.ClosedDuring during
+        && scenario.kind(callback) == during.kind()
+        && !closedEarly) {
+      closeDuringCallback();
+    }
+    if (scenario.size() <= MOST_TO_MEASURE) {
+      idleCpu.callbackEnds();
+    }
+    io.callbackEnds();
+    if (!loops.endWhenIdle() && !closedEarly) {
+      settleIfNothingIsOwed();
+    }
+    if (conditions.has(Variation.Simple.LEAVES_INTERRUPT_FLAG)) {
+      Thread.currentThread().interrupt();
+    }
+  }
+
+  /**
+   * The callback waits only briefly for {@code close}, which may itself be waiting for the
+   * callback.
+   */
+  private void closeDuringCallback() {
+    closedEarly = true;
+    CompletableFuture<?> closing =
+        closeLoop()
+            .whenComplete(
+                (done, error) -> Optional.ofNullable(error).ifPresent(this::failsOffTheLoop));
+    LoopThreads.isDoneWithin(Watchdog.SLICE.dividedBy(2), closing);
+    io.soon(
+        () -> {
+          LoopThreads.isDoneWithin(Watchdog.SLICE, CompletableFuture.allOf(closing, runReturned));
+          finish(Trace.Ending.CUT);
+        });
+  }
+
+  /**
+   * A loop that does not end by itself is given time to run any timer that it should have
+   * cancelled.
+   */
+  private void settleIfNothingIsOwed() {
+    synchronized (outstanding) {
+      if (settling || !outstanding.isEmpty()) {
+        return;
+      }
+      settling = true;
+    }
+    Runnable settle = () -> finish(Trace.Ending.SETTLED);
+    if (loops.declared().contains(Capability.TIMEOUT)) {
+      requireNonNull(loop)
+          .setTimeout(settle, outstanding.afterCancelledTimers(!conditions.limit().isZero()));
+    } else {
+      io.soon(settle);
+    }
+  }
+
+  @Override
+  public void fails(Throwable error) {
+    if (Errors.isOutOfMemory(error)) {
+      // There may be no room to describe it.
+      result.completeExceptionally(error);
+    } else {
+      finish(Trace.Ending.FAILED, Optional.of(error));
+    }
+  }
+
+  /** If the loop ran a callback on another thread and that threw, the trace already shows it. */
+  private void failsOffTheLoop(Throwable error) {
+    if (!Player.isThrownOnPurpose(error)) {
+      fails(error);
+    }
+  }
+
+  @Override
+  public void startBackgroundIo(Kind kind, int callback, Runnable body) {
+    io.start(requireNonNull(loop), body);
+  }
+}
