@@ -1,8 +1,11 @@
 package dev.loopspec.loops;
 
 import java.util.ArrayDeque;
+import java.util.ArrayList;
 import java.util.Deque;
 import java.util.List;
+import java.util.Queue;
+import java.util.concurrent.ConcurrentLinkedQueue;
 import java.util.concurrent.ExecutionException;
 import java.util.concurrent.locks.LockSupport;
 import java.util.function.Consumer;
@@ -12,6 +15,8 @@ final class ContractFaults {
   private static final ThreadLocal<Deque<Runnable>> LEFT_TICKS =
       ThreadLocal.withInitial(ArrayDeque::new);
   private static final ThreadLocal<Consumer<Throwable>> HANDLER = new ThreadLocal<>();
+
+  private static final Queue<Thread> SLEEPERS = new ConcurrentLinkedQueue<>();
 
   static final List<Fault> ALL =
       List.of(
@@ -102,12 +107,86 @@ final class ContractFaults {
           new Fault(
               "a second error handler is ignored",
               "errors.handler-runs-next",
-              "registered ahead of each handler",
+              "each handler was registered twice",
               () ->
                   new PlainLoop() {
                     @Override
                     public void onError(Consumer<Throwable> handler) {
                       errorHandler = errorHandler == null ? handler : errorHandler;
+                    }
+                  }),
+          new Fault(
+              "handlers are called from the live list",
+              "callbacks.calls-return",
+              "again whenever it ran",
+              () ->
+                  new PlainLoop() {
+                    final List<Runnable> handlers = new ArrayList<>();
+
+                    @Override
+                    public void onBeforeExit(Runnable handler) {
+                      handlers.add(handler);
+                      beforeExit = () -> handlers.forEach(Runnable::run);
+                    }
+                  }),
+          new Fault(
+              "close makes a sleeping loop throw",
+              "callbacks.calls-return",
+              "while the loop was waiting",
+              () ->
+                  new PlainLoop() {
+                    @Override
+                    void sleep(long nanos) {
+                      boolean wasOpen = !closed;
+                      super.sleep(nanos);
+                      if (wasOpen && closed) {
+                        throw new IllegalStateException("the selector is closed");
+                      }
+                    }
+                  }),
+          new Fault(
+              "close throws once the loop has ended",
+              "callbacks.calls-return",
+              "after the loop had ended",
+              () ->
+                  new PlainLoop() {
+                    volatile boolean endedByItself;
+
+                    @Override
+                    void end() {
+                      super.end();
+                      endedByItself = !closed;
+                    }
+
+                    @Override
+                    public void close() {
+                      if (endedByItself) {
+                        throw new IllegalStateException("the loop has ended");
+                      }
+                      super.close();
+                    }
+                  }),
+          new Fault(
+              "a wake-up goes to the loop that has slept longest",
+              "poll.wakes-for-io",
+              "",
+              () ->
+                  new PlainLoop() {
+                    @Override
+                    void sleep(long nanos) {
+                      SLEEPERS.add(Thread.currentThread());
+                      super.sleep(nanos);
+                      SLEEPERS.remove(Thread.currentThread());
+                    }
+
+                    @Override
+                    void wake() {
+                      Thread oldest = SLEEPERS.peek();
+                      if (!closed && oldest != null && SLEEPERS.contains(thread)) {
+                        LockSupport.unpark(oldest);
+                      } else {
+                        super.wake();
+                      }
                     }
                   }),
           new Fault(

@@ -19,10 +19,11 @@ import java.util.function.Consumer;
  * {@link InterruptedException}. That is no request to stop. The loop must go on, must still be able
  * to sleep, and may clear the flag. The kit itself interrupts a thread only after {@link #close}.
  *
- * <p>Each method that registers a handler may be called more than once. The loop may then call all
- * the handlers in the order of their registration, as Node does, or only the newest; it must not
- * ignore the newest. A handler gets the very object that was thrown or rejected with, and no
- * wrapper around it.
+ * <p>Each method that registers a handler may be called more than once, even from inside a handler.
+ * The loop may then call all the handlers in the order of their registration, as Node does, or only
+ * the newest; it must not ignore the newest. A handler hears only of events that begin after it was
+ * registered. A handler gets the very object that was thrown or rejected with, and no wrapper
+ * around it.
  */
 @PublicApi
 public interface EventLoop extends AutoCloseable {
@@ -136,7 +137,8 @@ public interface EventLoop extends AutoCloseable {
 
   /**
    * Stops the loop and frees what it holds. It is called from another thread than the loop's, and
-   * may be called while a callback is running, or a second time.
+   * may be called at any time: while a callback is running, while the loop waits, after it has
+   * ended, or a second time.
    *
    * <p>It may wait for the running callback to return. It must not throw, must not run any callback
    * on the caller's thread, and must not make {@link #run} throw. Work that is still queued may be

@@ -30,6 +30,6 @@ public record Conditions(Variation variation, Duration limit) {
         variation instanceof Variation.Throws error ? error.thrown() : Thrown.PLAIN,
         has(Variation.Simple.SHARES_BODIES),
         has(Variation.Simple.COLLECTS_GARBAGE),
-        has(Variation.Simple.REGISTERS_TWICE));
+        has(Variation.Simple.REGISTERS_AGAIN));
   }
 }

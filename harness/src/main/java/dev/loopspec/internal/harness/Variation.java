@@ -14,8 +14,14 @@ public sealed interface Variation {
     SHARES_BODIES,
     /** No handle is kept, and the garbage collector runs before the main script ends. */
     COLLECTS_GARBAGE,
-    /** A handler that does nothing is registered ahead of each real one. */
-    REGISTERS_TWICE,
+    /** Each handler is registered twice, and again whenever it runs. Only the newest is real. */
+    REGISTERS_AGAIN,
+    /** Another thread calls {@code close} while the loop waits. */
+    CLOSED_WHILE_ASLEEP,
+    /** Another thread calls {@code close} once the loop has ended. */
+    CLOSED_AFTER_THE_END,
+    /** A second loop is asleep from before this one starts, and I/O completes once both are. */
+    BESIDE_A_SLEEPING_LOOP,
     /** Each callback returns with its thread's interrupt flag set. */
     LEAVES_INTERRUPT_FLAG,
     /** I/O is completed from a callback of a second loop. */

@@ -102,18 +102,29 @@ final class Variations {
         .toList();
   }
 
-  /** The cases that end with a short wait. */
+  /**
+   * The cases about short waits. Among busy loops, one loop's wake-up could cover for another's.
+   */
   Stream<Case> waits() {
-    Stream<Case> interrupted =
-        Stream.of(
-            Case.of(
-                IdleWaits.plain(IdleWaits.DELAY_MS),
-                Variation.Simple.LEAVES_INTERRUPT_FLAG,
-                Origin.Generated.WAIT));
-    return Stream.concat(
-        IdleWaits.all().stream()
-            .map(scenario -> Case.of(scenario, Variation.Simple.NONE, Origin.Generated.WAIT)),
-        subject.isJava() ? interrupted : Stream.empty());
+    List<Case> cases = new ArrayList<>();
+    IdleWaits.all()
+        .forEach(
+            scenario -> cases.add(Case.of(scenario, Variation.Simple.NONE, Origin.Generated.WAIT)));
+    if (subject.isJava()) {
+      cases.add(
+          Case.of(
+              IdleWaits.plain(IdleWaits.DELAY_MS),
+              Variation.Simple.LEAVES_INTERRUPT_FLAG,
+              Origin.Generated.WAIT));
+    }
+    if (canUseTwoLoops) {
+      cases.add(
+          Case.of(
+              HandedOver.forWaking(),
+              Variation.Simple.BESIDE_A_SLEEPING_LOOP,
+              Origin.Generated.DIRECTED));
+    }
+    return cases.stream();
   }
 
   /** The random cases of a seed, made as they are needed. */
@@ -197,6 +208,7 @@ final class Variations {
     }
     if (canUseTwoLoops && scenario.has(Kind.SOCKET)) {
       ways.add(Variation.Simple.COMPLETES_ON_ANOTHER_LOOP);
+      ways.add(Variation.Simple.BESIDE_A_SLEEPING_LOOP);
     }
     return Stream.concat(
         Collections.nCopies(times, saved).stream(),

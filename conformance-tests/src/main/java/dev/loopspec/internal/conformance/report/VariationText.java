@@ -22,10 +22,7 @@ final class VariationText {
       return List.of("In this run the error was a " + error.thrown().className() + ".");
     }
     if (variation instanceof Variation.ClosedDuring closed) {
-      return List.of(
-          "In this run another thread called close() while the first "
-              + closed.kind().noun()
-              + " was running. close() must not throw, run a callback, or make run() throw.");
+      return closed("while the first " + closed.kind().noun() + " was running");
     }
     if (variation instanceof Variation.AfterLoop) {
       return List.of(
@@ -53,13 +50,25 @@ final class VariationText {
               "In this run no handle was kept, and the garbage collector ran before the main script ended.");
       case COMPLETES_ON_ANOTHER_LOOP ->
           List.of("In this run the I/O was completed from a callback of a second loop.");
-      case REGISTERS_TWICE ->
+      case BESIDE_A_SLEEPING_LOOP ->
           List.of(
-              "In this run a handler that does nothing was registered ahead of each handler. The newest handler must be called.");
+              "In this run a second loop was asleep the whole time. Look for something that the loops share, such as a static monitor.");
+      case CLOSED_WHILE_ASLEEP -> closed("while the loop was waiting");
+      case CLOSED_AFTER_THE_END -> closed("after the loop had ended");
+      case REGISTERS_AGAIN ->
+          List.of(
+              "In this run each handler was registered twice, and again whenever it ran. The newest registration must be called, and only for later events.");
       case LEAVES_INTERRUPT_FLAG ->
           List.of(
               "In this run each callback returned with its thread's interrupt flag set. That is no request to stop: clear the flag before you wait.");
     };
+  }
+
+  private static List<String> closed(String when) {
+    return List.of(
+        "In this run another thread called close() twice, "
+            + when
+            + ". close() must not throw, run a callback, or make run() throw.");
   }
 
   private static List<String> sharing(Scenario scenario) {

@@ -15,13 +15,13 @@ import java.util.function.Consumer;
 
 /** Completes the background I/O of one run, in the way that the run's variation asks for. */
 final class BackgroundIo {
-  /** Long enough for a loop to have gone to sleep, so that the completion has to wake it. */
+  /** Long enough for most loops to have gone to sleep, so that the completion has to wake them. */
   private static final Duration IO_TIME = Duration.ofMillis(1);
 
   private static final Duration SURELY_ASLEEP = Duration.ofMillis(30);
 
   private final Loops loops;
-  private final boolean completesOnAnotherLoop;
+  private final Conditions conditions;
   private final Optional<Completers> completers;
   private final Consumer<Throwable> onError;
   private final CompletableFuture<Void> stopped = new CompletableFuture<>();
@@ -29,7 +29,7 @@ final class BackgroundIo {
   BackgroundIo(Loops loops, Conditions conditions, Consumer<Throwable> onError) {
     this.loops = loops;
     this.onError = onError;
-    this.completesOnAnotherLoop = conditions.has(Variation.Simple.COMPLETES_ON_ANOTHER_LOOP);
+    this.conditions = conditions;
     this.completers =
         conditions.variation() instanceof Variation.CompletedByThreads setUp
             ? Optional.of(new Completers(setUp))
@@ -38,14 +38,20 @@ final class BackgroundIo {
 
   void startThreads() {
     completers.ifPresent(threads -> threads.start(onError));
+    if (conditions.has(Variation.Simple.BESIDE_A_SLEEPING_LOOP)) {
+      soon(() -> runOnAnotherLoop(this::waitUntilStopped));
+      LoopClock.SYSTEM.block(SURELY_ASLEEP);
+    }
   }
 
   void start(EventLoop loop, Runnable body) {
     if (completers.isPresent()) {
       completers.get().startIo(loop, body);
-    } else if (completesOnAnotherLoop) {
+    } else if (conditions.has(Variation.Simple.COMPLETES_ON_ANOTHER_LOOP)) {
       Runnable completion = NullResultException.returned("startIo", loop.startIo(body));
-      soon(() -> runOnAnotherLoop(completion));
+      onceAsleep(() -> runOnAnotherLoop(other -> completion.run()));
+    } else if (conditions.has(Variation.Simple.BESIDE_A_SLEEPING_LOOP)) {
+      onceAsleep(NullResultException.returned("startIo", loop.startIo(body)));
     } else if (loops.declared().contains(Capability.BACKGROUND_IO)) {
       loop.startBackgroundIo(body);
     } else {
@@ -59,7 +65,16 @@ final class BackgroundIo {
 
   /** Runs a task on another thread, a moment from now. */
   void soon(Runnable task) {
-    LoopThreads.after(IO_TIME, guarded(() -> loops.threads().helpers.execute(guarded(task))));
+    after(IO_TIME, task);
+  }
+
+  /** Runs a task on another thread, when a loop with nothing to do has surely gone to sleep. */
+  void onceAsleep(Runnable task) {
+    after(SURELY_ASLEEP, task);
+  }
+
+  private void after(Duration delay, Runnable task) {
+    LoopThreads.after(delay, guarded(() -> loops.threads().helpers.execute(guarded(task))));
   }
 
   private Runnable guarded(Runnable task) {
@@ -72,11 +87,14 @@ final class BackgroundIo {
     };
   }
 
-  private void runOnAnotherLoop(Runnable task) {
-    LoopClock.SYSTEM.block(SURELY_ASLEEP);
+  private void runOnAnotherLoop(Consumer<EventLoop> main) {
     EventLoop other = loops.create();
     var unused = stopped.thenRunAsync(other::close, loops.threads().helpers);
-    other.run(task);
+    other.run(() -> main.accept(other));
+  }
+
+  private void waitUntilStopped(EventLoop other) {
+    var unused = stopped.thenRunAsync(other.startIo(() -> {}), loops.threads().helpers);
   }
 
   /**

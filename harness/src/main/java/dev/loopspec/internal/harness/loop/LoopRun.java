@@ -89,6 +89,9 @@ final class LoopRun implements Playing, Player.Listener {
       if (conditions.variation() instanceof Variation.BeforeLoop before) {
         playNeighbour(before.later());
       }
+      if (loops.endWhenIdle() && conditions.has(Variation.Simple.CLOSED_AFTER_THE_END)) {
+        LoopThreads.isDoneWithin(Watchdog.SLICE, closeTwice());
+      }
       if (loops.endWhenIdle() && !closedEarly) {
         finish(Trace.Ending.ENDED);
       }
@@ -253,7 +256,14 @@ final class LoopRun implements Playing, Player.Listener {
     if (conditions.variation() instanceof Variation.ClosedDuring during
         && scenario.kind(callback) == during.kind()
         && !closedEarly) {
-      closeDuringCallback();
+      // It waits only briefly, since close() may itself be waiting for this callback.
+      LoopThreads.isDoneWithin(Watchdog.SLICE.dividedBy(2), closeEarly());
+    }
+    if (callback == 0 && conditions.has(Variation.Simple.CLOSED_WHILE_ASLEEP)) {
+      io.onceAsleep(
+          () -> {
+            var unused = closeEarly();
+          });
     }
     if (scenario.size() <= MOST_TO_MEASURE) {
       idleCpu.callbackEnds();
@@ -267,22 +277,22 @@ final class LoopRun implements Playing, Player.Listener {
     }
   }
 
-  /**
-   * The callback waits only briefly for {@code close}, which may itself be waiting for the
-   * callback.
-   */
-  private void closeDuringCallback() {
+  /** Closes the loop before its scenario is over, and ends the run when that has had its effect. */
+  private CompletableFuture<?> closeEarly() {
     closedEarly = true;
-    CompletableFuture<?> closing =
-        closeLoop()
-            .whenComplete(
-                (done, error) -> Optional.ofNullable(error).ifPresent(this::failsOffTheLoop));
-    LoopThreads.isDoneWithin(Watchdog.SLICE.dividedBy(2), closing);
+    CompletableFuture<?> closing = closeTwice();
     io.soon(
         () -> {
           LoopThreads.isDoneWithin(Watchdog.SLICE, CompletableFuture.allOf(closing, runReturned));
           finish(Trace.Ending.CUT);
         });
+    return closing;
+  }
+
+  private CompletableFuture<?> closeTwice() {
+    return closeLoop()
+        .thenCompose(closed -> closeLoop())
+        .whenComplete((done, error) -> Optional.ofNullable(error).ifPresent(this::failsOffTheLoop));
   }
 
   /**

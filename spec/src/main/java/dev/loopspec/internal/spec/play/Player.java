@@ -48,15 +48,13 @@ public final class Player {
    * @param sharesBodies whether callbacks that are alike are one {@code Runnable}
    * @param collectsGarbage whether no handle is kept, and the garbage collector runs before the
    *     main script ends
-   * @param registersTwice whether a handler that does nothing is registered ahead of each real one
+   * @param registersAgain whether each handler is registered twice, and again whenever it runs
    */
   public record Style(
-      Thrown thrown, boolean sharesBodies, boolean collectsGarbage, boolean registersTwice) {
+      Thrown thrown, boolean sharesBodies, boolean collectsGarbage, boolean registersAgain) {
     /** The usual way. */
     public static final Style PLAIN = new Style(Thrown.PLAIN, false, false, false);
   }
-
-  private static final Consumer<Throwable> IGNORES = error -> {};
 
   private final Scenario scenario;
   private final EventLoop loop;
@@ -206,24 +204,32 @@ public final class Player {
     return gotOtherObject ? Event.Type.BEGIN_WITH_OTHER_OBJECT : Event.Type.BEGIN;
   }
 
-  private <T> void register(Consumer<T> method, T idleHandler, T handler) {
-    if (style.registersTwice()) {
-      method.accept(idleHandler);
+  private void register(Consumer<Consumer<Throwable>> method, Consumer<Throwable> handler) {
+    if (style.registersAgain()) {
+      RepeatedHandler.register(method, handler);
+    } else {
+      method.accept(handler);
     }
-    method.accept(handler);
+  }
+
+  private void registerForTheEnd(Consumer<Runnable> method, Runnable handler) {
+    if (style.registersAgain()) {
+      RepeatedHandler.registerRunnable(method, handler);
+    } else {
+      method.accept(handler);
+    }
   }
 
   private void installHandlers() {
     if (scenario.handlesErrors()) {
-      register(loop::onError, IGNORES, this::handle);
+      register(loop::onError, this::handle);
     }
     if (scenario.handlesRejections()) {
-      register(loop::onUnhandledRejection, IGNORES, this::handle);
+      register(loop::onUnhandledRejection, this::handle);
     }
     if (scenario.hearsOfLateHandling()) {
       register(
           loop::onRejectionHandled,
-          IGNORES,
           reason -> {
             ScenarioError own = scenarioErrorIn(reason);
             if (own == null || scenario.callback(own.handler).runs().size() > 1) {
@@ -334,8 +340,8 @@ public final class Player {
                   "reject",
                   loop.reject(
                       shared == null ? style.thrown().forHandler(id) : shared.reasonOf(id)));
-      case BEFORE_EXIT -> register(loop::onBeforeExit, () -> {}, body);
-      case EXIT -> register(loop::onExit, () -> {}, body);
+      case BEFORE_EXIT -> registerForTheEnd(loop::onBeforeExit, body);
+      case EXIT -> registerForTheEnd(loop::onExit, body);
       case MAIN, ERROR -> {}
     }
   }

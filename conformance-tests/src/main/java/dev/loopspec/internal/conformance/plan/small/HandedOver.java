@@ -19,6 +19,8 @@ public final class HandedOver {
   private static final List<Kind> QUEUES =
       Stream.concat(Draft.QUEUES.stream(), Stream.of(Kind.TIMEOUT)).toList();
 
+  private static final int WAKE_UPS = 4;
+
   private HandedOver() {}
 
   /**
@@ -91,6 +93,13 @@ public final class HandedOver {
   /** For I/O that is completed in some special way. */
   public static Scenario forCompleting() {
     return Edits.labelled(queued(Kind.SOCKET, 1).scenario());
+  }
+
+  /** For a loop that has to be woken several times: each piece of I/O starts the next. */
+  public static Scenario forWaking() {
+    Draft draft = new Draft();
+    IntStream.range(0, WAKE_UPS).forEach(by -> draft.add(by, Kind.SOCKET));
+    return Edits.labelled(draft.scenario());
   }
 
   /** Delays that count as 1 ms, at the edges of each type that a loop might keep them in. */

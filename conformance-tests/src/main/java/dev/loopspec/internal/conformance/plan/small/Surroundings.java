@@ -20,6 +20,7 @@ import java.util.stream.Stream;
  */
 public final class Surroundings {
   private static final int DELAY_MS = 5;
+  private static final int LONG_DELAY_MS = 500;
 
   private final Subject subject;
 
@@ -36,16 +37,20 @@ public final class Surroundings {
   /** Each variation with the scenarios to play under it, whatever they need. */
   public Map<Variation, List<Scenario>> all() {
     Map<Variation, List<Scenario>> all = new LinkedHashMap<>();
-    all.put(Variation.Simple.REGISTERS_TWICE, eachHandler());
+    all.put(Variation.Simple.REGISTERS_AGAIN, eachHandler());
     all.put(Variation.Simple.LEAVES_INTERRUPT_FLAG, waitsAfterEachKind());
     for (Kind kind : Stream.concat(Stream.of(Kind.MAIN), queues.stream()).toList()) {
       all.put(new Variation.ClosedDuring(kind), List.of(busyIn(kind)));
+    }
+    if (subject.onRealClock()) {
+      all.put(Variation.Simple.CLOSED_WHILE_ASLEEP, List.of(longWait()));
     }
     if (subject.capabilities().contains(Capability.ENDS_WHEN_IDLE)) {
       List<Scenario> untidy =
           untidyEndings().stream()
               .filter(scenario -> subject.capabilities().containsAll(scenario.needs()))
               .toList();
+      all.put(Variation.Simple.CLOSED_AFTER_THE_END, untidy);
       all.put(new Variation.BeforeLoop(busyIn(Kind.MAIN)), untidy);
       untidy.forEach(
           earlier ->
@@ -69,6 +74,12 @@ public final class Surroundings {
             .step(handledLate.add(0, Kind.TIMEOUT), Step.Op.CANCEL, rejection)
             .runsAgain(rejection));
     return drafts.stream().map(Surroundings::labelled).toList();
+  }
+
+  private static Scenario longWait() {
+    Draft draft = new Draft();
+    draft.add(0, Kind.TIMEOUT, LONG_DELAY_MS);
+    return labelled(draft);
   }
 
   /** The flag matters when the loop next waits, be it for a timer or for I/O. */

@@ -1,0 +1,42 @@
+package dev.loopspec.internal.spec.play;
+
+import java.util.function.Consumer;
+
+/**
+ * Registers a handler twice, and again from inside each call. Only the newest registration passes
+ * the call on, so the handler runs once for each event whether the loop keeps all or only the
+ * newest.
+ */
+final class RepeatedHandler<T> {
+  private final Consumer<Consumer<T>> method;
+  private final Consumer<T> handler;
+  private int newest;
+
+  private RepeatedHandler(Consumer<Consumer<T>> method, Consumer<T> handler) {
+    this.method = method;
+    this.handler = handler;
+  }
+
+  static <T> void register(Consumer<Consumer<T>> method, Consumer<T> handler) {
+    RepeatedHandler<T> repeated = new RepeatedHandler<>(method, handler);
+    repeated.registerAgain();
+    repeated.registerAgain();
+  }
+
+  /** The same for an event that has no value. */
+  static void registerRunnable(Consumer<Runnable> method, Runnable handler) {
+    RepeatedHandler.<Boolean>register(
+        registration -> method.accept(() -> registration.accept(true)), unused -> handler.run());
+  }
+
+  private void registerAgain() {
+    int number = ++newest;
+    method.accept(
+        value -> {
+          if (number == newest) {
+            registerAgain();
+            handler.accept(value);
+          }
+        });
+  }
+}
