@@ -3,7 +3,9 @@ package dev.loopspec.loops;
 import dev.loopspec.spi.Capability;
 import dev.loopspec.spi.EventLoop;
 import java.time.Duration;
+import java.util.ArrayList;
 import java.util.Collection;
+import java.util.Collections;
 import java.util.Deque;
 import java.util.HashMap;
 import java.util.List;
@@ -248,6 +250,38 @@ public final class AxisFaults {
                           complete.run();
                         }
                       };
+                    }
+                  }),
+          new Fault(
+              "poll copies the completions and then clears them",
+              "poll.wakes-for-io",
+              "other threads completed the I/O",
+              () ->
+                  new PlainLoop() {
+                    final List<Runnable> inbox = Collections.synchronizedList(new ArrayList<>());
+
+                    @Override
+                    public Runnable startIo(Runnable callback) {
+                      io++;
+                      return () -> {
+                        inbox.add(callback);
+                        wake();
+                      };
+                    }
+
+                    @Override
+                    void poll() {
+                      while (inbox.isEmpty() && !hasWork() && alive() && timeToNextTimer() > 0) {
+                        sleep(timeToNextTimer());
+                      }
+                      List<Runnable> batch = new ArrayList<>(inbox);
+                      if (!batch.isEmpty()) {
+                        inbox.clear();
+                      }
+                      for (Runnable callback : batch) {
+                        io--;
+                        callAndDrain(callback);
+                      }
                     }
                   }),
           new Fault(

@@ -5,6 +5,7 @@ import java.util.ArrayList;
 import java.util.Deque;
 import java.util.List;
 import java.util.Queue;
+import java.util.concurrent.CompletionException;
 import java.util.concurrent.ConcurrentLinkedQueue;
 import java.util.concurrent.ExecutionException;
 import java.util.concurrent.locks.LockSupport;
@@ -187,6 +188,89 @@ final class ContractFaults {
                       } else {
                         super.wake();
                       }
+                    }
+                  }),
+          new Fault(
+              "the error handler is looked up before the callback runs",
+              "errors.handler-runs-next",
+              "registered only at the end",
+              () ->
+                  new PlainLoop() {
+                    Consumer<Throwable> handlerBefore;
+
+                    @Override
+                    void call(Runnable callback) {
+                      handlerBefore = errorHandler;
+                      super.call(callback);
+                    }
+
+                    @Override
+                    public void run(Runnable main) {
+                      super.run(
+                          () -> {
+                            try {
+                              main.run();
+                            } finally {
+                              handlerBefore = errorHandler;
+                            }
+                          });
+                    }
+
+                    @Override
+                    void fail(Throwable error) {
+                      if (handlerBefore == null) {
+                        throw new Ended();
+                      }
+                      super.fail(error);
+                    }
+                  }),
+          new Fault(
+              "a CompletionException is unwrapped",
+              "callbacks.get-their-values",
+              "CompletionException",
+              () ->
+                  new PlainLoop() {
+                    @Override
+                    void fail(Throwable error) {
+                      super.fail(error instanceof CompletionException ? error.getCause() : error);
+                    }
+                  }),
+          new Fault(
+              "poll holds the lock that completion needs",
+              "callbacks.calls-return",
+              "Do not hold a lock",
+              () ->
+                  new PlainLoop() {
+                    final Object lock = new Object();
+
+                    @Override
+                    public Runnable startIo(Runnable callback) {
+                      Runnable completion =
+                          super.startIo(
+                              () -> {
+                                synchronized (lock) {
+                                  callback.run();
+                                }
+                              });
+                      return () -> {
+                        synchronized (lock) {
+                          completion.run();
+                        }
+                      };
+                    }
+                  }),
+          new Fault(
+              "close throws on a loop that was never run",
+              "callbacks.calls-return",
+              "never run",
+              () ->
+                  new PlainLoop() {
+                    @Override
+                    public void close() {
+                      if (thread == null) {
+                        throw new IllegalStateException("not started");
+                      }
+                      super.close();
                     }
                   }),
           new Fault(

@@ -61,6 +61,8 @@ public record Fault(
             "an error handler is left for the next loop on the thread",
             "close runs the close callbacks itself",
             "close makes run throw",
+            "close throws on a loop that was never run",
+            "poll holds the lock that completion needs",
             "close makes a sleeping loop throw",
             "close throws once the loop has ended",
             "a wake-up goes to the loop that has slept longest",

@@ -68,7 +68,8 @@ public interface EventLoop extends AutoCloseable {
   /**
    * Starts I/O that keeps the loop alive until its callback has run in the poll phase.
    *
-   * @return what completes the I/O; it is run once, on any thread
+   * @return what completes the I/O; it is run once, on any thread, and must not wait for a running
+   *     callback to return
    */
   default Runnable startIo(Runnable callback) {
     throw new UnsupportedOperationException("startIo");
@@ -137,8 +138,8 @@ public interface EventLoop extends AutoCloseable {
 
   /**
    * Stops the loop and frees what it holds. It is called from another thread than the loop's, and
-   * may be called at any time: while a callback is running, while the loop waits, after it has
-   * ended, or a second time.
+   * may be called at any time: before {@link #run}, while a callback is running, while the loop
+   * waits, after it has ended, or a second time.
    *
    * <p>It may wait for the running callback to return. It must not throw, must not run any callback
    * on the caller's thread, and must not make {@link #run} throw. Work that is still queued may be

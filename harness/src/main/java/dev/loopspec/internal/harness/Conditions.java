@@ -30,6 +30,15 @@ public record Conditions(Variation variation, Duration limit) {
         variation instanceof Variation.Throws error ? error.thrown() : Thrown.PLAIN,
         has(Variation.Simple.SHARES_BODIES),
         has(Variation.Simple.COLLECTS_GARBAGE),
-        has(Variation.Simple.REGISTERS_AGAIN));
+        registration());
+  }
+
+  private Player.Registration registration() {
+    if (has(Variation.Simple.REGISTERS_AGAIN)) {
+      return Player.Registration.AGAIN;
+    }
+    return has(Variation.Simple.REGISTERS_LATE)
+        ? Player.Registration.LATE
+        : Player.Registration.AT_THE_START;
   }
 }

@@ -16,6 +16,12 @@ public sealed interface Variation {
     COLLECTS_GARBAGE,
     /** Each handler is registered twice, and again whenever it runs. Only the newest is real. */
     REGISTERS_AGAIN,
+    /** Handlers are registered only at the end of the first callback that throws or rejects. */
+    REGISTERS_LATE,
+    /** A callback that starts I/O waits until another thread has completed it. */
+    AWAITS_COMPLETION,
+    /** Another thread first calls {@code close} on a loop that is never run. */
+    CLOSED_UNUSED,
     /** Another thread calls {@code close} while the loop waits. */
     CLOSED_WHILE_ASLEEP,
     /** Another thread calls {@code close} once the loop has ended. */
@@ -60,6 +66,8 @@ public sealed interface Variation {
     GOES_ON,
     /** It waits for a little, so that completions pile up and meet each other. */
     STANDS_STILL,
-    EITHER
+    EITHER,
+    /** It goes on, and the I/O is completed so slowly that the loop polls again and again. */
+    KEEPS_UP
   }
 }

@@ -110,12 +110,16 @@ public final class Report {
         List.copyOf(report.failures.keySet()),
         plan.selection().own().stream().map(report::resultOf).toList(),
         report.faults(),
-        rules.stream()
-            .anyMatch(
-                result ->
-                    result.status() == Status.INCONCLUSIVE && !report.isSpoilt(result.rule())),
+        report.isLeftOpen(rules),
         findings.evidence().reach(),
         Stream.concat(report.notes(), fewerLanes.stream()).distinct().toList());
+  }
+
+  private boolean isLeftOpen(List<Verdict.RuleResult> rules) {
+    return rules.stream()
+            .anyMatch(result -> result.status() == Status.INCONCLUSIVE && !isSpoilt(result.rule()))
+        || evidence.scripts().stream()
+            .anyMatch(run -> run.outcome() == ScriptRun.Outcome.UNDECIDED);
   }
 
   private boolean wasAskedFor(Rule rule) {

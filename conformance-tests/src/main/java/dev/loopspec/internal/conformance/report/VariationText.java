@@ -53,6 +53,13 @@ final class VariationText {
       case BESIDE_A_SLEEPING_LOOP ->
           List.of(
               "In this run a second loop was asleep the whole time. Look for something that the loops share, such as a static monitor.");
+      case REGISTERS_LATE ->
+          List.of(
+              "In this run the handlers were registered only at the end of the first callback that threw or rejected.");
+      case AWAITS_COMPLETION ->
+          List.of(
+              "In this run the callback that started the I/O waited until another thread had completed it. Do not hold a lock that completion needs while you run a callback.");
+      case CLOSED_UNUSED -> closed("on another loop that was never run");
       case CLOSED_WHILE_ASLEEP -> closed("while the loop was waiting");
       case CLOSED_AFTER_THE_END -> closed("after the loop had ended");
       case REGISTERS_AGAIN ->

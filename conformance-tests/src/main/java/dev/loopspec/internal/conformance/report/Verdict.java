@@ -15,7 +15,8 @@ import java.util.Optional;
  * @param causes the rules that do not hold, the likeliest cause first
  * @param ownFixtures a result for each of the user's fixtures
  * @param faults what fails the check and belongs to no rule
- * @param leftOpen whether a rule is inconclusive, and no rule that does not hold is the cause
+ * @param leftOpen whether a script's output could not be judged, or a rule is inconclusive for
+ *     another reason than a broken rule
  * @param reach how far it went along each axis
  * @param notes things worth knowing that are no fault
  */

@@ -48,15 +48,24 @@ final class BackgroundIo {
     if (completers.isPresent()) {
       completers.get().startIo(loop, body);
     } else if (conditions.has(Variation.Simple.COMPLETES_ON_ANOTHER_LOOP)) {
-      Runnable completion = NullResultException.returned("startIo", loop.startIo(body));
+      Runnable completion = startIo(loop, body);
       onceAsleep(() -> runOnAnotherLoop(other -> completion.run()));
     } else if (conditions.has(Variation.Simple.BESIDE_A_SLEEPING_LOOP)) {
-      onceAsleep(NullResultException.returned("startIo", loop.startIo(body)));
+      onceAsleep(startIo(loop, body));
+    } else if (conditions.has(Variation.Simple.AWAITS_COMPLETION)) {
+      CompletableFuture.anyOf(
+              CompletableFuture.runAsync(guarded(startIo(loop, body)), loops.threads().helpers),
+              stopped)
+          .join();
     } else if (loops.declared().contains(Capability.BACKGROUND_IO)) {
       loop.startBackgroundIo(body);
     } else {
-      soon(NullResultException.returned("startIo", loop.startIo(body)));
+      soon(startIo(loop, body));
     }
+  }
+
+  private static Runnable startIo(EventLoop loop, Runnable body) {
+    return NullResultException.returned("startIo", loop.startIo(body));
   }
 
   void callbackEnds() {

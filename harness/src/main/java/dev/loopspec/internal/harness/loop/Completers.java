@@ -46,6 +46,9 @@ final class Completers {
   /** A loop says that it sleeps, or looks at its inbox a last time, this soon before it does. */
   private static final long DOZING = 1200;
 
+  /** The longest gap between completions that the loop is to keep up with, in nanoseconds. */
+  private static final long LONGEST_GAP = 4000;
+
   private static final long PROMPT = 2000;
   private static final int UNAIMED_ONE_IN = 10;
 
@@ -210,7 +213,12 @@ final class Completers {
                         ? asleepAfter - spins.nextDouble(DOZING)
                         : Math.pow(2, spins.nextDouble(8, 17))));
         long start = System.nanoTime();
-        share.completions.forEach(Runnable::run);
+        for (Runnable completion : share.completions) {
+          completion.run();
+          if (meanwhile == Meanwhile.KEEPS_UP) {
+            spinUntil(System.nanoTime() + spins.nextLong(LONGEST_GAP));
+          }
+        }
         if (aims) {
           boolean woke = System.nanoTime() - start > WAKING * share.completions.size();
           asleepAfter =

@@ -81,6 +81,10 @@ final class LoopRun implements Playing, Player.Listener {
       if (conditions.variation() instanceof Variation.AfterLoop after) {
         playNeighbour(after.earlier());
       }
+      if (conditions.has(Variation.Simple.CLOSED_UNUSED)) {
+        loop = loops.create();
+        LoopThreads.isDoneWithin(Watchdog.SLICE, closeTwice());
+      }
       EventLoop created = loops.create();
       loop = created;
       Player started = new Player(scenario, conditions.style(), created, this);

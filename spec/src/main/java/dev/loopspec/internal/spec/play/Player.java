@@ -48,12 +48,24 @@ public final class Player {
    * @param sharesBodies whether callbacks that are alike are one {@code Runnable}
    * @param collectsGarbage whether no handle is kept, and the garbage collector runs before the
    *     main script ends
-   * @param registersAgain whether each handler is registered twice, and again whenever it runs
+   * @param registration when handlers are registered
    */
   public record Style(
-      Thrown thrown, boolean sharesBodies, boolean collectsGarbage, boolean registersAgain) {
+      Thrown thrown, boolean sharesBodies, boolean collectsGarbage, Registration registration) {
     /** The usual way. */
-    public static final Style PLAIN = new Style(Thrown.PLAIN, false, false, false);
+    public static final Style PLAIN =
+        new Style(Thrown.PLAIN, false, false, Registration.AT_THE_START);
+  }
+
+  /** When the handlers for errors and rejections are registered. */
+  public enum Registration {
+    AT_THE_START,
+    /** At the end of the first callback that throws or rejects. */
+    LATE,
+    /**
+     * Twice at the start, and again whenever they run. The same goes for the handlers for the end.
+     */
+    AGAIN
   }
 
   private final Scenario scenario;
@@ -67,6 +79,7 @@ public final class Player {
   private final @Nullable SharedBodies shared;
   private volatile @Nullable Thread mainThread;
   private volatile boolean stopped;
+  private volatile boolean hasHandlers;
 
   /** Whether the handler that is about to begin was given another object than was thrown. */
   private volatile boolean gotOtherObject;
@@ -166,7 +179,7 @@ public final class Player {
     }
     Throwable toThrow = null;
     try {
-      if (id == 0 && run == 0) {
+      if (!hasHandlers && style.registration() != Registration.LATE) {
         installHandlers();
       }
       List<Step> steps = scenario.callback(id).steps(run);
@@ -177,6 +190,9 @@ public final class Player {
         if (step.op() == Step.Op.SCHEDULE && scenario.kind(step.value()) == Kind.ERROR) {
           toThrow = style.thrown().forHandler(step.value());
         }
+      }
+      if (!hasHandlers && steps.stream().anyMatch(this::needsAHandler)) {
+        installHandlers();
       }
     } catch (StackOverflowError full) {
       throw full;
@@ -205,7 +221,7 @@ public final class Player {
   }
 
   private void register(Consumer<Consumer<Throwable>> method, Consumer<Throwable> handler) {
-    if (style.registersAgain()) {
+    if (style.registration() == Registration.AGAIN) {
       RepeatedHandler.register(method, handler);
     } else {
       method.accept(handler);
@@ -213,14 +229,21 @@ public final class Player {
   }
 
   private void registerForTheEnd(Consumer<Runnable> method, Runnable handler) {
-    if (style.registersAgain()) {
+    if (style.registration() == Registration.AGAIN) {
       RepeatedHandler.registerRunnable(method, handler);
     } else {
       method.accept(handler);
     }
   }
 
+  private boolean needsAHandler(Step step) {
+    return step.op() == Step.Op.SCHEDULE
+        && (scenario.kind(step.value()) == Kind.ERROR
+            || scenario.kind(step.value()) == Kind.REJECTION);
+  }
+
   private void installHandlers() {
+    hasHandlers = true;
     if (scenario.handlesErrors()) {
       register(loop::onError, this::handle);
     }

@@ -3,35 +3,40 @@ package dev.loopspec.internal.spec.play;
 import java.io.IOException;
 import java.util.NoSuchElementException;
 import java.util.concurrent.CancellationException;
+import java.util.concurrent.CompletionException;
 import java.util.concurrent.RejectedExecutionException;
 import java.util.function.Function;
-import org.jspecify.annotations.Nullable;
+import java.util.function.UnaryOperator;
 
 /** What a scenario's callback throws: an error of each kind that Java loops tend to treat apart. */
 public enum Thrown {
-  PLAIN(null),
-  ERROR(AssertionError::new),
-  OVERFLOW(StackOverflowError::new),
-  LINKAGE(NoClassDefFoundError::new),
-  NO_MESSAGE(message -> new NullPointerException()),
-  CHECKED(IOException::new),
-  INTERRUPTED(InterruptedException::new),
-  CANCELLED(CancellationException::new),
-  REJECTED(RejectedExecutionException::new),
-  EMPTY(NoSuchElementException::new);
+  PLAIN(own -> own),
+  ERROR(around(AssertionError::new)),
+  OVERFLOW(around(StackOverflowError::new)),
+  LINKAGE(around(NoClassDefFoundError::new)),
+  NO_MESSAGE(around(message -> new NullPointerException())),
+  CHECKED(around(IOException::new)),
+  INTERRUPTED(around(InterruptedException::new)),
+  CANCELLED(around(CancellationException::new)),
+  REJECTED(around(RejectedExecutionException::new)),
+  EMPTY(around(NoSuchElementException::new)),
+  /** A loop that is built on futures may unwrap it. */
+  COMPLETION(CompletionException::new);
 
   @SuppressWarnings("ImmutableEnumChecker") // None has any state.
-  private final @Nullable Function<String, Throwable> outer;
+  private final UnaryOperator<Throwable> wrap;
 
-  Thrown(@Nullable Function<String, Throwable> outer) {
-    this.outer = outer;
+  Thrown(UnaryOperator<Throwable> wrap) {
+    this.wrap = wrap;
+  }
+
+  private static UnaryOperator<Throwable> around(Function<String, Throwable> constructor) {
+    return own -> constructor.apply(String.valueOf(own.getMessage())).initCause(own);
   }
 
   Throwable forHandler(int handler) {
     ScenarioError own = new ScenarioError(handler);
-    if (outer != null) {
-      own.thrown = outer.apply(String.valueOf(own.getMessage())).initCause(own);
-    }
+    own.thrown = wrap.apply(own);
     return own.thrown;
   }
 

@@ -50,6 +50,7 @@ final class ThreadProbes {
     guarded.step(1, Step.Op.CANCEL, guarded.add(0, Kind.TIMEOUT, HOUR_MS));
     return List.of(
         probe(io, Growth.AT_ONCE, all * 2 / 5, 1, Meanwhile.STANDS_STILL),
+        probe(io, Growth.AT_ONCE, all / 5, 1, Meanwhile.KEEPS_UP),
         probe(io, Growth.CHAIN, all * 2 / 5, 1, Meanwhile.GOES_ON),
         probe(guarded, Growth.CHAIN, all / 4, 1, Meanwhile.GOES_ON),
         probe(io, new Growth(2, 2, 2), all / 5, 1, Meanwhile.GOES_ON),

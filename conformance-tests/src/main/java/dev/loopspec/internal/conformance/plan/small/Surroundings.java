@@ -38,6 +38,13 @@ public final class Surroundings {
   public Map<Variation, List<Scenario>> all() {
     Map<Variation, List<Scenario>> all = new LinkedHashMap<>();
     all.put(Variation.Simple.REGISTERS_AGAIN, eachHandler());
+    all.put(
+        Variation.Simple.REGISTERS_LATE,
+        Stream.concat(eachHandler().stream(), HandedOver.forThrowing().stream()).toList());
+    all.put(Variation.Simple.CLOSED_UNUSED, List.of(busyIn(Kind.MAIN)));
+    if (subject.onRealClock() && subject.capabilities().contains(Capability.IO)) {
+      all.put(Variation.Simple.AWAITS_COMPLETION, ioFromEachKind());
+    }
     all.put(Variation.Simple.LEAVES_INTERRUPT_FLAG, waitsAfterEachKind());
     for (Kind kind : Stream.concat(Stream.of(Kind.MAIN), queues.stream()).toList()) {
       all.put(new Variation.ClosedDuring(kind), List.of(busyIn(kind)));
@@ -74,6 +81,16 @@ public final class Surroundings {
             .step(handledLate.add(0, Kind.TIMEOUT), Step.Op.CANCEL, rejection)
             .runsAgain(rejection));
     return drafts.stream().map(Surroundings::labelled).toList();
+  }
+
+  private List<Scenario> ioFromEachKind() {
+    List<Scenario> scenarios = new ArrayList<>();
+    for (Kind kind : queues) {
+      Draft draft = new Draft();
+      draft.add(draft.add(0, kind), Kind.SOCKET);
+      scenarios.add(labelled(draft));
+    }
+    return scenarios;
   }
 
   private static Scenario longWait() {
