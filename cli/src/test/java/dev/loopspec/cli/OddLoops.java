@@ -29,7 +29,7 @@ final class OddLoops {
 
   /** Ticks, timeouts and the exit of the reference loop. */
   static class Right implements EventLoop {
-    final ReferenceLoop loop = new ReferenceLoop();
+    final ReferenceLoop loop = new ReferenceLoop().withoutWarnings();
 
     @Override
     public Set<Capability> capabilities() {

@@ -52,15 +52,16 @@ public final class AxisFaults {
                     }
                   }),
           new Fault(
-              "the days of a delay are dropped",
-              "timers.not-early",
-              "before its delay was over",
-              () ->
-                  withDelays(
-                      ms ->
-                          ms > Integer.MAX_VALUE / 2 || ms % 86_400_000 == 0
-                              ? ms
-                              : ms % 86_400_000)),
+                  "the days of a delay are dropped",
+                  "timers.not-early",
+                  "before its delay was over",
+                  () ->
+                      withDelays(
+                          ms ->
+                              ms > Integer.MAX_VALUE / 2 || ms % 86_400_000 == 0
+                                  ? ms
+                                  : ms % 86_400_000))
+              .also("timers.earlier-first"),
           new Fault(
               "a set of ticks",
               "drain.until-empty",

@@ -123,6 +123,7 @@ public final class Plan {
               longWaits(),
               selection.whole() ? variations.random(settings, effort, hindsight) : Stream.empty());
       case RACES -> Stream.empty();
+      case PAIR -> selection.axes().contains(Axis.THREADS) ? variations.pair() : Stream.empty();
       case WAITS -> measuresWaits() ? variations.waits() : Stream.empty();
     };
   }

@@ -102,9 +102,7 @@ final class Variations {
         .toList();
   }
 
-  /**
-   * The cases about short waits. Among busy loops, one loop's wake-up could cover for another's.
-   */
+  /** The cases that end with a short wait. */
   Stream<Case> waits() {
     List<Case> cases = new ArrayList<>();
     IdleWaits.all()
@@ -117,14 +115,18 @@ final class Variations {
               Variation.Simple.LEAVES_INTERRUPT_FLAG,
               Origin.Generated.WAIT));
     }
-    if (canUseTwoLoops) {
-      cases.add(
-          Case.of(
-              HandedOver.forWaking(),
-              Variation.Simple.BESIDE_A_SLEEPING_LOOP,
-              Origin.Generated.DIRECTED));
-    }
     return cases.stream();
+  }
+
+  /** The case that needs a sleeping neighbour, and no other. */
+  Stream<Case> pair() {
+    return canUseTwoLoops
+        ? Stream.of(
+            Case.of(
+                HandedOver.forWaking(),
+                Variation.Simple.BESIDE_A_SLEEPING_LOOP,
+                Origin.Generated.DIRECTED))
+        : Stream.empty();
   }
 
   /** The random cases of a seed, made as they are needed. */

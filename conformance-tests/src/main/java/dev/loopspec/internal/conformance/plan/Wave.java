@@ -13,6 +13,11 @@ public enum Wave {
   RANDOM,
   /** Races between threads, which need the cores to themselves. */
   RACES,
+  /**
+   * One loop beside a sleeping one. Among busy loops, a lost wake-up is soon made up for by
+   * another.
+   */
+  PAIR,
   /** Waits, which are measured once nothing else is running. */
   WAITS
 }

@@ -263,6 +263,10 @@ public final class Player {
   }
 
   private void handle(Throwable error) {
+    if (stopped) {
+      // A faulty loop may keep this handler, and give it the errors of a later run.
+      return;
+    }
     ScenarioError own = scenarioErrorIn(error);
     if (own == null) {
       listener.fails(error);

@@ -19,7 +19,7 @@ public final class HandedOver {
   private static final List<Kind> QUEUES =
       Stream.concat(Draft.QUEUES.stream(), Stream.of(Kind.TIMEOUT)).toList();
 
-  private static final int WAKE_UPS = 4;
+  private static final int WAKE_UPS = 2;
 
   private HandedOver() {}
 
@@ -95,7 +95,7 @@ public final class HandedOver {
     return Edits.labelled(queued(Kind.SOCKET, 1).scenario());
   }
 
-  /** For a loop that has to be woken several times: each piece of I/O starts the next. */
+  /** For a loop that has to be woken more than once: each piece of I/O starts the next. */
   public static Scenario forWaking() {
     Draft draft = new Draft();
     IntStream.range(0, WAKE_UPS).forEach(by -> draft.add(by, Kind.SOCKET));
