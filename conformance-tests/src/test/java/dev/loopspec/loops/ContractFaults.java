@@ -170,7 +170,7 @@ final class ContractFaults {
           new Fault(
               "a wake-up goes to the loop that has slept longest",
               "poll.wakes-for-io",
-              "",
+              "a second loop was asleep",
               () ->
                   new PlainLoop() {
                     @Override
@@ -273,6 +273,27 @@ final class ContractFaults {
                       super.close();
                     }
                   }),
+          new Fault(
+                  "I/O that completes after the end runs at once",
+                  "callbacks.one-thread",
+                  "even if the loop had ended",
+                  () ->
+                      new PlainLoop() {
+                        volatile boolean ended;
+
+                        @Override
+                        void end() {
+                          super.end();
+                          ended = true;
+                        }
+
+                        @Override
+                        public Runnable startIo(Runnable callback) {
+                          Runnable completion = super.startIo(callback);
+                          return () -> (ended ? callback : completion).run();
+                        }
+                      })
+              .also("exit.handler-runs-last", "errors.unhandled-ends-loop"),
           new Fault(
               "the error handler gets a wrapper",
               "callbacks.get-their-values",

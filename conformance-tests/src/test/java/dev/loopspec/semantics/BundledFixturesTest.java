@@ -52,6 +52,20 @@ class BundledFixturesTest {
     }
   }
 
+  /** Wrong text breaks a rule, and an engine need not format objects as Node's console does. */
+  @Test
+  void nonePrintsAFormattedObject() {
+    for (StoredFixture stored : ALL) {
+      assertEquals(
+          List.of(),
+          stored.fixture().orders().stream()
+              .flatMap(List::stream)
+              .filter(line -> line.contains("[") || line.contains("{"))
+              .toList(),
+          stored.id());
+    }
+  }
+
   @Test
   void eachRulesExampleIsOneOfItsFixtures() {
     for (Spec.Text text : Spec.rules()) {

@@ -68,8 +68,8 @@ public interface EventLoop extends AutoCloseable {
   /**
    * Starts I/O that keeps the loop alive until its callback has run in the poll phase.
    *
-   * @return what completes the I/O; it is run once, on any thread, and must not wait for a running
-   *     callback to return
+   * @return what completes the I/O. It is run once, on any thread, and perhaps after the loop has
+   *     ended. It must not throw, or wait for a running callback to return.
    */
   default Runnable startIo(Runnable callback) {
     throw new UnsupportedOperationException("startIo");

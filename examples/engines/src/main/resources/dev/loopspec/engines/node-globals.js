@@ -58,7 +58,7 @@
 
   /** @param {boolean} repeats */
   const timer = (repeats) => (/** @type {unknown} */ callback, delay = 1, /** @type {unknown[]} */ ...values) =>
-    new Timer(checked(callback), Number(delay), repeats, values);
+    new Timer(checked(callback), delay * 1, repeats, values);
   /** @param {unknown} handle */
   const clear = (handle) => void (handle instanceof Handle ? handle : timersById.get(String(handle)))?.close();
 

@@ -42,7 +42,11 @@ class VerdictsTest {
   void theObviousGlueFailsInThreeLines() {
     Verdict verdict = check(ObviousGraal::new, Settings.defaults().scenarios(0));
     assertEquals(
-        Set.of("drain.ticks-first", "drain.microtasks-to-the-end", "promises.one-queue"),
+        Set.of(
+            "callbacks.get-their-values",
+            "drain.ticks-first",
+            "drain.microtasks-to-the-end",
+            "promises.one-queue"),
         verdict.with(Status.BROKEN).stream().map(Rule::id).collect(Collectors.toSet()));
     FailureReport failure =
         verdict.failures().stream()

@@ -20,6 +20,8 @@ public sealed interface Variation {
     REGISTERS_LATE,
     /** A callback that starts I/O waits until another thread has completed it. */
     AWAITS_COMPLETION,
+    /** I/O takes long, and the run waits for it even if the loop ends first. */
+    COMPLETES_LATE,
     /** Another thread first calls {@code close} on a loop that is never run. */
     CLOSED_UNUSED,
     /** Another thread calls {@code close} while the loop waits. */

@@ -59,6 +59,9 @@ final class VariationText {
       case AWAITS_COMPLETION ->
           List.of(
               "In this run the callback that started the I/O waited until another thread had completed it. Do not hold a lock that completion needs while you run a callback.");
+      case COMPLETES_LATE ->
+          List.of(
+              "In this run another thread completed the I/O late, even if the loop had ended by then.");
       case CLOSED_UNUSED -> closed("on another loop that was never run");
       case CLOSED_WHILE_ASLEEP -> closed("while the loop was waiting");
       case CLOSED_AFTER_THE_END -> closed("after the loop had ended");

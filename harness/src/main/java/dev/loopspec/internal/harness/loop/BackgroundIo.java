@@ -3,6 +3,7 @@ package dev.loopspec.internal.harness.loop;
 import dev.loopspec.internal.harness.Conditions;
 import dev.loopspec.internal.harness.Observation;
 import dev.loopspec.internal.harness.Variation;
+import dev.loopspec.internal.harness.Watchdog;
 import dev.loopspec.internal.spec.play.NullResultException;
 import dev.loopspec.scenario.Trace;
 import dev.loopspec.spi.Capability;
@@ -10,7 +11,9 @@ import dev.loopspec.spi.EventLoop;
 import dev.loopspec.spi.LoopClock;
 import java.time.Duration;
 import java.util.Optional;
+import java.util.Queue;
 import java.util.concurrent.CompletableFuture;
+import java.util.concurrent.ConcurrentLinkedQueue;
 import java.util.function.Consumer;
 
 /** Completes the background I/O of one run, in the way that the run's variation asks for. */
@@ -25,6 +28,7 @@ final class BackgroundIo {
   private final Optional<Completers> completers;
   private final Consumer<Throwable> onError;
   private final CompletableFuture<Void> stopped = new CompletableFuture<>();
+  private final Queue<CompletableFuture<Void>> late = new ConcurrentLinkedQueue<>();
 
   BackgroundIo(Loops loops, Conditions conditions, Consumer<Throwable> onError) {
     this.loops = loops;
@@ -52,6 +56,8 @@ final class BackgroundIo {
       onceAsleep(() -> runOnAnotherLoop(other -> completion.run()));
     } else if (conditions.has(Variation.Simple.BESIDE_A_SLEEPING_LOOP)) {
       onceAsleep(startIo(loop, body));
+    } else if (conditions.has(Variation.Simple.COMPLETES_LATE)) {
+      completeLate(startIo(loop, body));
     } else if (conditions.has(Variation.Simple.AWAITS_COMPLETION)) {
       CompletableFuture.anyOf(
               CompletableFuture.runAsync(guarded(startIo(loop, body)), loops.threads().helpers),
@@ -66,6 +72,21 @@ final class BackgroundIo {
 
   private static Runnable startIo(EventLoop loop, Runnable body) {
     return NullResultException.returned("startIo", loop.startIo(body));
+  }
+
+  private void completeLate(Runnable completion) {
+    CompletableFuture<Void> done = new CompletableFuture<>();
+    late.add(done);
+    onceAsleep(
+        () -> {
+          guarded(completion).run();
+          done.complete(null);
+        });
+  }
+
+  /** Waits for the I/O that is to complete even after the loop has ended. */
+  void awaitLateCompletions() {
+    late.forEach(done -> LoopThreads.isDoneWithin(Watchdog.SLICE, done));
   }
 
   void callbackEnds() {

@@ -90,6 +90,7 @@ final class LoopRun implements Playing, Player.Listener {
       Player started = new Player(scenario, conditions.style(), created, this);
       player = started;
       started.play();
+      io.awaitLateCompletions();
       if (conditions.variation() instanceof Variation.BeforeLoop before) {
         playNeighbour(before.later());
       }

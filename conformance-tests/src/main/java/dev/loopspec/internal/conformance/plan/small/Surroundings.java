@@ -44,6 +44,7 @@ public final class Surroundings {
     all.put(Variation.Simple.CLOSED_UNUSED, List.of(busyIn(Kind.MAIN)));
     if (subject.onRealClock() && subject.capabilities().contains(Capability.IO)) {
       all.put(Variation.Simple.AWAITS_COMPLETION, ioFromEachKind());
+      all.put(Variation.Simple.COMPLETES_LATE, endedWithIoOpen());
     }
     all.put(Variation.Simple.LEAVES_INTERRUPT_FLAG, waitsAfterEachKind());
     for (Kind kind : Stream.concat(Stream.of(Kind.MAIN), queues.stream()).toList()) {
@@ -91,6 +92,15 @@ public final class Surroundings {
       scenarios.add(labelled(draft));
     }
     return scenarios;
+  }
+
+  private static List<Scenario> endedWithIoOpen() {
+    Draft exits = new Draft();
+    exits.add(0, Kind.SOCKET);
+    Draft fails = new Draft();
+    fails.add(0, Kind.SOCKET);
+    fails.add(0, Kind.ERROR);
+    return List.of(labelled(exits.step(0, Step.Op.EXIT, 0)), unhandled(fails));
   }
 
   private static Scenario longWait() {
@@ -156,6 +166,10 @@ public final class Surroundings {
   private Scenario endedByAnError() {
     Draft draft = fillQueues(new Draft(), 0);
     draft.add(0, Kind.ERROR);
+    return unhandled(draft);
+  }
+
+  private static Scenario unhandled(Draft draft) {
     return new Scenario(labelled(draft).callbacks(), false, false);
   }
 

@@ -10,6 +10,7 @@ import io.apigee.trireme.core.NodeScript;
 import io.apigee.trireme.core.ScriptFuture;
 import io.apigee.trireme.core.ScriptStatus;
 import java.util.Arrays;
+import java.util.concurrent.CancellationException;
 import java.util.concurrent.ExecutionException;
 import java.util.function.Consumer;
 import org.jspecify.annotations.Nullable;
@@ -69,6 +70,8 @@ public final class TriremeScript {
       }
     } catch (NodeException | ExecutionException failed) {
       throw new IllegalStateException(failed);
+    } catch (CancellationException closed) {
+      // This is how stop() ends the script.
     } catch (InterruptedException stopped) {
       Thread.currentThread().interrupt();
     }
