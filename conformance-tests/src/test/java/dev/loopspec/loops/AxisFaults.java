@@ -10,9 +10,13 @@ import java.util.Deque;
 import java.util.HashMap;
 import java.util.List;
 import java.util.Map;
+import java.util.Queue;
 import java.util.Set;
+import java.util.concurrent.ConcurrentLinkedQueue;
 import java.util.concurrent.atomic.AtomicBoolean;
+import java.util.concurrent.locks.LockSupport;
 import java.util.function.LongUnaryOperator;
+import java.util.function.Supplier;
 
 /** Loops that pass every fixture, and go wrong at size, over time or between threads. */
 public final class AxisFaults {
@@ -92,8 +96,8 @@ public final class AxisFaults {
           new Fault(
               "an inbox of 512",
               "poll.wakes-for-io",
-              // The loop empties its inbox meanwhile, so the least size is a matter of timing.
-              "It holds for N = ",
+              // The loop empties its inbox meanwhile, so the least size may not fail a second time.
+              "the loop stalled while",
               () ->
                   new PlainLoop() {
                     @Override
@@ -297,6 +301,33 @@ public final class AxisFaults {
               () -> losingWakeUps(100 * PlainLoop.MS)));
 
   private AxisFaults() {}
+
+  /**
+   * Loops that wake whichever of them has slept longest, as {@code notify} on a static monitor
+   * does.
+   */
+  public static Supplier<EventLoop> sharingWakeUps() {
+    Queue<Thread> sleepers = new ConcurrentLinkedQueue<>();
+    return () ->
+        new PlainLoop() {
+          @Override
+          void sleep(long nanos) {
+            sleepers.add(Thread.currentThread());
+            super.sleep(nanos);
+            sleepers.remove(Thread.currentThread());
+          }
+
+          @Override
+          void wake() {
+            Thread oldest = sleepers.peek();
+            if (!closed && oldest != null && sleepers.contains(thread)) {
+              LockSupport.unpark(oldest);
+            } else {
+              super.wake();
+            }
+          }
+        };
+  }
 
   /** A delay of a day or more is a second too long. */
   public static EventLoop lateAfterADay() {

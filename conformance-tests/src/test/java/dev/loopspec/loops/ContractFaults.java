@@ -4,9 +4,7 @@ import java.util.ArrayDeque;
 import java.util.ArrayList;
 import java.util.Deque;
 import java.util.List;
-import java.util.Queue;
 import java.util.concurrent.CompletionException;
-import java.util.concurrent.ConcurrentLinkedQueue;
 import java.util.concurrent.ExecutionException;
 import java.util.concurrent.locks.LockSupport;
 import java.util.function.Consumer;
@@ -16,8 +14,6 @@ final class ContractFaults {
   private static final ThreadLocal<Deque<Runnable>> LEFT_TICKS =
       ThreadLocal.withInitial(ArrayDeque::new);
   private static final ThreadLocal<Consumer<Throwable>> HANDLER = new ThreadLocal<>();
-
-  private static final Queue<Thread> SLEEPERS = new ConcurrentLinkedQueue<>();
 
   static final List<Fault> ALL =
       List.of(
@@ -122,12 +118,12 @@ final class ContractFaults {
               "again whenever it ran",
               () ->
                   new PlainLoop() {
-                    final List<Runnable> handlers = new ArrayList<>();
+                    final List<Consumer<Throwable>> handlers = new ArrayList<>();
 
                     @Override
-                    public void onBeforeExit(Runnable handler) {
+                    public void onError(Consumer<Throwable> handler) {
                       handlers.add(handler);
-                      beforeExit = () -> handlers.forEach(Runnable::run);
+                      errorHandler = error -> handlers.forEach(one -> one.accept(error));
                     }
                   }),
           new Fault(
@@ -165,29 +161,6 @@ final class ContractFaults {
                         throw new IllegalStateException("the loop has ended");
                       }
                       super.close();
-                    }
-                  }),
-          new Fault(
-              "a wake-up goes to the loop that has slept longest",
-              "poll.wakes-for-io",
-              "a second loop was asleep",
-              () ->
-                  new PlainLoop() {
-                    @Override
-                    void sleep(long nanos) {
-                      SLEEPERS.add(Thread.currentThread());
-                      super.sleep(nanos);
-                      SLEEPERS.remove(Thread.currentThread());
-                    }
-
-                    @Override
-                    void wake() {
-                      Thread oldest = SLEEPERS.peek();
-                      if (!closed && oldest != null && SLEEPERS.contains(thread)) {
-                        LockSupport.unpark(oldest);
-                      } else {
-                        super.wake();
-                      }
                     }
                   }),
           new Fault(

@@ -66,7 +66,6 @@ public record Fault(
             "poll holds the lock that completion needs",
             "close makes a sleeping loop throw",
             "close throws once the loop has ended",
-            "a wake-up goes to the loop that has slept longest",
             "an interrupt flag ends the loop",
             "an interrupt flag makes poll spin",
             "poll waits by a stale clock",

@@ -6,10 +6,16 @@ import static org.junit.jupiter.api.Assertions.assertTrue;
 
 import dev.loopspec.internal.conformance.confirm.Controls;
 import dev.loopspec.internal.conformance.evidence.Reading;
+import dev.loopspec.internal.conformance.plan.Case;
+import dev.loopspec.internal.conformance.plan.Origin;
+import dev.loopspec.internal.conformance.plan.small.HandedOver;
+import dev.loopspec.internal.conformance.play.Lanes;
+import dev.loopspec.internal.conformance.play.Runner;
 import dev.loopspec.internal.conformance.report.FailureReport;
 import dev.loopspec.internal.conformance.report.FailureText;
 import dev.loopspec.internal.conformance.report.Status;
 import dev.loopspec.internal.conformance.report.Verdict;
+import dev.loopspec.internal.harness.Variation;
 import dev.loopspec.internal.harness.loop.LoopSubject;
 import dev.loopspec.internal.spec.check.Rulebook;
 import dev.loopspec.loops.AxisFaults;
@@ -124,6 +130,22 @@ class FaultyLoopsTest {
     assertTrue(
         message.startsWith(fault.rule().id()) && message.contains(fault.says()),
         fault + ": " + message);
+  }
+
+  @Test
+  @Tag("slow")
+  void aSleepingNeighbourShowsAWakeUpThatGoesToTheWrongLoop() {
+    try (Runner runner =
+        new Runner(LoopSubject.of(AxisFaults.sharingWakeUps()), new Lanes(1), () -> {})) {
+      Case alone =
+          Case.of(HandedOver.forWaking(), Variation.Simple.NONE, Origin.Generated.DIRECTED);
+      assertTrue(runner.playPatiently(alone).orElseThrow().conforms());
+      assertTrue(
+          runner
+              .playPatiently(alone.under(Variation.Simple.BESIDE_A_SLEEPING_LOOP))
+              .orElseThrow()
+              .hung());
+    }
   }
 
   @Test

@@ -18,6 +18,7 @@ import dev.loopspec.internal.harness.Variation;
 import dev.loopspec.internal.spec.edits.Edits;
 import dev.loopspec.rules.Rule;
 import dev.loopspec.scenario.Event;
+import dev.loopspec.scenario.Kind;
 import dev.loopspec.scenario.Scenario;
 import dev.loopspec.scenario.Step;
 import java.time.Duration;
@@ -149,7 +150,9 @@ final class Measurements {
                             steps ->
                                 steps.stream().filter(step -> step.op() != Step.Op.BLOCK).toList()))
                 .toList());
-    if (quick.equals(slowed) || isOnTimeOnce(wait)) {
+    // An interval that is late after its own slow callback breaks another rule: it counts from the
+    // end.
+    if (quick.equals(slowed) || slowed.has(Kind.INTERVAL) || isOnTimeOnce(wait)) {
       return Optional.empty();
     }
     return Optional.of(measure(Gauge.STALE_CLOCK, wait.with(new SmallProgram(slowed))))

@@ -6,7 +6,9 @@ import dev.loopspec.internal.conformance.evidence.ScriptRun;
 import dev.loopspec.internal.conformance.plan.Case;
 import dev.loopspec.internal.conformance.play.Runner;
 import java.util.List;
+import java.util.Optional;
 import java.util.function.BooleanSupplier;
+import java.util.stream.Stream;
 
 /**
  * Plays a failure again alone, to tell the user how often it shows. The count never takes it back.
@@ -59,9 +61,11 @@ final class Recurrence {
   private Failure.WrongTrace sure(Failure.WrongTrace first, Failure.WrongTrace smallest) {
     return !first.run().hung() || smallest.run().equals(first.run())
         ? smallest
-        : runner
-            .playPatiently(smallest.run().source())
+        : Stream.generate(() -> runner.playPatiently(smallest.run().source()))
+            .limit(MOST_RUNS)
+            .flatMap(Optional::stream)
             .filter(smallest::isShownBy)
+            .findFirst()
             .map(smallest::shownBy)
             .orElse(first);
   }

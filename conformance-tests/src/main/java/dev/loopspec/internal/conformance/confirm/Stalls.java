@@ -9,6 +9,7 @@ import dev.loopspec.internal.conformance.play.Hangs;
 import dev.loopspec.internal.conformance.play.Runner;
 import dev.loopspec.internal.conformance.play.SizeSearch;
 import dev.loopspec.internal.harness.Patience;
+import dev.loopspec.internal.harness.Playing;
 import dev.loopspec.internal.harness.Watchdog;
 import java.time.Duration;
 import java.util.ArrayList;
@@ -16,6 +17,7 @@ import java.util.List;
 import java.util.Map;
 import java.util.Optional;
 import java.util.Set;
+import java.util.concurrent.ConcurrentHashMap;
 import java.util.stream.Collectors;
 import java.util.stream.Stream;
 
@@ -41,6 +43,7 @@ final class Stalls {
   private record Finding(Run stalled, boolean hung, List<Run> runs) {}
 
   private final Runner runner;
+  private final Set<Playing> going = ConcurrentHashMap.newKeySet();
 
   Stalls(Runner runner) {
     this.runner = runner;
@@ -48,6 +51,7 @@ final class Stalls {
 
   Settled settle(Evidence evidence) {
     List<Runner.Stall> stalls = runner.takeStalls();
+    stalls.forEach(stall -> going.add(stall.playing()));
     try {
       Map<Boolean, List<Runner.Stall>> bySize =
           stalls.stream()
@@ -56,7 +60,7 @@ final class Stalls {
       return new Settled(
           settleLarge(small.evidence, requireNonNull(bySize.get(true))), small.wasSlow);
     } finally {
-      stalls.forEach(stall -> stall.playing().close());
+      stalls.forEach(this::close);
     }
   }
 
@@ -121,9 +125,24 @@ final class Stalls {
       return new Finding(first, true, List.of(first));
     }
     Run later = lookAgain(stall, LAST_LOOK);
-    return later.hung()
+    if (later.hung()) {
+      return new Finding(first, true, List.of(first));
+    }
+    // Loops that share state may have woken each other, so the last try is with the first one gone.
+    close(stall);
+    Optional<Run> last = runner.playPatiently(first.source());
+    return last.filter(Run::hung).isPresent()
         ? new Finding(first, true, List.of(first))
-        : new Finding(first, false, Stream.concat(Stream.of(later), second.stream()).toList());
+        : new Finding(
+            first,
+            false,
+            Stream.of(Optional.of(later), second, last).flatMap(Optional::stream).toList());
+  }
+
+  private void close(Runner.Stall stall) {
+    if (going.remove(stall.playing())) {
+      stall.playing().close();
+    }
   }
 
   /**
