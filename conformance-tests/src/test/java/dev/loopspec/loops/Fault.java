@@ -61,6 +61,7 @@ public record Fault(
             "an error handler is left for the next loop on the thread",
             "close runs the close callbacks itself",
             "close makes run throw",
+            "handlers are called from the live list",
             "I/O that completes after the end runs at once",
             "close throws on a loop that was never run",
             "poll holds the lock that completion needs",
