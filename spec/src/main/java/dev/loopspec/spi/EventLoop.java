@@ -21,9 +21,9 @@ import java.util.function.Consumer;
  *
  * <p>Each method that registers a handler may be called more than once, even from inside a handler.
  * The loop may then call all the handlers in the order of their registration, as Node does, or only
- * the newest; it must not ignore the newest. A handler gets each event that is reported after it
- * was registered, and none that is being reported already. A handler gets the very object that was
- * thrown or rejected with, and no wrapper around it.
+ * the newest; it must not ignore the newest. A handler that is registered while an event is being
+ * handled gets later events, but not that one. A handler gets the very object that was thrown or
+ * rejected with, and no wrapper around it.
  */
 @PublicApi
 public interface EventLoop extends AutoCloseable {

@@ -64,7 +64,9 @@ final class Stalls {
     }
   }
 
-  /** One run was left going for each cause, and the other hangs with that cause share its fate. */
+  /**
+   * Only one silent run for each cause was left going. Its result decides all runs with that cause.
+   */
   private Settled settleSmall(Evidence evidence, List<Runner.Stall> stalls) {
     List<Finding> slow =
         runner
@@ -128,7 +130,7 @@ final class Stalls {
     if (later.hung()) {
       return new Finding(first, true, List.of(first));
     }
-    // Loops that share state may have woken each other, so the last try is with the first one gone.
+    // Loops that share state may have woken each other, so close the first run and try once more.
     close(stall);
     Optional<Run> last = runner.playPatiently(first.source());
     return last.filter(Run::hung).isPresent()

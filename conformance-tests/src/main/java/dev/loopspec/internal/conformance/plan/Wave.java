@@ -14,8 +14,8 @@ public enum Wave {
   /** Races between threads, which need the cores to themselves. */
   RACES,
   /**
-   * One loop beside a sleeping one. Among busy loops, a lost wake-up is soon made up for by
-   * another.
+   * One loop beside a sleeping one. Nothing else runs, since a busy loop's wake-ups would hide one
+   * that went to the wrong loop.
    */
   PAIR,
   /** Waits, which are measured once nothing else is running. */

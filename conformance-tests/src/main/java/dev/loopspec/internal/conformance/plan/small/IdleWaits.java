@@ -26,16 +26,7 @@ public final class IdleWaits {
   /** All of them, whatever they need. */
   public static List<Scenario> all() {
     List<Draft> drafts = new ArrayList<>();
-    for (Kind kind :
-        List.of(
-            Kind.TIMEOUT,
-            Kind.IMMEDIATE,
-            Kind.TICK,
-            Kind.MICROTASK,
-            Kind.READY,
-            Kind.IO,
-            Kind.PENDING,
-            Kind.CLOSE)) {
+    for (Kind kind : Pairings.QUEUED) {
       // A slow callback must shorten the wait that follows it, and an early wake-up must not.
       Draft busy = waiting();
       drafts.add(busy.block(busy.add(0, kind), BUSY_MS));

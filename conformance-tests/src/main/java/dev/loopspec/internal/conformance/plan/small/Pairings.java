@@ -19,7 +19,8 @@ public final class Pairings {
   private static final int DELAY_MS = 5;
   private static final int WAITING = 4;
 
-  private static final List<Kind> QUEUED =
+  /** The kinds of callback that are scheduled once and run once. */
+  static final List<Kind> QUEUED =
       List.of(
           Kind.TIMEOUT,
           Kind.IMMEDIATE,
@@ -29,6 +30,7 @@ public final class Pairings {
           Kind.IO,
           Kind.PENDING,
           Kind.CLOSE);
+
   private static final List<Kind> CALLERS =
       Stream.concat(
               QUEUED.stream(),

@@ -15,8 +15,9 @@ import java.util.Map;
 import java.util.stream.Stream;
 
 /**
- * Small scenarios for the parts of the SPI's contract that only a Java loop has: second handlers,
- * the interrupt flag, {@code close}, and other loops on the same thread.
+ * Small scenarios for the parts of the SPI's contract that only a Java loop has: when handlers are
+ * registered, how I/O completes, the interrupt flag, {@code close}, and other loops on the same
+ * thread.
  */
 public final class Surroundings {
   private static final int DELAY_MS = 5;
@@ -109,7 +110,10 @@ public final class Surroundings {
     return labelled(draft);
   }
 
-  /** The flag matters when the loop next waits, be it for a timer or for I/O. */
+  /**
+   * An interrupt flag matters when the loop next waits, so each kind of callback starts a timer or
+   * I/O.
+   */
   private List<Scenario> waitsAfterEachKind() {
     List<Scenario> scenarios = new ArrayList<>(List.of(busyIn(Kind.MAIN)));
     for (Kind kind : queues) {
