@@ -213,6 +213,23 @@ final class OddLoops {
     }
   }
 
+  /** Right, but it cannot be created while 40 others are open. */
+  static final class SharesFewDescriptors extends Right {
+    private static final Semaphore DESCRIPTORS = new Semaphore(40);
+
+    SharesFewDescriptors() throws IOException {
+      if (!DESCRIPTORS.tryAcquire()) {
+        throw new IOException("Too many open files");
+      }
+    }
+
+    @Override
+    public void close() {
+      super.close();
+      DESCRIPTORS.release();
+    }
+  }
+
   /** Right, but a call stands still for 4 s whenever more than 40 loops are running. */
   static final class SlowInACrowd extends Right {
     private static final AtomicInteger RUNNING = new AtomicInteger();

@@ -28,6 +28,12 @@ class ShortagesTest {
                 process
                     .command()
                     .addAll(0, List.of("sh", "-c", "ulimit -n 256 && exec \"$@\"", "sh")))
+        .says("HoldsDescriptors conforms");
+  }
+
+  @Test
+  void descriptorsThatRunOutUnforeseen() {
+    check(OddLoops.SharesFewDescriptors.class, process -> {})
         .says("because file descriptors ran short");
   }
 

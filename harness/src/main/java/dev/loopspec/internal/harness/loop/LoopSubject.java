@@ -11,7 +11,6 @@ import dev.loopspec.scenario.Scenario;
 import dev.loopspec.spi.Capability;
 import dev.loopspec.spi.EventLoop;
 import dev.loopspec.spi.LoopClock;
-import java.lang.management.ManagementFactory;
 import java.util.Collections;
 import java.util.Set;
 import java.util.concurrent.CompletableFuture;
@@ -23,8 +22,9 @@ public final class LoopSubject implements Subject {
   /** Scenarios mostly sleep, so far more of them than there are cores can run at once. */
   private static final int SIDE_BY_SIDE = 64;
 
-  /** What the first loop has shown. {@code bytes} is the memory that was allocated to create it. */
-  private record Facts(String name, Set<Capability> declared, boolean realClock, long bytes) {}
+  /** What the first loop has shown. */
+  private record Facts(
+      String name, Set<Capability> declared, boolean realClock, Footprint footprint) {}
 
   private final Facts facts;
   private final Loops loops;
@@ -74,23 +74,17 @@ public final class LoopSubject implements Subject {
   }
 
   private static Facts inspect(Supplier<? extends EventLoop> factory, LoopThreads threads) {
-    long before = allocatedBytes();
+    Footprint before = Footprint.soFar();
     EventLoop loop = NullResultException.returned("newLoop", factory.get());
     Facts facts =
         new Facts(
             loop.getClass().getName(),
             Set.copyOf(NullResultException.returned("capabilities", loop.capabilities())),
             NullResultException.returned("clock", loop.clock()).equals(LoopClock.SYSTEM),
-            allocatedBytes() - before);
+            Footprint.soFar().minus(before));
     LoopThreads.isDoneWithin(
         Watchdog.SLICE, CompletableFuture.runAsync(loop::close, threads.helpers));
     return facts;
-  }
-
-  private static long allocatedBytes() {
-    return ManagementFactory.getThreadMXBean() instanceof com.sun.management.ThreadMXBean threads
-        ? threads.getCurrentThreadAllocatedBytes()
-        : 0;
   }
 
   @Override
@@ -108,14 +102,9 @@ public final class LoopSubject implements Subject {
     return LoopRun.start(loops, scenario, conditions);
   }
 
-  /**
-   * No more loops than fit into half the heap. Other shortages are dealt with when they occur, but
-   * a full heap can fail any thread of the JVM.
-   */
   @Override
   public int parallelism() {
-    long fit = Runtime.getRuntime().maxMemory() / 2 / Math.max(1, facts.bytes);
-    return (int) Math.max(1, Math.min(SIDE_BY_SIDE, fit));
+    return (int) Math.max(1, Math.min(SIDE_BY_SIDE, facts.footprint.howManyFit()));
   }
 
   @Override
