@@ -7,13 +7,18 @@ import dev.loopspec.internal.conformance.plan.random.RandomScenarios;
 import dev.loopspec.internal.conformance.programs.ScriptPrinter;
 import dev.loopspec.internal.harness.Subject;
 import dev.loopspec.internal.harness.engine.RuntimeSubject;
+import dev.loopspec.internal.harness.runtime.JsRuntime;
 import dev.loopspec.internal.harness.runtime.RuntimeLauncher;
 import dev.loopspec.internal.spec.check.Checker;
 import dev.loopspec.internal.spec.check.Violation;
+import dev.loopspec.scenario.Callback;
+import dev.loopspec.scenario.Kind;
 import dev.loopspec.scenario.Scenario;
 import dev.loopspec.scenario.Step;
 import dev.loopspec.scenario.Trace;
 import dev.loopspec.spi.Capability;
+import java.util.ArrayList;
+import java.util.Collections;
 import java.util.EnumSet;
 import java.util.List;
 import java.util.Optional;
@@ -21,8 +26,10 @@ import java.util.Random;
 import java.util.concurrent.CompletableFuture;
 import java.util.concurrent.ExecutorService;
 import java.util.concurrent.Executors;
+import java.util.stream.IntStream;
 import java.util.stream.Stream;
 import org.junit.jupiter.api.Tag;
+import org.junit.jupiter.api.Test;
 import org.junit.jupiter.params.ParameterizedTest;
 import org.junit.jupiter.params.provider.ValueSource;
 
@@ -66,6 +73,41 @@ class NoFalseAlarmTest {
     try (RuntimeLauncher launcher = new RuntimeLauncher()) {
       assertNoneRejected(RuntimeSubject.bare(launcher, Run.node(major)), -major, SCENARIOS / 10);
     }
+  }
+
+  /**
+   * The large scenario sets off the garbage collector, which goes on by timers for ten seconds. In
+   * the small one, a turn beyond the last would run the interval again.
+   */
+  @Test
+  void theGarbageCollectorGivesNoExtraTurn() {
+    List<Callback> many = new ArrayList<>();
+    many.add(
+        Callback.of(
+            Kind.MAIN,
+            IntStream.rangeClosed(1, 100_000)
+                .mapToObj(NoFalseAlarmTest::schedule)
+                .toArray(Step[]::new)));
+    many.addAll(Collections.nCopies(100_000, Callback.of(Kind.IMMEDIATE)));
+    Scenario small =
+        Scenario.of(
+            Callback.of(Kind.MAIN, schedule(1), schedule(2), Step.of(Step.Op.UNREF, 2)),
+            Callback.of(Kind.IMMEDIATE, Step.of(Step.Op.BLOCK, 200)),
+            new Callback(
+                Kind.INTERVAL,
+                10,
+                List.of(List.of(Step.of(Step.Op.BLOCK, 20)), List.of(Step.of(Step.Op.CANCEL, 2)))));
+    try (RuntimeLauncher launcher = new RuntimeLauncher();
+        JsRuntime node = new JsRuntime(launcher, Run.node(24))) {
+      node.play(new Scenario(many, false, false));
+      for (int count = 0; count < 45; count++) {
+        assertEquals("", objection(node.play(small)));
+      }
+    }
+  }
+
+  private static Step schedule(int id) {
+    return Step.of(Step.Op.SCHEDULE, id);
   }
 
   private static void assertNoneRejected(Subject node, int seed, int scenarios) {

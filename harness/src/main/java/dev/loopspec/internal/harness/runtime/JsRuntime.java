@@ -12,6 +12,7 @@ import dev.loopspec.scenario.Trace;
 import java.util.Deque;
 import java.util.List;
 import java.util.concurrent.ConcurrentLinkedDeque;
+import org.jspecify.annotations.Nullable;
 
 /** A runtime that is like Node. Its processes are kept and used again while scenarios allow. */
 public final class JsRuntime implements AutoCloseable {
@@ -79,9 +80,20 @@ public final class JsRuntime implements AutoCloseable {
 
   /** Starts a scenario, in an idle process if there is one and the scenario allows it. */
   public Playing start(Scenario scenario, Conditions conditions) {
-    RecorderProcess process = mustBeMainScript(scenario) ? null : idle.poll();
+    RecorderProcess process = mustBeMainScript(scenario) ? null : takeIdle(scenario);
     return (process != null ? process : new RecorderProcess(launcher, command))
         .start(scenario, conditions, this::keep);
+  }
+
+  /** An extra turn shows only when unref'd work runs in it, so other scenarios take any process. */
+  private @Nullable RecorderProcess takeIdle(Scenario scenario) {
+    boolean unrefs = scenario.steps().anyMatch(step -> step.op() == Step.Op.UNREF);
+    RecorderProcess process = idle.poll();
+    while (unrefs && process != null && process.mayGetAnExtraTurn()) {
+      process.stop();
+      process = idle.poll();
+    }
+    return process;
   }
 
   private void keep(RecorderProcess process) {

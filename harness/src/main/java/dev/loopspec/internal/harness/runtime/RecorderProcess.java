@@ -36,6 +36,13 @@ final class RecorderProcess {
   private static final String HELLO = Transcript.MARK + "hello ";
   private static final String IDLE = Transcript.MARK + "idle";
 
+  /** V8 sets its first timer for the garbage collector no sooner than 8 s after its start. */
+  private static final Duration YOUTH = Duration.ofSeconds(3);
+
+  /** A scenario with more callbacks than this may cause a full garbage collection. */
+  private static final int MOST_LIGHT_CALLBACKS = 200;
+
+  private final long startedAt = System.nanoTime();
   private final Process process;
   private final Path eventFile;
   private final CompletableFuture<Void> outputEnded;
@@ -46,6 +53,7 @@ final class RecorderProcess {
   private volatile Chatter chatter = new Chatter();
   private volatile String hello = "";
   private volatile boolean isIdle;
+  private volatile boolean hasPlayedLarge;
 
   /**
    * Starts the process, and waits until it is ready.
@@ -91,6 +99,14 @@ final class RecorderProcess {
     return signals.tryAcquire(time.toNanos(), TimeUnit.NANOSECONDS);
   }
 
+  /**
+   * Whether V8 may soon run a delayed task of its garbage collector. Node runs such a task from a
+   * libuv timer, and closing that timer keeps the loop alive for one more turn.
+   */
+  boolean mayGetAnExtraTurn() {
+    return hasPlayedLarge || System.nanoTime() - startedAt > YOUTH.toNanos();
+  }
+
   /** The versions and the system that the process has reported. */
   JsonNode hello() {
     try {
@@ -106,6 +122,7 @@ final class RecorderProcess {
    */
   Playing start(Scenario scenario, Conditions conditions, Consumer<RecorderProcess> onIdle) {
     isIdle = false;
+    hasPlayedLarge = hasPlayedLarge || scenario.size() > MOST_LIGHT_CALLBACKS;
     chatter = new Chatter();
     Run run = new Run(new Transcript(scenario), onIdle);
     try {
