@@ -4,6 +4,7 @@ import static org.junit.jupiter.api.Assertions.assertEquals;
 import static org.junit.jupiter.api.Assertions.assertTrue;
 
 import com.fasterxml.jackson.databind.JsonNode;
+import dev.loopspec.internal.fixtures.TextFiles;
 import dev.loopspec.spi.Capability;
 import dev.loopspec.spi.EventLoop;
 import java.io.IOException;
@@ -134,6 +135,18 @@ class CommandsTest {
     assertEquals(
         List.of("timers.same-delay-in-order", "timers.by-list", "timers.run-when-due"),
         why.findValuesAsText("rule"));
+  }
+
+  @Test
+  void aFixtureIsKnownByItsEndingInUpperCaseToo() {
+    Path race = Run.FIXTURES.resolve("timers.clock-slack/timeout-or-immediate-from-main.json");
+    Run.of(
+            "explain",
+            Run.write(folder.resolve("RACE.JSON"), TextFiles.read(race)),
+            "--runtime",
+            "no-such-runtime")
+        .exits(0)
+        .says("permits 2 outputs");
   }
 
   @Test

@@ -25,19 +25,10 @@ import org.junit.jupiter.params.provider.ValueSource;
 class RacesTest {
   private static final Path SCRIPTS = Path.of("src/test/resources/scripts").toAbsolutePath();
 
-  /** {@code -Dversions=all} tries each on all four, and otherwise they take turns. */
-  private static final boolean ON_ALL = System.getProperty("versions", "").equals("all");
-
   @TempDir Path folder;
 
   private static List<Integer> majorsFor(String script) {
-    List<Integer> able =
-        Run.MAJORS.stream()
-            .filter(major -> major > 20 || !script.endsWith(".ts"))
-            // Node 26 writes a file in one job, whose middle is not under control.
-            .filter(major -> major < 26 || !script.startsWith("write-"))
-            .toList();
-    return ON_ALL ? able : List.of(able.get(Math.floorMod(script.hashCode(), able.size())));
+    return Run.majorsFor(script, major -> major > 20 || !script.endsWith(".ts"));
   }
 
   private static Run explain(String script, int major, Object... options) {
@@ -156,7 +147,7 @@ class RacesTest {
       value = {
         "child-exit-before-data.js # child process",
         "random-branch.js # uses random numbers",
-        "random-delay.js # does not do the same each time",
+        "random-delay.js # uses random numbers, of which only a few are tried (line 2)",
         "two-thousand-timers.js # too many timers"
       })
   void whatIsNotTriedIsNamed(String script, String reason) {

@@ -16,6 +16,7 @@ import java.util.Arrays;
 import java.util.List;
 import java.util.concurrent.TimeUnit;
 import java.util.function.Consumer;
+import java.util.function.Predicate;
 import java.util.stream.Collectors;
 
 /** One run of the command, in this JVM. */
@@ -23,6 +24,8 @@ public record Run(int status, String out, String err) {
   public static final Path ROOT = Path.of("..").toAbsolutePath().normalize();
   public static final Path FIXTURES = ROOT.resolve("fixtures/src/main/resources/loopspec-fixtures");
   public static final List<Integer> MAJORS = List.of(20, 22, 24, 26);
+
+  public static final boolean ON_ALL_VERSIONS = System.getProperty("versions", "").equals("all");
 
   public static Run of(Object... args) {
     StringWriter out = new StringWriter();
@@ -37,6 +40,26 @@ public record Run(int status, String out, String err) {
 
   /** One run in a JVM of its own, with a heap of 256 MB, which the caller may set up further. */
   public static Run inJvm(Path folder, Consumer<ProcessBuilder> setUp, Object... args) {
+    ProcessBuilder builder = jvm(folder, args);
+    setUp.accept(builder);
+    try {
+      Process process = builder.start();
+      if (!process.waitFor(2, TimeUnit.MINUTES)) {
+        process.destroyForcibly();
+      }
+      return new Run(
+          process.waitFor(),
+          TextFiles.read(folder.resolve("out.txt")),
+          TextFiles.read(folder.resolve("err.txt")));
+    } catch (IOException | InterruptedException error) {
+      throw new AssertionError(error);
+    }
+  }
+
+  /**
+   * The command in such a JVM, which works in the folder and prints to out.txt and err.txt there.
+   */
+  public static ProcessBuilder jvm(Path folder, Object... args) {
     List<String> command =
         new ArrayList<>(
             List.of(
@@ -58,16 +81,7 @@ public record Run(int status, String out, String err) {
         .environment()
         .keySet()
         .removeAll(List.of("JAVA_TOOL_OPTIONS", "_JAVA_OPTIONS", "JDK_JAVA_OPTIONS"));
-    setUp.accept(builder);
-    try {
-      Process process = builder.start();
-      if (!process.waitFor(2, TimeUnit.MINUTES)) {
-        process.destroyForcibly();
-      }
-      return new Run(process.waitFor(), TextFiles.read(out), TextFiles.read(err));
-    } catch (IOException | InterruptedException error) {
-      throw new AssertionError(error);
-    }
+    return builder;
   }
 
   /** Compiles one of scripts/mocks into the folder, and returns the value for LD_PRELOAD. */
@@ -80,6 +94,12 @@ public record Run(int status, String out, String err) {
             .start()
             .waitFor());
     return library;
+  }
+
+  /** With {@code -Dversions=all}, each version that is able; otherwise they take turns by name. */
+  public static List<Integer> majorsFor(String name, Predicate<Integer> isAble) {
+    List<Integer> able = MAJORS.stream().filter(isAble).toList();
+    return ON_ALL_VERSIONS ? able : List.of(able.get(Math.floorMod(name.hashCode(), able.size())));
   }
 
   /** Where scripts/fetch-node puts it. */

@@ -54,7 +54,7 @@ class EveryOrderTest {
       loop.onExit(() -> assertEquals(1, cache.loads));
     }
 
-    @EveryOrder(replay = "2x1")
+    @EveryOrder(replay = "c3x1-k3100")
     void replayed(ReferenceLoop loop) {
       loadsEachKeyOnce(loop);
     }

@@ -1,8 +1,9 @@
 package dev.loopspec.explore;
 
 import dev.loopspec.api.PublicApi;
+import dev.loopspec.internal.reference.search.Frontier;
+import dev.loopspec.internal.reference.search.Schedule;
 import dev.loopspec.internal.reference.world.Branch;
-import dev.loopspec.internal.reference.world.Branches;
 import dev.loopspec.oracle.Oracle;
 import java.time.Duration;
 import java.util.Collections;
@@ -29,9 +30,7 @@ import org.jspecify.annotations.Nullable;
 @PublicApi
 public final class Explorer {
   private static final Comparator<Branch> SIMPLEST_FIRST =
-      Comparator.comparingInt(Branch::count)
-          .thenComparingLong(Branch::pause)
-          .thenComparingInt(Branch::choice);
+      Frontier.<Branch>simplestFirst().thenComparingInt(Branch::choice);
   private static final int SAMPLED_SHARE = 5;
 
   private final Duration pause;
@@ -80,7 +79,7 @@ public final class Explorer {
 
   /** Runs just the schedule that a failure or a result names, once, as for a debugger. */
   public Explorer replay(String schedule) {
-    return new Explorer(pause, budget, seed, ScheduleText.parse(schedule));
+    return new Explorer(pause, budget, seed, Branch.of(Schedule.parse(schedule)));
   }
 
   /**
@@ -95,7 +94,8 @@ public final class Explorer {
 
   private final class Exploring<T extends @Nullable Object> {
     private final LoopProgram<T> program;
-    private final Branches branches = new Branches(pause.toMillis(), budget, SIMPLEST_FIRST);
+    private final Frontier<Branch> branches =
+        new Frontier<>(pause.toMillis(), budget, SIMPLEST_FIRST);
     private final SplittableRandom chance = new SplittableRandom(seed);
     private final Map<T, String> results = new LinkedHashMap<>();
     private int runs;
@@ -118,15 +118,18 @@ public final class Explorer {
         }
         throwIfFailed(run, "The program fails under this schedule.");
         return new Exploration<>(
-            Collections.singletonMap(resultOf(run), ScheduleText.of(replayed)), false, 1, 0);
+            Collections.singletonMap(resultOf(run), replayed.replayText()), false, 1, 0);
       }
+      branches.offer(Branch.ROOT);
       boolean ended =
-          branches.search(
-              () -> runs < budget,
-              branch ->
-                  take(
-                      play(branch, ProgramRun.Purpose.SEARCH),
-                      "This is the simplest schedule under which it does."));
+          branches
+              .search(
+                  () -> runs < budget,
+                  branch ->
+                      take(
+                          play(branch, ProgramRun.Purpose.SEARCH),
+                          "This is the simplest schedule under which it does."))
+              .missedNothing();
       int inOrder = runs;
       while (!ended && runs < inOrder + budget / SAMPLED_SHARE) {
         take(
@@ -157,22 +160,21 @@ public final class Explorer {
           throw notRepeatable(run, run.failure == null ? again.failure : run.failure);
         }
         throwIfFailed(again, "The program fails. " + which);
-        results.put(resultOf(run), ScheduleText.of(run.taken));
+        results.put(resultOf(run), run.taken.replayText());
       }
       return true;
     }
 
     private void throwIfFailed(ProgramRun<T> told, String heading) {
       if (told.failure != null) {
-        throw new ScheduleFailure(
-            heading, told.failure, ScheduleText.of(told.taken), told.timeline);
+        throw new ScheduleFailure(heading, told.failure, told.taken.replayText(), told.timeline);
       }
     }
 
     private IllegalStateException notRepeatable(ProgramRun<T> run, @Nullable Throwable cause) {
       return new IllegalStateException(
           "The program is not repeatable: it did two things under the schedule \""
-              + ScheduleText.of(run.taken)
+              + run.taken.replayText()
               + "\". It must make its state anew in each run, give a result that has equals, and use no thread, random number or clock but the loop's.",
           cause);
     }

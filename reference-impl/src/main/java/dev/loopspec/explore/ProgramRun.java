@@ -2,8 +2,8 @@ package dev.loopspec.explore;
 
 import static java.util.Objects.requireNonNull;
 
+import dev.loopspec.internal.reference.search.Frontier;
 import dev.loopspec.internal.reference.world.Branch;
-import dev.loopspec.internal.reference.world.Branches;
 import dev.loopspec.internal.reference.world.Callers;
 import dev.loopspec.internal.reference.world.ChosenWorld;
 import dev.loopspec.internal.reference.world.ClockReadings;
@@ -108,7 +108,7 @@ final class ProgramRun<T extends @Nullable Object> extends ChosenWorld {
     }
   }
 
-  ProgramRun(Branches branches, Branch branch, Purpose purpose, SplittableRandom chance) {
+  ProgramRun(Frontier<Branch> branches, Branch branch, Purpose purpose, SplittableRandom chance) {
     super(branches, branch);
     this.taken = branch;
     this.purpose = purpose;

@@ -1,7 +1,7 @@
 package dev.loopspec.oracle;
 
+import dev.loopspec.internal.reference.search.Frontier;
 import dev.loopspec.internal.reference.world.Branch;
-import dev.loopspec.internal.reference.world.Branches;
 import dev.loopspec.internal.reference.world.ClockReadings;
 import dev.loopspec.internal.reference.world.StateKey;
 import dev.loopspec.internal.reference.world.World;
@@ -34,7 +34,7 @@ final class Search {
 
   private final long mostPause;
   private final @Nullable String wanted;
-  final Branches branches;
+  final Frontier<Branch> branches;
   private final Map<StateKey, Long> leastPauseByState = new HashMap<>();
   private final Map<Map.Entry<Integer, String>, Integer> texts = new HashMap<>();
 
@@ -58,24 +58,27 @@ final class Search {
     Comparator<Branch> furthest =
         Comparator.comparingInt(Branch::mark).thenComparingInt(Branch::choice).reversed();
     this.branches =
-        new Branches(
+        new Frontier<>(
             mostPause,
             MOST_OPEN_BRANCHES,
             countsPause() ? cheapest.thenComparing(furthest) : furthest.thenComparing(cheapest));
+    branches.offer(Branch.ROOT);
   }
 
   /** Replays branches until the visitor says stop; false if the budget ran out first. */
   boolean run(BiPredicate<Branch, Replay> goOn) {
-    return branches.search(
-        () -> work <= BUDGET,
-        branch -> {
-          Replay replay = new Replay(this, branch, null).run();
-          work += replay.readings.work + 200;
-          if (replay.outcome == Replay.Outcome.UNKNOWN_RUN) {
-            unknownRuns.add(replay.lastBegun);
-          }
-          return goOn.test(branch, replay);
-        });
+    return branches
+        .search(
+            () -> work <= BUDGET,
+            branch -> {
+              Replay replay = new Replay(this, branch, null).run();
+              work += replay.readings.work + 200;
+              if (replay.outcome == Replay.Outcome.UNKNOWN_RUN) {
+                unknownRuns.add(replay.lastBegun);
+              }
+              return goOn.test(branch, replay);
+            })
+        .missedNothing();
   }
 
   /** Replays a branch once more, now that its clock readings are known, to tell of it. */

@@ -9,6 +9,7 @@ import dev.loopspec.internal.conformance.programs.ScriptPrinter;
 import dev.loopspec.internal.harness.runtime.JsRuntime;
 import dev.loopspec.internal.harness.runtime.RuntimeLauncher;
 import dev.loopspec.internal.recorder.schedules.Printout;
+import dev.loopspec.internal.recorder.schedules.Script;
 import dev.loopspec.internal.recorder.schedules.ScriptStudy;
 import dev.loopspec.oracle.OneVersion;
 import dev.loopspec.oracle.Oracle;
@@ -53,7 +54,7 @@ class RandomScriptsTest {
             new ScriptStudy(
                 launcher,
                 node,
-                Run.write(folder.resolve("a.cjs"), text),
+                Script.of(Run.write(folder.resolve("a.cjs"), text), false),
                 runs -> runs < MOST_RUNS)) {
       study.search(pause);
       study.gaps().forEach(System.out::println);

@@ -14,6 +14,7 @@ import dev.loopspec.internal.conformance.output.Outputs;
 import dev.loopspec.internal.conformance.plan.axes.Reach;
 import dev.loopspec.internal.conformance.report.Summary;
 import dev.loopspec.internal.conformance.report.Verdict;
+import dev.loopspec.internal.conformance.report.html.Page;
 import dev.loopspec.internal.conformance.report.html.VerdictPage;
 import dev.loopspec.internal.conformance.text.Line;
 import dev.loopspec.internal.conformance.text.Shell;
@@ -139,6 +140,9 @@ public final class CheckCommand implements Callable<Integer> {
 
   @Override
   public Integer call() {
+    if (report != null) {
+      Page.requireReplaceable(report, List.of());
+    }
     if (Stream.of(loop, engine, runtime).filter(Objects::nonNull).count() > 1
         || (loop == null && engine == null && !classPath.isEmpty())) {
       throw new IllegalArgumentException(

@@ -7,6 +7,8 @@ import dev.loopspec.cli.terminal.Exit;
 import dev.loopspec.internal.conformance.spec.Spec;
 import dev.loopspec.internal.conformance.text.Line;
 import dev.loopspec.internal.fixtures.ScenarioJson;
+import dev.loopspec.internal.recorder.schedules.Ending;
+import dev.loopspec.internal.recorder.schedules.Needs;
 import dev.loopspec.rules.Rule;
 import java.time.Duration;
 import java.util.List;
@@ -72,6 +74,18 @@ record Answer(String finding, ObjectNode json, List<Listed> outputs, int status)
             Exit.UNDECIDED);
   }
 
+  /** The same answer for a script that takes too long for a whole plain run. */
+  Answer comparedFor(Duration time) {
+    return new Answer(
+        finding
+            + "\nThe script takes too long to wait for, so a plain run was compared for only its first "
+            + time.toSeconds()
+            + " s.",
+        json.deepCopy().put("comparedMs", time.toMillis()),
+        outputs,
+        status);
+  }
+
   static String sentence(List<String> incomplete) {
     return String.join("; it ", incomplete);
   }
@@ -112,11 +126,15 @@ record Answer(String finding, ObjectNode json, List<Listed> outputs, int status)
 
   private static void describe(Listed output, ObjectNode json) {
     output.lines().forEach(json.putArray("lines")::add);
-    json.put("pauseMs", output.pauseMs()).put("seen", output.seen());
-    output.exit().ifPresent(status -> json.put("exit", status));
-    if (!output.replay().isEmpty()) {
-      json.put("replay", output.replay());
-    }
+    json.put("pauseMs", output.needs().map(Needs::pauseMs).orElse(0L))
+        .put("seen", output.seen().times());
+    output
+        .needs()
+        .flatMap(Needs::slow)
+        .ifPresent(slow -> json.putObject("slow").put("what", slow.what()).put("ms", slow.ms()));
+    output.ending().filter(Ending::exits).ifPresent(ending -> json.put("exit", ending.status()));
+    output.ending().filter(ending -> !ending.exits()).ifPresent(ending -> json.put("hangs", true));
+    output.replay().ifPresent(replay -> json.put("replay", replay.text()));
     if (!output.race().isEmpty()) {
       json.put("race", output.race());
     }

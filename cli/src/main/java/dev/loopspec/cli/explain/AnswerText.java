@@ -2,10 +2,13 @@ package dev.loopspec.cli.explain;
 
 import dev.loopspec.internal.conformance.text.Line;
 import dev.loopspec.internal.fixtures.ScenarioJson;
+import dev.loopspec.internal.recorder.schedules.Ending;
 import dev.loopspec.oracle.Order;
 import java.util.ArrayList;
 import java.util.List;
 import java.util.Locale;
+import java.util.stream.Collectors;
+import java.util.stream.Stream;
 
 /** An answer for people. */
 final class AnswerText {
@@ -21,7 +24,8 @@ final class AnswerText {
       Listed output = outputs.get(index);
       if (isList) {
         lines.add(new Line(Line.Tone.PLAIN, ""));
-        lines.addAll(Line.headed(Line.Tone.HEADING, "Output " + (index + 1) + ": " + note(output)));
+        lines.addAll(
+            Line.headed(Line.Tone.HEADING, "Output " + (index + 1) + ": " + note(output, outputs)));
       }
       lines.addAll(
           Line.headed(
@@ -37,14 +41,35 @@ final class AnswerText {
     return lines;
   }
 
-  static String note(Listed output) {
-    return output.note()
-        + (output.note().isEmpty() ? "" : ".")
+  /** How an output ends, what it needs and how often it was seen, and on a second line its race. */
+  static String note(Listed output, List<Listed> all) {
+    boolean someFail =
+        all.stream().flatMap(one -> one.ending().stream()).anyMatch(ending -> !ending.passes());
+    boolean hasSeveralRuntimes =
+        all.stream().flatMap(one -> one.runtimes().stream()).distinct().count() > 1;
+    Listed.Seen seen = output.seen();
+    String note =
+        Stream.of(
+                output.ending().filter(ending -> someFail).map(AnswerText::inWords).orElse(""),
+                output.needsInWords(),
+                seen.outOf() > 0
+                    ? "printed in " + seen.times() + " of " + seen.outOf() + " " + seen.runs()
+                    : "",
+                hasSeveralRuntimes ? "on " + String.join(" and ", output.runtimes()) : "",
+                output.varies() ? "its numbers vary from run to run" : "")
+            .filter(part -> !part.isEmpty())
+            .collect(Collectors.joining("; "));
+    return note
+        + (note.isEmpty() ? "" : ".")
         + (output.race().isEmpty() ? "" : "\n" + output.race());
   }
 
-  static String needs(long pauseMs) {
-    return pauseMs == 0 ? "needs no pause" : "needs a pause of " + pauseMs + " ms";
+  private static String inWords(Ending ending) {
+    return switch (ending.kind()) {
+      case EXITS -> ending.passes() ? "passes" : "fails with exit status " + ending.status();
+      case HANGS -> "hangs, waiting for something that cannot come";
+      case RUNS_ON -> "does not end, and was stopped (its first lines are shown)";
+    };
   }
 
   /** A line that no callback printed, such as a warning of Node's, has no turn. */

@@ -5,6 +5,7 @@ import static java.util.Objects.requireNonNull;
 import dev.loopspec.cli.terminal.Launcher;
 import dev.loopspec.cli.terminal.Terminal;
 import dev.loopspec.internal.conformance.programs.ScriptPrinter;
+import dev.loopspec.internal.conformance.report.html.Page;
 import dev.loopspec.internal.conformance.text.Shell;
 import dev.loopspec.internal.fixtures.Fixture;
 import dev.loopspec.internal.fixtures.FixtureFolder;
@@ -12,9 +13,11 @@ import dev.loopspec.internal.fixtures.StoredFixture;
 import dev.loopspec.internal.fixtures.TextFiles;
 import dev.loopspec.internal.harness.runtime.JsRuntime;
 import dev.loopspec.internal.harness.runtime.RuntimeLauncher;
-import dev.loopspec.internal.recorder.schedules.Schedule;
-import dev.loopspec.internal.recorder.schedules.ScriptRunner;
+import dev.loopspec.internal.recorder.schedules.Replay;
+import dev.loopspec.internal.recorder.schedules.Script;
 import dev.loopspec.internal.recorder.schedules.ScriptStudy;
+import dev.loopspec.internal.recorder.schedules.StandardInput;
+import dev.loopspec.internal.reference.search.Schedule;
 import dev.loopspec.oracle.Oracle;
 import java.net.URI;
 import java.nio.file.Path;
@@ -25,6 +28,7 @@ import java.util.List;
 import java.util.Map;
 import java.util.Optional;
 import java.util.concurrent.Callable;
+import java.util.stream.Stream;
 import org.jspecify.annotations.Nullable;
 import picocli.CommandLine;
 import picocli.CommandLine.Command;
@@ -46,9 +50,16 @@ public final class ExplainCommand implements Callable<Integer> {
   @CommandLine.Spec private CommandLine.Model.@Nullable CommandSpec command;
 
   @Parameters(
+      index = "0",
       paramLabel = "FILE",
       description = "A script, or a fixture (.json), which needs no Node.")
   private Path file = Path.of("");
+
+  @Parameters(
+      index = "1..*",
+      paramLabel = "ARGS",
+      description = "After --, the script's arguments.")
+  private List<String> arguments = new ArrayList<>();
 
   @Option(
       names = "--runtime",
@@ -86,6 +97,11 @@ public final class ExplainCommand implements Callable<Integer> {
       description = "Also draw each order on a timeline, in a page.")
   private @Nullable Path report;
 
+  @Option(
+      names = "--allow-changes",
+      description = "Run the script many times even if its changes to files cannot be undone.")
+  private boolean allowChanges;
+
   @Option(names = "--json", description = "Print JSON.")
   private boolean json;
 
@@ -98,7 +114,18 @@ public final class ExplainCommand implements Callable<Integer> {
     if (seconds < 1) {
       throw new IllegalArgumentException("--time must be at least 1, not " + seconds);
     }
-    boolean isFixture = file.toString().endsWith(".json");
+    boolean isFixture = FixtureFolder.isFixture(file);
+    List<String> words = requireNonNull(command).commandLine().getParseResult().originalArgs();
+    if (!arguments.isEmpty() && (isFixture || !words.contains("--"))) {
+      throw new IllegalArgumentException(
+          "explain takes one file, and a script's arguments after --; '"
+              + arguments.get(0)
+              + "' is one too many");
+    }
+    if (report != null) {
+      Page.requireReplaceable(
+          report, Stream.concat(Stream.of(file), Stream.ofNullable(output)).toList());
+    }
     List<String> commands = runtimeCommands.isEmpty() ? List.of("node") : runtimeCommands;
     if (replay != null) {
       if (isFixture || commands.size() > 1 || output != null || report != null || json) {
@@ -123,7 +150,7 @@ public final class ExplainCommand implements Callable<Integer> {
             OrdersPage.write(
                 report,
                 file.getFileName().toString(),
-                script(),
+                source(),
                 answer.finding(),
                 entries(answer, got));
         if (!json) {
@@ -135,10 +162,14 @@ public final class ExplainCommand implements Callable<Integer> {
   }
 
   private int replay(Schedule schedule, String runtime) {
-    try (RuntimeLauncher launcher = new RuntimeLauncher();
-        ScriptRunner runner = new ScriptRunner(launcher, RuntimeLauncher.words(runtime), file)) {
-      return runner.replay(schedule);
+    try (RuntimeLauncher launcher = new RuntimeLauncher()) {
+      return Replay.run(launcher, RuntimeLauncher.words(runtime), script(), schedule);
     }
+  }
+
+  private Script script() {
+    Duration patience = Duration.ofSeconds(Math.max(1, seconds / 2));
+    return new Script(file, arguments, new StandardInput(System.in, patience), allowChanges);
   }
 
   private Answer ofFixture(Optional<List<String>> got, Duration pause) {
@@ -150,6 +181,7 @@ public final class ExplainCommand implements Callable<Integer> {
   private Answer ofScript(
       List<String> commands, Optional<List<String>> got, Duration pause, Terminal terminal) {
     long start = System.nanoTime();
+    Script script = script();
     try (RuntimeLauncher launcher = new RuntimeLauncher()) {
       List<ScriptStudy> studies = new ArrayList<>();
       Map<JsRuntime, String> asGiven = new HashMap<>();
@@ -163,7 +195,7 @@ public final class ExplainCommand implements Callable<Integer> {
             new ScriptStudy(
                 launcher,
                 runtime,
-                file,
+                script,
                 runs -> {
                   terminal.progress(runs + " schedules tried on " + runtime.name());
                   return System.nanoTime() - end < 0;
@@ -171,17 +203,10 @@ public final class ExplainCommand implements Callable<Integer> {
       }
       ScriptAnswers answers =
           new ScriptAnswers(
-              file.toString(),
+              file,
               studies,
               (runtime, schedule) -> again(requireNonNull(asGiven.get(runtime)), schedule));
-      if (got.isPresent()) {
-        return answers.judge(got.get());
-      }
-      for (ScriptStudy study : studies) {
-        study.search(pause);
-        study.checkAgainstPlainRuns();
-      }
-      return answers.list(pause);
+      return got.map(answers::judge).orElseGet(() -> answers.list(pause));
     }
   }
 
@@ -190,6 +215,8 @@ public final class ExplainCommand implements Callable<Integer> {
     words.addAll(List.of("explain", file.toString()));
     words.addAll(runtimeCommands.isEmpty() ? List.of() : List.of("--runtime", runtime));
     words.addAll(List.of("--replay", schedule));
+    words.addAll(arguments.isEmpty() ? List.of() : List.of("--"));
+    words.addAll(arguments);
     return Shell.inUse().command(words);
   }
 
@@ -203,13 +230,18 @@ public final class ExplainCommand implements Callable<Integer> {
       String title = got.isPresent() ? "The given output" : "Output " + (entries.size() + 1);
       entries.add(
           new OrdersPage.Entry(
-              title, AnswerText.note(one), one.lines(), one.order(), one.places(), one.command()));
+              title,
+              AnswerText.note(one, answer.outputs()),
+              one.lines(),
+              one.order(),
+              one.places(),
+              one.command()));
     }
     return entries;
   }
 
-  private String script() {
-    if (!file.toString().endsWith(".json")) {
+  private String source() {
+    if (!FixtureFolder.isFixture(file)) {
       return TextFiles.readScript(file);
     }
     StoredFixture stored = FixtureFolder.readOne("", file);

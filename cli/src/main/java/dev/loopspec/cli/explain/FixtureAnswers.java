@@ -2,7 +2,7 @@ package dev.loopspec.cli.explain;
 
 import dev.loopspec.internal.fixtures.Fixture;
 import dev.loopspec.internal.recorder.FixtureOrders;
-import dev.loopspec.internal.spec.check.RuleId;
+import dev.loopspec.internal.recorder.schedules.Needs;
 import dev.loopspec.oracle.Judgement;
 import dev.loopspec.oracle.Order;
 import dev.loopspec.scenario.Step;
@@ -13,7 +13,6 @@ import java.util.Comparator;
 import java.util.List;
 import java.util.Map;
 import java.util.Optional;
-import java.util.OptionalInt;
 import java.util.Set;
 import java.util.TreeSet;
 import java.util.stream.Collectors;
@@ -28,45 +27,29 @@ final class FixtureAnswers {
 
   static Answer list(String file, Fixture fixture, Duration pause) {
     FixtureOrders orders = FixtureOrders.of(fixture, pause);
-    long recordings =
-        fixture.variants().stream().mapToLong(variant -> variant.recordings().size()).sum();
     List<Listed> outputs = new ArrayList<>();
     for (FixtureOrders.Output output : orders.outputs()) {
-      String note =
-          output.order().map(order -> needs(order) + "; ").orElse("")
-              + "printed in "
-              + output.recordings()
-              + " of "
-              + recordings
-              + " recordings";
       outputs.add(
-          listed(output, note, output.order().flatMap(order -> race(outputs, order)).orElse("")));
+          listed(
+              fixture, output, output.order().flatMap(order -> race(outputs, order)).orElse("")));
     }
     return Answer.list(file, List.of(RUNTIMES), outputs, orders.incomplete(), pause);
   }
 
-  private static Listed listed(FixtureOrders.Output output, String note, String race) {
+  private static Listed listed(Fixture fixture, FixtureOrders.Output output, String race) {
+    long recordings =
+        fixture.variants().stream().mapToLong(variant -> variant.recordings().size()).sum();
     return new Listed(
         output.lines(),
-        OptionalInt.empty(),
-        output.order().map(Order::pauseMs).orElse(0),
-        output.recordings(),
-        note,
+        Optional.empty(),
+        output.order().map(order -> new Needs(order.pauseMs(), Optional.empty())),
+        new Listed.Seen(output.recordings(), recordings, "recordings"),
+        false,
+        List.of(),
         race,
         output.order(),
         List.of(),
-        "",
-        List.of(),
-        "");
-  }
-
-  private static String needs(Order order) {
-    return AnswerText.needs(order.pauseMs())
-        + (order.needsSlack()
-            ? " and a clock that lags or a poll that wakes early ("
-                + RuleId.TIMERS_CLOCK_SLACK.rule()
-                + ")"
-            : "");
+        Optional.empty());
   }
 
   /** Against the earlier output that it has most in common with. */
@@ -86,10 +69,12 @@ final class FixtureAnswers {
     Judgement judgement = FixtureOrders.judge(fixture, lines);
     int recordings = FixtureOrders.recorded(fixture).getOrDefault(lines, 0);
     if (judgement instanceof Judgement.Permitted permitted) {
-      return Answer.permitted(
-          "Node can print these lines; that " + needs(permitted.order()),
+      Listed output =
           listed(
-              new FixtureOrders.Output(lines, Optional.of(permitted.order()), recordings), "", ""));
+              fixture,
+              new FixtureOrders.Output(lines, Optional.of(permitted.order()), recordings),
+              "");
+      return Answer.permitted("Node can print these lines; that " + output.needsInWords(), output);
     }
     if (judgement instanceof Judgement.Forbidden forbidden) {
       return Answer.forbidden(
@@ -98,7 +83,7 @@ final class FixtureAnswers {
     return recordings > 0
         ? Answer.permitted(
             "real Node printed these very lines",
-            listed(new FixtureOrders.Output(lines, Optional.empty(), recordings), "", ""))
+            listed(fixture, new FixtureOrders.Output(lines, Optional.empty(), recordings), ""))
         : Answer.undecided(((Judgement.Undecided) judgement).why());
   }
 

@@ -2,19 +2,19 @@ package dev.loopspec.cli.explain;
 
 import dev.loopspec.internal.harness.runtime.JsRuntime;
 import dev.loopspec.internal.recorder.schedules.Gap;
+import dev.loopspec.internal.recorder.schedules.Needs;
 import dev.loopspec.internal.recorder.schedules.Outcome;
+import dev.loopspec.internal.recorder.schedules.PastedOutput;
 import dev.loopspec.internal.recorder.schedules.Printout;
 import dev.loopspec.internal.recorder.schedules.ScriptStudy;
+import java.nio.file.Path;
 import java.time.Duration;
 import java.util.ArrayList;
 import java.util.Arrays;
-import java.util.Collections;
 import java.util.Comparator;
 import java.util.List;
 import java.util.Optional;
-import java.util.OptionalInt;
 import java.util.function.BiFunction;
-import java.util.stream.Collectors;
 import java.util.stream.IntStream;
 import java.util.stream.Stream;
 
@@ -22,13 +22,13 @@ import java.util.stream.Stream;
 final class ScriptAnswers {
   private record Found(ScriptStudy study, Outcome outcome) {}
 
-  private final String file;
+  private final Path file;
   private final List<ScriptStudy> studies;
   private final BiFunction<JsRuntime, String, String> replaying;
 
   /** The last argument makes the command that replays a schedule on a runtime. */
   ScriptAnswers(
-      String file, List<ScriptStudy> studies, BiFunction<JsRuntime, String, String> replaying) {
+      Path file, List<ScriptStudy> studies, BiFunction<JsRuntime, String, String> replaying) {
     this.file = file;
     this.studies = studies;
     this.replaying = replaying;
@@ -50,8 +50,17 @@ final class ScriptAnswers {
         .toList();
   }
 
-  /** Lists what searches that are over have found. */
+  /** Searches each runtime in turn, and lists what they have printed. */
   Answer list(Duration pause) {
+    for (ScriptStudy study : studies) {
+      try (study) {
+        study.list(pause);
+      }
+      // The files may have changed, so no further run could start from the same ones.
+      if (study.wasStopped()) {
+        break;
+      }
+    }
     List<List<Found>> groups = new ArrayList<>();
     for (ScriptStudy study : studies) {
       for (Outcome outcome : study.outcomes()) {
@@ -68,7 +77,8 @@ final class ScriptAnswers {
                 index ->
                     listed(groups.get(index), race(index, groups), index < AnswerText.MOST_IN_FULL))
             .toList();
-    return Answer.list(file, nameList(studies.stream()), outputs, incomplete(), pause);
+    return withComparison(
+        Answer.list(file.toString(), nameList(studies.stream()), outputs, incomplete(), pause));
   }
 
   /** From 1; 0 if it is in none. */
@@ -102,7 +112,7 @@ final class ScriptAnswers {
                   Arrays.mismatch(linesOf(race.other()).toArray(), linesOf(outcome).toArray()) + 1;
               return "Parts from output "
                   + numberOf(race.other(), groups)
-                  + (line > 0 ? " at line " + line : " in its exit status")
+                  + (line > 0 ? " at line " + line : " in how it ends")
                   + ": "
                   + race.question()
                   + ".";
@@ -116,66 +126,71 @@ final class ScriptAnswers {
 
   private Listed listed(List<Found> group, String race, boolean isInFull) {
     Found best =
-        Collections.min(
-            group,
-            Comparator.comparingLong(
-                one -> one.outcome.witness().map(Outcome.Witness::pauseMs).orElse(Long.MAX_VALUE)));
+        group.stream()
+            .filter(one -> one.outcome.witness().isPresent())
+            .min(
+                Comparator.comparing(
+                    one -> one.outcome.witness().orElseThrow().needs(), Needs.LEAST_FIRST))
+            .orElse(group.get(0));
     Optional<Outcome.Witness> witness = best.outcome.witness();
-    int exit = best.outcome.printout().exit();
-    int seen = group.stream().mapToInt(one -> one.outcome.plainRuns()).sum();
-    int plainRuns = studies.stream().mapToInt(ScriptStudy::plainRuns).sum();
-    boolean someFail =
-        studies.stream()
-            .flatMap(study -> study.outcomes().stream())
-            .anyMatch(one -> one.printout().exit() != 0);
-    String note =
-        Stream.of(
-                exit != 0 ? "fails with exit status " + exit : someFail ? "passes" : "",
-                witness.map(one -> AnswerText.needs(one.pauseMs())).orElse(""),
-                plainRuns > 0 ? "printed in " + seen + " of " + plainRuns + " plain runs" : "",
-                studies.size() > 1 ? "on " + names(group.stream().map(Found::study)) : "",
-                best.outcome.varies() ? "its numbers vary from run to run" : "")
-            .filter(part -> !part.isEmpty())
-            .collect(Collectors.joining("; "));
-    String replay = witness.map(one -> one.schedule().toString()).orElse("");
     return new Listed(
         linesOf(best.outcome),
-        OptionalInt.of(exit),
-        witness.map(Outcome.Witness::pauseMs).orElse(0L),
-        seen,
-        note,
+        Optional.of(best.outcome.printout().ending()),
+        witness.map(Outcome.Witness::needs),
+        new Listed.Seen(
+            group.stream().mapToInt(one -> one.outcome.plainRuns()).sum(),
+            studies.stream().mapToInt(ScriptStudy::plainRuns).sum(),
+            "plain runs"),
+        best.outcome.varies(),
+        nameList(group.stream().map(Found::study)),
         race,
         witness.filter(one -> isInFull).flatMap(one -> one.lift().order()),
         witness.map(one -> one.lift().places()).orElse(List.of()),
-        replay,
-        group.stream().map(one -> one.study.runtime().name()).toList(),
-        replay.isEmpty() ? "" : replaying.apply(best.study.runtime(), replay));
+        witness
+            .map(best.study::replayText)
+            .map(text -> new Listed.Again(text, replaying.apply(best.study.runtime(), text))));
   }
 
   /** Searches each runtime in turn for a schedule that prints some lines. */
   Answer judge(List<String> got) {
+    PastedOutput pasted = new PastedOutput(got, file);
     for (ScriptStudy study : studies) {
-      Optional<Outcome> outcome = study.find(got);
+      Optional<Outcome> outcome;
+      try (study) {
+        outcome = study.find(pasted);
+      }
       if (outcome.isPresent()) {
         Listed output = listed(List.of(new Found(study, outcome.get())), "", true);
         return Answer.permitted(
             study.runtime().name()
                 + " printed these lines"
                 + (outcome.get().varies() ? ", but for times that a pause can explain" : "")
-                + (output.replay().isEmpty() ? "" : "; that " + AnswerText.needs(output.pauseMs())),
+                + (output.needs().isEmpty() ? "" : "; that " + output.needsInWords()),
             output);
+      }
+      if (study.wasStopped()) {
+        break;
       }
     }
     if (!incomplete().isEmpty()) {
       return Answer.undecided(
           "no run printed these lines, but the script " + Answer.sentence(incomplete()));
     }
-    ScriptStudy.Refusal refusal =
+    PastedOutput.Refusal refusal =
         studies.stream()
-            .map(study -> study.refusal(got))
-            .max(Comparator.comparingInt(ScriptStudy.Refusal::line))
+            .map(study -> pasted.refusal(study.outcomes()))
+            .max(Comparator.comparingInt(PastedOutput.Refusal::line))
             .orElseThrow();
-    return Answer.forbidden(
-        names(studies.stream()), got, refusal.line(), refusal.rule(), refusal.why());
+    return withComparison(
+        Answer.forbidden(
+            names(studies.stream()), got, refusal.line(), refusal.rule(), refusal.why()));
+  }
+
+  private Answer withComparison(Answer answer) {
+    return studies.stream()
+        .flatMap(study -> study.comparedFor().stream())
+        .findFirst()
+        .map(answer::comparedFor)
+        .orElse(answer);
   }
 }

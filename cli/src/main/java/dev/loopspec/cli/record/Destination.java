@@ -58,7 +58,7 @@ final class Destination {
   }
 
   /**
-   * * Beside its script a fixture is that script's own. Elsewhere only the user knows whose it is.
+   * Beside its script a fixture is that script's own. Elsewhere only the user knows whose it is.
    */
   void checkForScript(String digest, boolean replace) {
     Optional<String> recorded = old().map(Fixture::scriptDigest);

@@ -15,6 +15,7 @@ import dev.loopspec.internal.harness.runtime.RuntimeLauncher;
 import dev.loopspec.internal.recorder.FixtureOrders;
 import dev.loopspec.internal.recorder.GapInSpecException;
 import dev.loopspec.internal.recorder.Recordings;
+import dev.loopspec.internal.recorder.schedules.Script;
 import java.nio.file.Path;
 import java.util.ArrayList;
 import java.util.Collection;
@@ -67,6 +68,11 @@ public final class RecordCommand implements Callable<Integer> {
       description = "With --out, replace a fixture of the same name whose script differs.")
   private boolean replace;
 
+  @Option(
+      names = "--allow-changes",
+      description = "Run a script many times even if its changes to files cannot be undone.")
+  private boolean allowChanges;
+
   @Override
   public Integer call() {
     try (Terminal terminal = new Terminal(requireNonNull(command).commandLine());
@@ -77,7 +83,10 @@ public final class RecordCommand implements Callable<Integer> {
       for (JsRuntime runtime : runtimes) {
         if (!runtime.isAuthority()) {
           throw new IllegalArgumentException(
-              "fixtures are recorded from Node 20 or later, not from " + runtime.name());
+              "fixtures are recorded from "
+                  + JsRuntime.AUTHORITIES
+                  + ", not from "
+                  + runtime.name());
         }
       }
       Set<Path> targets = new HashSet<>();
@@ -107,7 +116,7 @@ public final class RecordCommand implements Callable<Integer> {
   private int record(
       Path file, RuntimeLauncher launcher, List<JsRuntime> runtimes, Terminal terminal) {
     boolean isScript = FixtureFolder.isScript(file);
-    if (!isScript && !file.toString().endsWith(".json")) {
+    if (!isScript && !FixtureFolder.isFixture(file)) {
       throw new BadInputException(
           file, "is named as neither a script (.js, .cjs, .mjs, .ts) nor a scenario (.json)");
     }
@@ -134,7 +143,8 @@ public final class RecordCommand implements Callable<Integer> {
       List<String> problems = List.of();
       List<List<String>> printed = List.of();
       if (isScript) {
-        ScriptRecording recording = new ScriptRecording(launcher, runtime, file, recordings);
+        ScriptRecording recording =
+            new ScriptRecording(launcher, runtime, Script.of(file, allowChanges), recordings);
         isModule |= recording.isModule;
         problems = List.copyOf(recording.problems);
         printed = recording.printed;

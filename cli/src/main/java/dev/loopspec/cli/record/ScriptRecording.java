@@ -5,9 +5,9 @@ import dev.loopspec.internal.harness.runtime.JsRuntime;
 import dev.loopspec.internal.harness.runtime.RuntimeLauncher;
 import dev.loopspec.internal.recorder.Recordings;
 import dev.loopspec.internal.recorder.schedules.Printout;
+import dev.loopspec.internal.recorder.schedules.Script;
 import dev.loopspec.internal.recorder.schedules.ScriptStudy;
 import dev.loopspec.oracle.Oracle;
-import java.nio.file.Path;
 import java.util.ArrayList;
 import java.util.LinkedHashSet;
 import java.util.List;
@@ -24,7 +24,8 @@ final class ScriptRecording {
   final List<List<String>> printed;
   boolean isModule;
 
-  ScriptRecording(RuntimeLauncher launcher, JsRuntime runtime, Path script, Recordings recordings) {
+  ScriptRecording(
+      RuntimeLauncher launcher, JsRuntime runtime, Script script, Recordings recordings) {
     try (ScriptStudy study =
         new ScriptStudy(
             launcher, runtime, script, runs -> runs < MOST_RUNS && problems.isEmpty())) {
@@ -44,17 +45,25 @@ final class ScriptRecording {
       study.search(Oracle.DEFAULT_PAUSE);
       for (String crash : crashes) {
         if (!crash.isEmpty()) {
-          throw new BadInputException(script, "crashed, so nothing was written: " + crash);
+          throw new BadInputException(script.file(), "crashed, so nothing was written: " + crash);
         }
       }
       if (study.printsTimesOrRandomValues()) {
         problems.add("prints something else on each run, as with times or random values");
       }
-      if (!study.gaps().isEmpty()) {
-        recordings.searchWasCut();
+      if (study.outcomes().stream().anyMatch(outcome -> !outcome.printout().ending().exits())) {
+        problems.add("does not end under some schedule, which explain shows");
       }
       if (problems.isEmpty()) {
-        study.runPlainly(plain -> recordings.addIfPermitted(Printout.texts(plain.terminal())));
+        study.runPlainly().stream()
+            .filter(plain -> plain.ending().exits())
+            .forEach(plain -> recordings.addIfPermitted(Printout.texts(plain.terminal())));
+      }
+      if (study.wasStopped()) {
+        study.gaps().forEach(gap -> problems.add(gap.text()));
+      }
+      if (!study.gaps().isEmpty()) {
+        recordings.searchWasCut();
       }
       printed =
           study.outcomes().stream()

@@ -16,6 +16,9 @@ import org.jspecify.annotations.Nullable;
 
 /** A runtime that is like Node. Its processes are kept and used again while scenarios allow. */
 public final class JsRuntime implements AutoCloseable {
+  /** The versions that {@link #isAuthority} accepts, for messages. */
+  public static final String AUTHORITIES = "Node 20 or later (with libuv 1.45 or later)";
+
   private static final int PROCESSES = 16;
 
   private final RuntimeLauncher launcher;
@@ -40,7 +43,9 @@ public final class JsRuntime implements AutoCloseable {
     this.isAuthority =
         version("bun").isEmpty()
             && version("deno").isEmpty()
-            && version("node").matches("([2-9]\\d|\\d{3})\\..*");
+            && version("node").matches("([2-9]\\d|\\d{3})\\..*")
+            // Node 20.0 to 20.2 have libuv 1.44, which runs timers before poll, as Node 18 does.
+            && !version("uv").matches("1\\.([0-3]?\\d|4[0-4])\\..*");
     idle.push(first);
   }
 
@@ -53,6 +58,11 @@ public final class JsRuntime implements AutoCloseable {
     return !version("bun").isEmpty()
         ? "Bun " + version("bun")
         : !version("deno").isEmpty() ? "Deno " + version("deno") : "Node " + version("node");
+  }
+
+  /** The version of Node that it is or claims to be. */
+  public String nodeVersion() {
+    return version("node");
   }
 
   /** Whether it is a Node that the spec describes, and so may be recorded from. */

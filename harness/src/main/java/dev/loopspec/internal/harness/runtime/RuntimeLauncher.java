@@ -31,6 +31,7 @@ public final class RuntimeLauncher implements AutoCloseable {
 
   private final Path folder;
   private final Set<Process> processes = new HashSet<>();
+  private final Set<Process> selfCleaning = new HashSet<>();
   private final AtomicInteger files = new AtomicInteger();
   private final Thread onShutdown = new Thread(this::clean);
   private boolean closed;
@@ -120,6 +121,26 @@ public final class RuntimeLauncher implements AutoCloseable {
     }
   }
 
+  /**
+   * Starts a process that has cleaning up of its own to do. It is not killed, but must end when its
+   * standard input does.
+   */
+  public synchronized Process startSelfCleaning(ProcessBuilder builder) {
+    Process process = start(builder);
+    selfCleaning.add(process);
+    return process;
+  }
+
+  /** Tells such a process to end, and waits until it has. */
+  public static void dismiss(Process process) {
+    try {
+      process.getOutputStream().close();
+    } catch (IOException dead) {
+      // It has ended already.
+    }
+    process.onExit().join();
+  }
+
   /** Ends a process and those that it has started. */
   public static void kill(Process process) {
     List<ProcessHandle> descendants =
@@ -140,6 +161,7 @@ public final class RuntimeLauncher implements AutoCloseable {
 
   private synchronized void clean() {
     closed = true;
+    selfCleaning.forEach(RuntimeLauncher::dismiss);
     processes.forEach(RuntimeLauncher::kill);
     processes.forEach(process -> process.onExit().join());
     File[] left = folder.toFile().listFiles();

@@ -26,7 +26,7 @@ record Agreement(int lines, int firstWrongRun, List<String> printed) {
 
   private static Agreement of(List<Printout.Line> all, List<String> wanted, boolean mayVary) {
     List<Printout.Line> own = Printout.essence(all);
-    UnaryOperator<List<String>> compared = mayVary ? Numbers::shape : UnaryOperator.identity();
+    UnaryOperator<List<String>> compared = mayVary ? Template::shape : UnaryOperator.identity();
     int same =
         Arrays.mismatch(
             compared.apply(Printout.texts(own)).toArray(), compared.apply(wanted).toArray());

@@ -1,7 +1,10 @@
 package dev.loopspec.internal.recorder.schedules;
 
 import com.fasterxml.jackson.databind.JsonNode;
+import dev.loopspec.internal.reference.search.Schedule;
+import java.time.Duration;
 import java.util.List;
+import java.util.Optional;
 
 /**
  * One run of a script under a schedule.
@@ -14,15 +17,23 @@ record ControlledRun(Schedule given, Printout printout, JsonNode report) {
 
   /** What was not under control. */
   List<String> loose() {
-    return report.isMissingNode()
+    return report.isMissingNode() && printout.ending().exits()
         ? List.of(
             "ends its process in a way that cannot be watched, such as by a signal or a crash")
-        : report.path("loose").valueStream().map(JsonNode::asText).toList();
+        : texts("loose");
   }
 
   /** What was under control, but is not tried in every way. */
   List<String> untried() {
-    return report.path("untried").valueStream().map(JsonNode::asText).toList();
+    return texts("untried");
+  }
+
+  private List<String> texts(String field) {
+    return report.path(field).valueStream().map(JsonNode::asText).toList();
+  }
+
+  JsonNode log() {
+    return report.path("log");
   }
 
   boolean usesRandomNumbers() {
@@ -33,20 +44,32 @@ record ControlledRun(Schedule given, Printout printout, JsonNode report) {
     return report.path("reads").path("clock").asBoolean();
   }
 
+  /** How long a plain run would take at least. */
+  Duration took() {
+    return Duration.ofMillis(report.path("tookMs").asLong());
+  }
+
+  /** What the loop has waited for longest, other than a timer. */
+  Optional<Needs.Slow> slowest() {
+    JsonNode slowest = report.path("slowest");
+    return Optional.of(
+            new Needs.Slow(slowest.path("name").asText(), slowest.path("tookMs").asLong()))
+        .filter(slow -> slow.ms() > 0);
+  }
+
   /** The schedule that gives this run again, whatever the speed of the machine. */
   Schedule replay() {
+    boolean readsTheDate = report.path("reads").path("date").asBoolean();
     Schedule replay =
         given.only(
-            key ->
-                !key.equals(Schedule.MEASURES_FROM)
-                    && (!key.equals(Schedule.DATE)
-                        || report.path("reads").path("date").asBoolean()));
-    for (JsonNode entry : report.path("log")) {
-      replay =
-          entry.has("stretch")
-              ? replay.with("w" + entry.path("stretch").asInt(), entry.path("ms").asLong())
-              : replay;
+            key -> !key.equals(Keys.MEASURES_FROM) && (readsTheDate || !key.equals(Keys.DATE)));
+    for (JsonNode entry : log()) {
+      if (entry.has("stretch")) {
+        replay = replay.with(Keys.work(entry.path("stretch").asInt()), entry.path("ms").asLong());
+      }
     }
-    return replay;
+    return report.has("fingerprint")
+        ? replay.with(Keys.FINGERPRINT, report.path("fingerprint").asLong())
+        : replay;
   }
 }

@@ -1,6 +1,7 @@
 package dev.loopspec.internal.recorder.schedules;
 
 import com.fasterxml.jackson.databind.JsonNode;
+import dev.loopspec.internal.reference.search.Schedule;
 import java.util.function.Predicate;
 
 /**
@@ -26,7 +27,6 @@ record Departure(
     int timesTried) {
 
   static Departure first(Schedule schedule, String race) {
-    return new Departure(
-        schedule.with(Schedule.MEASURES_FROM, 0), -1, entry -> true, 0, 0, race, 0, 0);
+    return new Departure(schedule.with(Keys.MEASURES_FROM, 0), -1, entry -> true, 0, 0, race, 0, 0);
   }
 }

@@ -1,6 +1,7 @@
 package dev.loopspec.internal.recorder.schedules;
 
 import com.fasterxml.jackson.databind.JsonNode;
+import dev.loopspec.internal.reference.search.Schedule;
 import dev.loopspec.internal.reference.world.ClockReadings;
 import java.util.ArrayList;
 import java.util.LinkedHashSet;
@@ -17,8 +18,6 @@ import java.util.function.Predicate;
  * the oracle, so a pause costs a run only where it changes a comparison.
  */
 final class Departures {
-  static final String NOT_REPEATABLE = "does not do the same each time under one schedule";
-
   /** A clock that the script reads is tried at each of so many milliseconds, and then in leaps. */
   private static final int TIMES_ONE_BY_ONE = 6;
 
@@ -31,21 +30,25 @@ final class Departures {
   final List<Departure> found = new ArrayList<>();
 
   /** Why the runs that follow from this one may not be all. */
-  final Set<String> gaps = new LinkedHashSet<>();
+  final Set<Gap> gaps = new LinkedHashSet<>();
 
   private Schedule sofar;
   private int choices;
 
+  /** Whether the rest of the run is like that of another schedule, which departs from it too. */
+  private boolean isRepetition;
+
   Departures(Departure parent, JsonNode log, long mostPause, BooleanSupplier hasTime) {
     this.parent = parent;
     this.mostPause = mostPause;
-    this.sofar = parent.schedule().only(key -> key.length() == 1);
+    this.sofar = parent.schedule().only(Keys::holdsForAWholeRun);
     if (parent.entry() >= 0 && !parent.expected().test(log.path(parent.entry()))) {
-      gaps.add(NOT_REPEATABLE);
+      gaps.add(Gap.NOT_REPEATABLE);
       return;
     }
     for (int index = 0; index < log.size(); index++) {
-      follow(log.get(index), index, index > parent.entry() && hasTime.getAsBoolean());
+      follow(
+          log.get(index), index, index > parent.entry() && !isRepetition && hasTime.getAsBoolean());
     }
   }
 
@@ -66,10 +69,15 @@ final class Departures {
       case "block" -> {
         readings.block(entry.path("ms").asLong());
         if (entry.has("stretch")) {
-          sofar = sofar.with("w" + entry.path("stretch").asInt(), entry.path("ms").asLong());
+          sofar = sofar.with(Keys.work(entry.path("stretch").asInt()), entry.path("ms").asLong());
         }
       }
-      case "choice" -> choice(entry, index, isNew && !entry.has("isFixed"));
+      case "repetition" -> isRepetition = true;
+      case "choice" -> {
+        // That a request races with another may show only in a run that departs much later.
+        boolean mayBeNew = isNew || (entry.has("isOfRequest") && !isRepetition);
+        choice(entry, index, mayBeNew && !entry.path("isFixed").asBoolean());
+      }
       case "shown" -> shown(entry, index, moment, isNew || index == parent.entry());
       default -> {
         long other = moment(entry.path("other"));
@@ -95,9 +103,10 @@ final class Departures {
   }
 
   private void choice(JsonNode entry, int index, boolean isOpen) {
-    String key = "c" + ++choices;
+    String key = Schedule.choice(++choices);
     int options = entry.path("options").asInt();
-    for (int option = 1; isOpen && option < options; option++) {
+    int taken = entry.path("option").asInt();
+    for (int option = 1; isOpen && taken == 0 && option < options; option++) {
       offer(
           here(
               sofar.with(key, option),
@@ -106,7 +115,6 @@ final class Departures {
               next -> next.path("options").asInt() == options,
               0));
     }
-    int taken = entry.path("option").asInt();
     sofar = taken == 0 ? sofar : sofar.with(key, taken);
   }
 
@@ -121,7 +129,7 @@ final class Departures {
     if (isOpen && tried < MOST_TIMES) {
       Optional<Departure> next = later(entry, index, moment, value + 1, tried);
       if (tried >= TIMES_ONE_BY_ONE && next.isPresent()) {
-        gaps.add("reads the clock where it can show more times than can be tried");
+        gaps.add(new Gap("reads the clock where it can show more times than can be tried"));
         next = later(entry, index, moment, value + (1L << (tried - TIMES_ONE_BY_ONE + 2)), tried);
       }
       next.ifPresent(this::offer);
@@ -142,8 +150,8 @@ final class Departures {
   private Departure here(
       Schedule chosen, JsonNode entry, int index, Predicate<JsonNode> expected, int timesTried) {
     SortedMap<String, Long> items = new TreeMap<>(chosen.items());
-    readings.late().forEach((reading, ms) -> items.put("t" + reading, ms));
-    items.put(Schedule.MEASURES_FROM, (long) index);
+    readings.late().forEach((reading, ms) -> items.put(Keys.lateness(reading), ms));
+    items.put(Keys.MEASURES_FROM, (long) index);
     return new Departure(
         new Schedule(items),
         index,

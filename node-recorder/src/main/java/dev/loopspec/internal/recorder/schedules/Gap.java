@@ -3,28 +3,20 @@ package dev.loopspec.internal.recorder.schedules;
 /**
  * A reason why a search may not have found every outcome of a script.
  *
- * @param cause what sort of reason it is, for the code that acts on it
  * @param text the rest of a sentence that begins with the script's name
  */
-public record Gap(Cause cause, String text) {
+public record Gap(String text) {
   /** The search was stopped by its time limit. */
-  public static final Gap OUT_OF_TIME =
-      new Gap(Cause.TIME, "has more schedules than there was time for");
+  public static final Gap OUT_OF_TIME = new Gap("has more schedules than there was time for");
 
   static final Gap PRINTS_OTHERWISE =
+      new Gap("prints something else under the same schedule, such as a process id or a port");
+  static final Gap NOT_REPEATABLE = new Gap("does not do the same each time under one schedule");
+  static final Gap TOO_MANY_OUTPUTS = new Gap("has too many orders to list them all");
+  static final Gap TOO_MANY_SCHEDULES = new Gap("has more schedules than can be kept in memory");
+  static final Gap RUNS_ON =
+      new Gap("was stopped in a run that did not end, so what it does later is not known");
+  static final Gap PLAIN_RUN_DIFFERS =
       new Gap(
-          Cause.UNREPEATABLE_OUTPUT,
-          "prints something else under the same schedule, as with random values or what an earlier run left behind");
-
-  /** The sorts of reason. */
-  public enum Cause {
-    TIME,
-    UNREPEATABLE_OUTPUT,
-    OTHER
-  }
-
-  /** A reason that is only told to the user. */
-  static Gap of(String text) {
-    return new Gap(Cause.OTHER, text);
-  }
+          "did something in a plain run that no schedule gave, so it uses something that is not under control");
 }

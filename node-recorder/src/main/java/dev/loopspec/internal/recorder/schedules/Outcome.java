@@ -1,5 +1,7 @@
 package dev.loopspec.internal.recorder.schedules;
 
+import dev.loopspec.internal.reference.search.Schedule;
+import java.time.Duration;
 import java.util.List;
 import java.util.Optional;
 import java.util.function.Supplier;
@@ -9,6 +11,7 @@ import java.util.function.Supplier;
  * it.
  */
 public final class Outcome {
+
   /**
    * What tells an outcome from one that was found before it.
    *
@@ -21,15 +24,17 @@ public final class Outcome {
    * A run under control.
    *
    * @param schedule what gives it again
-   * @param pauseMs the pause that it needs
+   * @param needs what is slow in it
+   * @param took how long it would take in real time, at least
    * @param lift its callbacks
    */
-  public record Witness(Schedule schedule, long pauseMs, Lift lift) {}
+  public record Witness(Schedule schedule, Needs needs, Duration took, Lift lift) {}
 
   private final Printout printout;
   private final Optional<Race> race;
-  private final Numbers onTerminal;
-  private final Numbers onStdout;
+  private final List<String> layout;
+  final Template onTerminal;
+  final Template onStdout;
   private Optional<Witness> witness;
   int plainRuns;
 
@@ -37,15 +42,12 @@ public final class Outcome {
     this.printout = printout;
     this.witness = witness;
     this.race = race;
-    this.onTerminal = new Numbers(essence(printout.terminal()));
-    this.onStdout = new Numbers(essence(printout.stdout()));
+    this.layout = printout.layout();
+    this.onTerminal = new Template(printout.onTerminal());
+    this.onStdout = new Template(printout.onStdout());
   }
 
-  static List<String> essence(List<Printout.Line> lines) {
-    return Printout.texts(Printout.essence(lines));
-  }
-
-  /** What it prints, and its exit status. */
+  /** What it prints, and how it ends. */
   public Printout printout() {
     return printout;
   }
@@ -65,36 +67,31 @@ public final class Outcome {
     return plainRuns;
   }
 
-  /** Whether some of its numbers differ from run to run, as times do. */
+  /** Whether some of its numbers or dates differ from run to run. */
   public boolean varies() {
-    return onTerminal.vary();
+    return onTerminal.varies();
   }
 
   /** Whether it is the same as one of another runtime. */
   public boolean isLike(Outcome other) {
-    return printout.key().equals(other.printout.key());
+    return covers(other.printout);
   }
 
-  /** Takes a run that prints just the same, if that needs less pause. */
-  void offer(long pauseMs, Supplier<Witness> other) {
-    witness = witness.filter(own -> own.pauseMs <= pauseMs).or(() -> Optional.of(other.get()));
+  /** Whether a run counts as this outcome. */
+  boolean covers(Printout other) {
+    return printout.ending().equals(other.ending())
+        && layout.equals(other.layout())
+        && onTerminal.fits(other.onTerminal());
   }
 
-  /** Takes a run that differs in its numbers alone. */
-  void widen(Printout other, boolean byTheClock) {
-    onTerminal.add(essence(other.terminal()), byTheClock);
-    onStdout.add(essence(other.stdout()), byTheClock);
-  }
-
-  /** Whether these lines are what a terminal shows of it, or its standard output. */
-  boolean prints(List<String> essence, boolean mayVary) {
-    return matches(essence(printout.terminal()), onTerminal, essence, mayVary)
-        || matches(essence(printout.stdout()), onStdout, essence, mayVary);
-  }
-
-  private static boolean matches(
-      List<String> own, Numbers numbers, List<String> other, boolean mayVary) {
-    return own.equals(other)
-        || (mayVary && Numbers.shape(own).equals(Numbers.shape(other)) && numbers.allow(other));
+  /** Takes in a run that it covers, as its witness if that prints the same and needs less. */
+  void merge(Printout other, Needs needs, Supplier<Witness> otherWitness) {
+    onTerminal.widen(other.onTerminal());
+    onStdout.widen(other.onStdout());
+    boolean isSimpler =
+        witness.map(own -> Needs.LEAST_FIRST.compare(needs, own.needs) < 0).orElse(true);
+    if (isSimpler && printout.onTerminal().equals(other.onTerminal())) {
+      witness = Optional.of(otherWitness.get());
+    }
   }
 }

@@ -1,14 +1,16 @@
 package dev.loopspec.internal.recorder.schedules;
 
-import static java.util.Objects.requireNonNull;
-
+import dev.loopspec.internal.reference.search.Schedule;
 import java.util.ArrayList;
 import java.util.HashMap;
+import java.util.HashSet;
+import java.util.LinkedHashSet;
 import java.util.List;
 import java.util.Map;
 import java.util.Optional;
-import java.util.function.Predicate;
+import java.util.Set;
 import java.util.function.Supplier;
+import java.util.stream.Stream;
 
 /** The outcomes of one script on one runtime, in the order in which they were found. */
 final class Outcomes {
@@ -16,48 +18,63 @@ final class Outcomes {
   private static final long MOST_BYTES = 100 << 20;
   private static final int BYTES_A_LINE = 400;
 
+  /** A probe runs a day, an hour, a minute and a second later, so that every form of date moves. */
+  private static final long PROBE_DATE_SHIFT_SECONDS = 90_061;
+
+  private static final long MOST_GAIN_MS = 1L << 40;
+
   final List<Outcome> all = new ArrayList<>();
 
-  /** Whether the script has read the clock, or printed other numbers under the same schedule. */
-  boolean mayVary;
+  /** What two runs under one schedule have shown to differ. */
+  final Set<Gap> gaps = new LinkedHashSet<>();
 
-  private final Map<List<String>, Outcome> byText = new HashMap<>();
-  private final Map<List<Object>, Outcome> byShape = new HashMap<>();
+  private final ScriptRunner runner;
+  private final Map<List<String>, List<Outcome>> byLayout = new HashMap<>();
+  private final Set<String> repeatedLines = new HashSet<>();
   private long bytes;
+
+  Outcomes(ScriptRunner runner) {
+    this.runner = runner;
+  }
 
   boolean isFull() {
     return all.size() >= MOST || bytes > MOST_BYTES;
   }
 
-  /**
-   * Runs whose callbacks come in the same order, and that differ only in their times, are one
-   * outcome.
-   */
+  /** The outcome that a run counts as, if it has been found. */
+  Optional<Outcome> covering(Printout printout) {
+    return byLayout.getOrDefault(printout.layout(), List.of()).stream()
+        .filter(outcome -> outcome.covers(printout))
+        .findFirst();
+  }
+
+  /** The outcome of a run. If it is new, further runs find out which of its numbers vary. */
   Outcome add(ControlledRun run, long pauseMs, Optional<Outcome.Race> race) {
-    Printout printout = run.printout();
+    Printout printout = run.printout().shortenedIfEndless();
+    Needs needs = new Needs(pauseMs, run.slowest());
     Supplier<Outcome.Witness> witness =
-        () -> new Outcome.Witness(run.replay(), pauseMs, Lift.of(run.report()));
-    List<String> key = printout.key();
-    mayVary |= run.readsTheClock();
-    List<Object> shape =
-        List.of(printout.exit(), Numbers.shape(key), run.report().path("ran").hashCode());
-    Outcome outcome = byText.get(key);
-    if (outcome != null) {
-      outcome.offer(pauseMs, witness);
-    } else if (mayVary && byShape.containsKey(shape)) {
-      outcome = requireNonNull(byShape.get(shape));
-      outcome.widen(printout, run.readsTheClock());
-    } else {
-      outcome = add(new Outcome(printout, Optional.of(witness.get()), race));
-      bytes += (long) BYTES_A_LINE * run.report().path("ran").size();
+        () -> new Outcome.Witness(run.replay(), needs, run.took(), Lift.of(run.report()));
+    Optional<Outcome> known = covering(printout);
+    if (known.isPresent()) {
+      known.get().merge(printout, needs, witness);
+      return known.get();
     }
-    byShape.putIfAbsent(shape, outcome);
+    Outcome outcome = add(new Outcome(printout, Optional.of(witness.get()), race));
+    bytes += (long) BYTES_A_LINE * run.report().path("ran").size();
+    if (!printout.ending().equals(Ending.RUNS_ON)) {
+      if (repeatedLines.addAll(printout.onTerminal()) || all.size() == 1) {
+        repeat(run, outcome);
+      }
+      if (run.readsTheClock() && outcome.onTerminal.hasValues()) {
+        probe(run.replay(), outcome);
+      }
+    }
     return outcome;
   }
 
   Outcome add(Outcome outcome) {
     all.add(outcome);
-    byText.put(outcome.printout().key(), outcome);
+    byLayout.computeIfAbsent(outcome.printout().layout(), layout -> new ArrayList<>()).add(outcome);
     bytes +=
         outcome.printout().terminal().stream()
             .mapToLong(line -> BYTES_A_LINE + 4L * line.text().length())
@@ -65,8 +82,49 @@ final class Outcomes {
     return outcome;
   }
 
-  /** The outcome that prints these lines, and passes a test. */
-  Optional<Outcome> printing(List<String> essence, Predicate<Outcome> test) {
-    return all.stream().filter(one -> test.test(one) && one.prints(essence, mayVary)).findFirst();
+  private void repeat(ControlledRun run, Outcome outcome) {
+    ControlledRun again = runner.run(run.replay());
+    if (!outcome.covers(again.printout())) {
+      gaps.add(Gap.PRINTS_OTHERWISE);
+      outcome.onTerminal.addNoise(again.printout().onTerminal());
+      outcome.onStdout.addNoise(again.printout().onStdout());
+    } else if (!again.log().equals(run.log()) && run.loose().isEmpty()) {
+      gaps.add(Gap.NOT_REPEATABLE);
+    }
+  }
+
+  private void probe(Schedule schedule, Outcome outcome) {
+    Printout first = runWithGain(schedule, Template.PROBE_GAIN_MS);
+    if (!outcome.covers(first)) {
+      Printout second = runWithGain(schedule, 2 * Template.PROBE_GAIN_MS);
+      outcome.onTerminal.addTimes(first.onTerminal(), second.onTerminal());
+      outcome.onStdout.addTimes(first.onStdout(), second.onStdout());
+    }
+  }
+
+  private Printout runWithGain(Schedule schedule, long gainMs) {
+    Schedule later =
+        schedule
+            .get(Keys.DATE)
+            .map(date -> schedule.with(Keys.DATE, date + PROBE_DATE_SHIFT_SECONDS))
+            .orElse(schedule);
+    return runner.run(later.with(Keys.CLOCK_GAIN, Math.min(gainMs, MOST_GAIN_MS))).printout();
+  }
+
+  /** An outcome that can print these lines, on the terminal or on standard output. */
+  Optional<Outcome> printing(List<String> lines) {
+    return all.stream().filter(outcome -> canPrint(outcome, lines)).findFirst();
+  }
+
+  /** A script may print something else once a time is long, so a long time has to be tried. */
+  boolean canPrint(Outcome outcome, List<String> lines) {
+    return !outcome.printout().ending().equals(Ending.RUNS_ON)
+        && Stream.of(outcome.onTerminal, outcome.onStdout)
+            .flatMapToLong(template -> template.gainFor(lines).stream())
+            .anyMatch(
+                gainMs ->
+                    gainMs <= 2 * Template.PROBE_GAIN_MS
+                        || outcome.covers(
+                            runWithGain(outcome.witness().orElseThrow().schedule(), gainMs)));
   }
 }

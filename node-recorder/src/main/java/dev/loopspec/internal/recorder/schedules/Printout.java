@@ -1,18 +1,22 @@
 package dev.loopspec.internal.recorder.schedules;
 
+import com.fasterxml.jackson.databind.JsonNode;
+import java.io.ByteArrayOutputStream;
+import java.nio.charset.StandardCharsets;
 import java.util.ArrayList;
 import java.util.List;
+import java.util.function.UnaryOperator;
 import java.util.regex.Pattern;
-import java.util.stream.Stream;
+import java.util.stream.IntStream;
 
 /**
  * What a run printed, and how it ended.
  *
  * @param terminal standard output and standard error, as a terminal shows them
  * @param stdout standard output alone
- * @param exit the exit status
+ * @param ending how it ended
  */
-public record Printout(List<Line> terminal, List<Line> stdout, int exit) {
+public record Printout(List<Line> terminal, List<Line> stdout, Ending ending) {
   /**
    * One line.
    *
@@ -21,10 +25,18 @@ public record Printout(List<Line> terminal, List<Line> stdout, int exit) {
    */
   public record Line(String text, int run) {}
 
+  /** Above the stack of an uncaught error Node shows its place, its source, carets and a blank. */
+  static final int LINES_BELOW_A_PLACE = 3;
+
+  private static final int LINES_OF_AN_ENDLESS_RUN = 20;
   private static final Pattern COLOUR = Pattern.compile("\\e\\[[0-9;?]*[A-Za-z]");
   private static final Pattern NO_MATTER =
       Pattern.compile(
-          "\\s*|\\s+(at .*|\\.\\.\\. \\d+ lines? matching cause stack trace \\.\\.\\.)|Node\\.js v\\d+\\.\\d+\\.\\d+");
+          String.join(
+              "|",
+              " {4,}at (.*:\\d+:\\d+\\)?|.*\\((<anonymous>|native|index \\d+)\\)|<anonymous>)( \\{|,)?",
+              "\\s+\\.\\.\\. \\d+ lines? matching cause stack trace \\.\\.\\.",
+              "Node\\.js v\\d+\\.\\d+\\.\\d+"));
   private static final Pattern PLACE = Pattern.compile("\\S.*:\\d+");
   private static final Pattern CARETS = Pattern.compile("\\s*\\^+");
   private static final Pattern PROCESS_ID = Pattern.compile("^\\(node:\\d+\\)");
@@ -44,6 +56,10 @@ public record Printout(List<Line> terminal, List<Line> stdout, int exit) {
    * the frames of a stack, or the piece of source that Node shows above one.
    */
   public static List<Line> essence(List<Line> lines) {
+    return withoutStacks(lines).stream().filter(line -> !line.text.isEmpty()).toList();
+  }
+
+  private static List<Line> withoutStacks(List<Line> lines) {
     List<Line> kept = new ArrayList<>();
     for (Line line : lines) {
       String text = COLOUR.matcher(line.text).replaceAll("").stripTrailing();
@@ -58,9 +74,73 @@ public record Printout(List<Line> terminal, List<Line> stdout, int exit) {
     return kept;
   }
 
-  /** Equal for two runs just if they count as one outcome. */
-  List<String> key() {
-    return Stream.concat(Stream.of(String.valueOf(exit)), texts(essence(terminal)).stream())
-        .toList();
+  /** The essence of what a terminal shows. */
+  List<String> onTerminal() {
+    return texts(essence(terminal));
+  }
+
+  /** The essence of standard output. */
+  List<String> onStdout() {
+    return texts(essence(stdout));
+  }
+
+  /**
+   * The lines without their numbers. Blank lines count here, unless the run has crashed: those of a
+   * crash depend on the code that the error has passed through.
+   */
+  List<String> layout() {
+    return Template.shape(ending.status() == 0 ? texts(withoutStacks(terminal)) : onTerminal());
+  }
+
+  /** Runs that are stopped at different points count as one if they begin alike. */
+  Printout shortenedIfEndless() {
+    UnaryOperator<List<Line>> start =
+        lines -> lines.stream().limit(LINES_OF_AN_ENDLESS_RUN).toList();
+    return ending.equals(Ending.RUNS_ON)
+        ? new Printout(start.apply(terminal), start.apply(stdout), ending)
+        : this;
+  }
+
+  /** Whether a run that was stopped has printed the same as this one, as far as it got. */
+  boolean beginsLike(Printout stopped) {
+    List<String> own = Template.shape(onTerminal());
+    List<String> other = Template.shape(stopped.onTerminal());
+    int shared = Math.min(own.size(), other.size());
+    return own.subList(0, shared).equals(other.subList(0, shared))
+        && (own.size() >= other.size() || ending.equals(Ending.RUNS_ON));
+  }
+
+  /** The first so many streams, merged in the order in which they were written. */
+  static List<Line> merge(JsonNode written, byte[][] streams, int count) {
+    List<Line> lines = new ArrayList<>();
+    ByteArrayOutputStream line = new ByteArrayOutputStream();
+    int[] taken = new int[count];
+    List<int[]> pieces = new ArrayList<>();
+    for (JsonNode piece : written) {
+      int run = piece.path("run").asInt();
+      pieces.add(
+          new int[] {
+            piece.path("stream").asInt() - 1,
+            piece.path("to").asInt(),
+            run < 0 ? Integer.MAX_VALUE : run
+          });
+    }
+    IntStream.range(0, count)
+        .forEach(stream -> pieces.add(new int[] {stream, Integer.MAX_VALUE, Integer.MAX_VALUE}));
+    for (int[] piece : pieces) {
+      int stream = piece[0];
+      while (stream < count && taken[stream] < Math.min(piece[1], streams[stream].length)) {
+        byte next = streams[stream][taken[stream]++];
+        line.write(next);
+        if (next == '\n') {
+          line.toString(StandardCharsets.UTF_8)
+              .lines()
+              .forEach(text -> lines.add(new Line(text, piece[2])));
+          line.reset();
+        }
+      }
+    }
+    lines.addAll(linesOf(line.toString(StandardCharsets.UTF_8)));
+    return lines;
   }
 }

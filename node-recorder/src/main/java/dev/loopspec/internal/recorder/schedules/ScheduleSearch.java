@@ -1,23 +1,27 @@
 package dev.loopspec.internal.recorder.schedules;
 
-import dev.loopspec.internal.fixtures.BadInputException;
+import dev.loopspec.internal.reference.search.Frontier;
+import dev.loopspec.internal.reference.search.Schedule;
+import java.time.Duration;
 import java.util.Comparator;
+import java.util.HashSet;
 import java.util.LinkedHashSet;
 import java.util.List;
 import java.util.Optional;
-import java.util.PriorityQueue;
-import java.util.Queue;
 import java.util.Set;
 import java.util.function.BooleanSupplier;
-import java.util.function.Consumer;
+import java.util.function.Function;
 import java.util.function.Predicate;
+import java.util.stream.Stream;
 
 /** Runs a script under one schedule after another, the simplest first. */
 final class ScheduleSearch {
   /** A search that cannot end in a complete list stops after so many runs. */
-  private static final int MOST_LOOSE_RUNS = 60;
+  private static final int MOST_HOPELESS_RUNS = 60;
 
-  private static final int RANDOM_SEEDS = 5;
+  private static final Gap HOPELESS =
+      new Gap("was therefore tried under only " + MOST_HOPELESS_RUNS + " schedules");
+  private static final int SEEDS_FOR_A_LIST = 5;
   private static final int MOST_OPEN = 50_000;
 
   /**
@@ -25,147 +29,161 @@ final class ScheduleSearch {
    *
    * @param mostPause the pause that a schedule may need
    * @param lines if one output is wanted, its essence
-   * @param accepts what else the wanted outcome must be
+   * @param isReachedBy whether an outcome is the wanted one
    */
-  record Goal(long mostPause, Optional<List<String>> lines, Predicate<Outcome> accepts) {}
+  record Goal(long mostPause, Optional<List<String>> lines, Predicate<Outcome> isReachedBy) {
+    static Goal everyOutput(Duration pause) {
+      return new Goal(pause.toMillis(), Optional.empty(), outcome -> false);
+    }
 
-  private record Open(Departure departure, Optional<Outcome> from, int agreed, int number) {}
+    static Goal output(List<String> lines, Predicate<Outcome> isReachedBy) {
+      return new Goal(Long.MAX_VALUE, Optional.of(lines), isReachedBy);
+    }
+  }
 
-  /** Why the search has not shown all. */
-  final Set<Gap> incomplete = new LinkedHashSet<>();
+  /**
+   * A run that has yet to be made.
+   *
+   * @param from the outcome of the run that it departs from
+   * @param agreed how many of the wanted lines that run printed
+   */
+  private record Open(Departure departure, Optional<Outcome> from, int agreed, int number)
+      implements Frontier.Fork {
+    @Override
+    public int count() {
+      return departure.count();
+    }
 
-  private final ScriptRunner runner;
+    @Override
+    public long pause() {
+      return departure.pause();
+    }
+  }
+
+  /** Why the search may not have shown all. */
+  final Set<Gap> gaps = new LinkedHashSet<>();
+
+  private final Function<Schedule, ControlledRun> runner;
   private final Outcomes outcomes;
   private final Goal goal;
   private final BooleanSupplier mayGoOn;
-  private final Consumer<ControlledRun> onRun;
-  private final Queue<Open> open =
-      new PriorityQueue<>(
-          Comparator.comparingInt((Open one) -> -one.agreed)
-              .thenComparingInt(one -> one.departure.count())
-              .thenComparingLong(one -> one.departure.pause())
-              .thenComparingInt(Open::number));
-  private int offered;
+  private final Frontier<Open> frontier;
+  private final Set<Schedule> offered = new HashSet<>();
+  private final Set<Outcome> examined = new HashSet<>();
+  private Optional<Outcome> found = Optional.empty();
   private int runs;
-  private boolean isLoose;
+  private boolean isHopeless;
 
   ScheduleSearch(
-      ScriptRunner runner,
+      Function<Schedule, ControlledRun> runner,
       Outcomes outcomes,
       Goal goal,
-      BooleanSupplier mayGoOn,
-      Consumer<ControlledRun> onRun) {
+      BooleanSupplier mayGoOn) {
     this.runner = runner;
     this.outcomes = outcomes;
     this.goal = goal;
     this.mayGoOn = mayGoOn;
-    this.onRun = onRun;
+    this.frontier =
+        new Frontier<>(
+            goal.mostPause,
+            MOST_OPEN,
+            Comparator.comparingInt((Open one) -> -one.agreed)
+                .thenComparing(Frontier.simplestFirst())
+                .thenComparingInt(Open::number));
   }
 
-  /** The wanted outcome, once it has been found. */
-  Optional<Outcome> found() {
-    return goal.lines.flatMap(lines -> outcomes.printing(lines, goal.accepts));
+  /**
+   * Searches until every schedule has been run, the wanted outcome has been found, or it must stop.
+   *
+   * @return the wanted outcome
+   */
+  Optional<Outcome> run(Schedule start) {
+    offer(Departure.first(start, ""), Optional.empty(), 0);
+    Frontier.End end =
+        frontier.search(
+            () -> runs == 0 || hasBudget(),
+            next -> {
+              take(next, runner.apply(next.departure.schedule()));
+              return found.isEmpty();
+            });
+    if (end == Frontier.End.OVERFLOWED) {
+      gaps.add(Gap.TOO_MANY_SCHEDULES);
+    }
+    return found;
   }
 
-  /** Searches until it has ended, has found what is wanted, or must stop. */
-  void run(Schedule start) {
-    Departure first = Departure.first(start, "");
-    ControlledRun run = runner.run(first.schedule());
-    Outcome usual = take(new Open(first, Optional.empty(), 0, 0), run);
-    if (!isLoose && found().isEmpty()) {
-      checkRepeats(run, usual);
-    }
-    for (int seed = 1; seed <= RANDOM_SEEDS && run.usesRandomNumbers(); seed++) {
-      offer(
-          Departure.first(start.with(Schedule.RANDOM_SEED, seed), "which random numbers come"),
-          usual,
-          0);
-    }
-    while (!open.isEmpty() && found().isEmpty() && canGoOn()) {
-      Open next = open.remove();
-      try {
-        take(next, runner.run(next.departure.schedule()));
-      } catch (BadInputException endless) {
-        incomplete.add(
-            Gap.of(
-                "does not end under the schedule "
-                    + next.departure.schedule().only(key -> !key.matches("[dn]"))));
-        return;
-      }
-    }
-  }
-
-  private boolean canGoOn() {
+  private boolean hasBudget() {
     if (goal.lines.isEmpty() && outcomes.isFull()) {
-      incomplete.add(Gap.of("has too many orders to list them all"));
+      gaps.add(Gap.TOO_MANY_OUTPUTS);
       return false;
     }
-    return hasTime() && !(isLoose && runs >= MOST_LOOSE_RUNS);
+    if (isHopeless && runs >= MOST_HOPELESS_RUNS) {
+      gaps.add(HOPELESS);
+      return false;
+    }
+    return hasTime();
   }
 
   private boolean hasTime() {
-    if (!mayGoOn.getAsBoolean() || open.size() > MOST_OPEN) {
-      incomplete.add(Gap.OUT_OF_TIME);
-      return false;
+    boolean hasTime = mayGoOn.getAsBoolean();
+    if (!hasTime) {
+      gaps.add(Gap.OUT_OF_TIME);
     }
-    return true;
+    return hasTime;
   }
 
-  private void checkRepeats(ControlledRun run, Outcome outcome) {
-    ControlledRun again = runner.run(run.replay());
-    if (!again.printout().key().equals(run.printout().key())) {
-      incomplete.add(Gap.PRINTS_OTHERWISE);
-      isLoose = true;
-      outcomes.mayVary = true;
-      outcomes.add(
-          again, 0, Optional.of(new Outcome.Race(outcome, "something that is not under control")));
-    } else if (!again.report().path("log").equals(run.report().path("log"))) {
-      incomplete.add(Gap.of(Departures.NOT_REPEATABLE));
-      isLoose = true;
-    }
-  }
-
-  private Outcome take(Open taken, ControlledRun run) {
+  private void take(Open taken, ControlledRun run) {
     runs++;
-    onRun.accept(run);
     Departures departures =
-        new Departures(taken.departure, run.report().path("log"), goal.mostPause, this::hasTime);
+        new Departures(taken.departure, run.log(), goal.mostPause, this::hasTime);
     Outcome outcome =
         outcomes.add(
             run,
             departures.pause(),
             taken.from.map(other -> new Outcome.Race(other, taken.departure.race())));
-    run.loose().forEach(text -> incomplete.add(Gap.of(text)));
-    run.untried().forEach(text -> incomplete.add(Gap.of(text)));
-    isLoose |= !run.loose().isEmpty() || !run.untried().isEmpty();
-    if (!isLoose) {
-      departures.gaps.forEach(text -> incomplete.add(Gap.of(text)));
+    // The times of an outcome that varies may have been widened by this run.
+    if ((examined.add(outcome) || outcome.varies()) && goal.isReachedBy.test(outcome)) {
+      found = Optional.of(outcome);
     }
-    Schedule given = run.given();
-    if (run.report().path("contested").asBoolean()
-        && !given.items().containsKey(Schedule.LATE_FILES)) {
-      // So far requests have executed as they were made. That search is a part of the one that
-      // starts here.
-      open.clear();
-      offer(
-          Departure.first(
-              given.only(key -> key.length() == 1).with(Schedule.LATE_FILES, 1),
-              "when requests on one file execute"),
-          outcome,
-          0);
-      return outcome;
-    }
+    noteGaps(run, departures);
     Agreement agreement =
         goal.lines
-            .map(lines -> Agreement.of(run.printout(), lines, outcomes.mayVary))
+            .map(lines -> Agreement.of(run.printout(), lines, outcome.varies()))
             .orElse(Agreement.NOTHING_WANTED);
     departures.found.stream()
         .filter(departure -> departure.run() <= agreement.firstWrongRun())
-        .forEach(departure -> offer(departure, outcome, agreement.lines()));
-    return outcome;
+        .forEach(departure -> offer(departure, Optional.of(outcome), agreement.lines()));
+    if (run.usesRandomNumbers() && run.given().get(Keys.RANDOM_SEED).isEmpty()) {
+      int seeds = goal.lines.isEmpty() ? SEEDS_FOR_A_LIST : MOST_HOPELESS_RUNS;
+      Schedule start = run.given().only(Keys::holdsForAWholeRun);
+      for (int seed = 1; seed <= seeds; seed++) {
+        offer(
+            Departure.first(start.with(Keys.RANDOM_SEED, seed), "which random numbers come"),
+            Optional.of(outcome),
+            agreement.lines());
+      }
+    }
   }
 
-  private void offer(Departure departure, Outcome from, int agreed) {
-    open.add(new Open(departure, Optional.of(from), agreed, offered++));
+  private void noteGaps(ControlledRun run, Departures departures) {
+    List<Gap> lasting =
+        Stream.concat(
+                Stream.concat(run.loose().stream(), run.untried().stream()).map(Gap::new),
+                outcomes.gaps.stream())
+            .toList();
+    gaps.addAll(lasting);
+    isHopeless |= !lasting.isEmpty();
+    if (run.printout().ending().equals(Ending.RUNS_ON)) {
+      gaps.add(Gap.RUNS_ON);
+    } else if (!isHopeless) {
+      gaps.addAll(departures.gaps);
+    }
+  }
+
+  /** Several runs can find the same race of two requests, and so offer the same schedule. */
+  private void offer(Departure departure, Optional<Outcome> from, int agreed) {
+    if (offered.add(departure.schedule())) {
+      frontier.offer(new Open(departure, from, agreed, offered.size()));
+    }
   }
 }

@@ -1,59 +1,42 @@
 package dev.loopspec.internal.recorder.schedules;
 
+import dev.loopspec.internal.fixtures.BadInputException;
 import dev.loopspec.internal.harness.UnusableSubjectException;
 import dev.loopspec.internal.harness.runtime.JsRuntime;
 import dev.loopspec.internal.harness.runtime.RuntimeLauncher;
-import dev.loopspec.oracle.Judgement;
-import dev.loopspec.oracle.Oracle;
-import dev.loopspec.rules.Rule;
-import java.nio.file.Path;
+import dev.loopspec.internal.reference.search.Schedule;
 import java.time.Duration;
 import java.util.ArrayList;
-import java.util.Collections;
 import java.util.Comparator;
+import java.util.HashSet;
 import java.util.LinkedHashSet;
 import java.util.List;
+import java.util.Locale;
 import java.util.Optional;
 import java.util.Set;
 import java.util.function.BiConsumer;
 import java.util.function.Consumer;
-import java.util.function.Function;
 import java.util.function.IntPredicate;
 import java.util.function.Predicate;
-import java.util.regex.Pattern;
-import java.util.stream.IntStream;
+import java.util.stream.Stream;
 
 /**
- * What one version of Node can do with one script. Every outcome is one that the script has shown.
+ * What one version of Node can do with one script. Every outcome is one that the script has shown,
+ * and there are no others only if {@link #gaps} is empty after {@link #list} or {@link #find}.
  */
 public final class ScriptStudy implements AutoCloseable {
-  private static final int MOST_PLAIN_RUNS = 8;
-  private static final int PLAIN_MS = 600;
-  private static final int START_MS = 50;
-  private static final Duration LONGEST_PLAIN_RUN = Duration.ofSeconds(3);
-  private static final Pattern PROMPT = Pattern.compile(".*[$#>%❯➜λ]");
-
-  /**
-   * Where some lines become impossible.
-   *
-   * @param line the number of the first that is, from 1, among those given
-   * @param rule the rule that forbids it, unless it is no matter of order
-   * @param why what is wrong with it
-   */
-  public record Refusal(int line, Optional<Rule> rule, String why) {}
-
   private final JsRuntime runtime;
-  private final Path script;
+  private final Script script;
   private final ScriptRunner runner;
   private final IntPredicate mayGoOn;
-  private final Outcomes outcomes = new Outcomes();
-  private final Set<Gap> incomplete = new LinkedHashSet<>();
-  private final Schedule start =
-      Schedule.USUAL.with(Schedule.DATE, System.currentTimeMillis() / 1000);
+  private final Outcomes outcomes;
+  private final Set<Gap> gaps = new LinkedHashSet<>();
+  private final Schedule start = Schedule.USUAL.with(Keys.DATE, System.currentTimeMillis() / 1000);
   private Consumer<ControlledRun> onRun = run -> {};
-  private long usualMs;
   private int runs;
   private int plainRuns;
+  private boolean wasComparedInPart;
+  private boolean wasStopped;
 
   /**
    * Prepares to search.
@@ -61,16 +44,19 @@ public final class ScriptStudy implements AutoCloseable {
    * @param mayGoOn says, given the number of runs so far, whether there is time for another
    */
   public ScriptStudy(
-      RuntimeLauncher launcher, JsRuntime runtime, Path script, IntPredicate mayGoOn) {
+      RuntimeLauncher launcher, JsRuntime runtime, Script script, IntPredicate mayGoOn) {
     if (!runtime.isAuthority()) {
       throw new UnusableSubjectException(
-          "scripts are run under control with Node 20 or later, and this runtime is "
+          "scripts are run under control with "
+              + JsRuntime.AUTHORITIES
+              + ", and this runtime is "
               + runtime.name(),
           null);
     }
     this.runtime = runtime;
     this.script = script;
     this.runner = new ScriptRunner(launcher, runtime.command(), script);
+    this.outcomes = new Outcomes(runner);
     this.mayGoOn = mayGoOn;
   }
 
@@ -86,19 +72,29 @@ public final class ScriptStudy implements AutoCloseable {
         .toList();
   }
 
-  /** Why there may be others; empty if the search has ended. */
+  /** Why there may be other outcomes. */
   public List<Gap> gaps() {
-    return List.copyOf(incomplete);
+    return Stream.concat(script.input().gap().stream(), gaps.stream()).toList();
   }
 
-  /** How many runs there have been under control. */
-  public int runs() {
-    return runs;
-  }
-
-  /** How many there have been with nothing watching. */
+  /** How many runs there have been with nothing under control. */
   public int plainRuns() {
     return plainRuns;
+  }
+
+  /** If the script takes too long to wait for, how much of a plain run was compared. */
+  public Optional<Duration> comparedFor() {
+    return Optional.of(PlainRuns.PARTIAL_RUN).filter(time -> wasComparedInPart);
+  }
+
+  /** Whether the search was stopped before a change to files that could not have been undone. */
+  public boolean wasStopped() {
+    return wasStopped;
+  }
+
+  /** The text that replays a run of this script on this runtime. */
+  public String replayText(Outcome.Witness witness) {
+    return Replay.seal(witness.schedule(), script, runtime.nodeVersion()).toString();
   }
 
   /** Hands over the lift of each run from now on, with what was not under control in it. */
@@ -106,158 +102,148 @@ public final class ScriptStudy implements AutoCloseable {
     onRun = run -> listener.accept(Lift.of(run.report()), run.loose());
   }
 
-  private ScheduleSearch search(ScheduleSearch.Goal goal) {
-    ScheduleSearch search =
-        new ScheduleSearch(
-            runner,
-            outcomes,
-            goal,
-            () -> mayGoOn.test(runs),
-            run -> {
-              usualMs = runs++ == 0 ? run.report().path("tookMs").asLong() : usualMs;
-              onRun.accept(run);
-            });
-    search.run(start);
-    return search;
+  /** Whether no two runs need print the same. */
+  public boolean printsTimesOrRandomValues() {
+    return outcomes.all.stream().anyMatch(Outcome::varies) || gaps.contains(Gap.PRINTS_OTHERWISE);
   }
 
   /**
-   * Finds the outcomes that need no more than a pause.
+   * Finds the outcomes that need no more than a pause, and holds them against plain runs.
    *
-   * @throws dev.loopspec.internal.fixtures.BadInputException if the script cannot be loaded, never
-   *     ends or is past a limit
+   * @throws BadInputException if the script cannot be loaded, never ends or is past a limit
    */
+  public void list(Duration pause) {
+    search(pause);
+    unlessStopped(this::checkAgainstPlainRuns);
+    runOnceIfStoppedAtOnce();
+  }
+
+  /** The search of {@link #list} alone. */
   public void search(Duration pause) {
-    incomplete.addAll(
-        search(new ScheduleSearch.Goal(pause.toMillis(), Optional.empty(), any -> true))
-            .incomplete);
-    runner.close();
-  }
-
-  /** Whether no two runs need print the same. */
-  public boolean printsTimesOrRandomValues() {
-    return outcomes.all.stream().anyMatch(Outcome::varies)
-        || incomplete.contains(Gap.PRINTS_OTHERWISE)
-        || (outcomes.mayVary
-            && outcomes.all.stream().anyMatch(one -> Numbers.haveDates(one.printout().key())));
-  }
-
-  /** Counts what plain runs print, and adds what the search has missed. */
-  public void checkAgainstPlainRuns() {
-    runPlainly(this::account);
-  }
-
-  /** Runs the script a few times with nothing watching, as far as that is quick. */
-  public void runPlainly(Consumer<Printout> listener) {
-    long end = System.nanoTime() + LONGEST_PLAIN_RUN.toNanos();
-    for (long left = Math.min(MOST_PLAIN_RUNS, PLAIN_MS / (usualMs + START_MS));
-        left > 0 && System.nanoTime() - end < 0;
-        left--) {
-      runner.runPlain(LONGEST_PLAIN_RUN).ifPresent(listener);
-    }
-  }
-
-  /** Counts what a plain run has printed. It may have met a longer pause than was searched for. */
-  private void account(Printout plain) {
-    plainRuns++;
-    List<String> lines = Outcome.essence(plain.terminal());
-    Predicate<Outcome> endsAlike = outcome -> outcome.printout().exit() == plain.exit();
-    outcomes
-        .printing(lines, endsAlike)
-        .or(
-            () ->
-                incomplete.isEmpty()
-                    ? search(new ScheduleSearch.Goal(Long.MAX_VALUE, Optional.of(lines), endsAlike))
-                        .found()
-                    : Optional.empty())
-        .orElseGet(
-            () -> {
-              if (incomplete.isEmpty()) {
-                incomplete.add(
-                    Gap.of(
-                        "printed something in a plain run that no schedule gave, so it does something that is not under control"));
-              }
-              return outcomes.add(new Outcome(plain, Optional.empty(), Optional.empty()));
-            })
-        .plainRuns++;
+    unlessStopped(
+        () -> {
+          var unused = search(ScheduleSearch.Goal.everyOutput(pause), gaps);
+          if (outcomes.all.stream().noneMatch(outcome -> outcome.printout().ending().exits())) {
+            refuseUnlessAPlainRunEnds();
+          }
+        });
   }
 
   /** An outcome that prints these lines, after whatever pause. */
-  public Optional<Outcome> find(List<String> got) {
-    List<String> asGiven = Outcome.essence(numbered(got));
-    ScheduleSearch search =
-        search(
-            new ScheduleSearch.Goal(
-                Long.MAX_VALUE, Optional.of(Printout.texts(withoutPrompts(got))), any -> true));
-    incomplete.addAll(search.incomplete);
-    return search
-        .found()
-        .or(() -> outcomes.printing(asGiven, any -> true))
-        .or(() -> inPlainRuns(got));
+  public Optional<Outcome> find(PastedOutput pasted) {
+    List<Outcome> found = new ArrayList<>();
+    unlessStopped(
+        () -> {
+          Predicate<Outcome> prints = outcome -> outcomes.canPrint(outcome, pasted.lines());
+          search(ScheduleSearch.Goal.output(pasted.lines(), prints), gaps)
+              .ifPresentOrElse(found::add, this::checkAgainstPlainRuns);
+        });
+    runOnceIfStoppedAtOnce();
+    return found.stream()
+        .findFirst()
+        .or(() -> outcomes.printing(pasted.lines()))
+        .or(() -> outcomes.printing(pasted.linesAsGiven()));
   }
 
-  private Optional<Outcome> inPlainRuns(List<String> got) {
-    if (!incomplete.isEmpty() && usualMs < PLAIN_MS) {
-      runner.runPlain(LONGEST_PLAIN_RUN).ifPresent(this::account);
+  /** What a few runs print with nothing under control. */
+  public List<Printout> runPlainly() {
+    List<Printout> printed = new ArrayList<>();
+    unlessStopped(() -> printed.addAll(PlainRuns.of(runner, outcomes.all.get(0))));
+    return printed;
+  }
+
+  private Optional<Outcome> search(ScheduleSearch.Goal goal, Set<Gap> itsGaps) {
+    ScheduleSearch search = new ScheduleSearch(this::run, outcomes, goal, () -> mayGoOn.test(runs));
+    try {
+      return search.run(start);
+    } finally {
+      itsGaps.addAll(search.gaps);
     }
-    return outcomes.printing(Printout.texts(withoutPrompts(got)), any -> true);
   }
 
-  private static List<Printout.Line> numbered(List<String> got) {
-    return IntStream.range(0, got.size())
-        .mapToObj(index -> new Printout.Line(got.get(index), index + 1))
-        .toList();
+  private ControlledRun run(Schedule schedule) {
+    ControlledRun run = runner.run(schedule);
+    if (runs++ == 0 && run.printout().ending().equals(Ending.RUNS_ON)) {
+      refuseUnlessAPlainRunEnds();
+    }
+    if (run.printout().ending().exits()) {
+      onRun.accept(run);
+    }
+    return run;
   }
 
-  /** The essence of what was copied from a terminal, each line with its number. */
-  private List<Printout.Line> withoutPrompts(List<String> got) {
-    List<Printout.Line> lines = new ArrayList<>(Printout.essence(numbered(got)));
-    Pattern command =
-        Pattern.compile(
-            "(.*[\\s>$/\\\\])?(node|node\\.exe)\\s.*"
-                + Pattern.quote(script.getFileName().toString())
-                + ".*");
-    if (!lines.isEmpty() && command.matcher(lines.get(0).text()).matches()) {
-      lines.remove(0);
-      if (!lines.isEmpty() && PROMPT.matcher(lines.get(lines.size() - 1).text()).matches()) {
-        lines.remove(lines.size() - 1);
+  private void refuseUnlessAPlainRunEnds() {
+    if (!runner.runPlain(PlainRuns.PARTIAL_RUN).ending().exits()) {
+      throw new BadInputException(
+          script.file(),
+          String.format(
+              Locale.ROOT,
+              "did not end, and was stopped. It waits for ever, or needs more than the limit of %d s or %,d callbacks",
+              ScriptRunner.LONGEST_RUN.toSeconds(),
+              ScriptRunner.MOST_CALLBACKS));
+    }
+  }
+
+  private void unlessStopped(Runnable runs) {
+    try {
+      if (!wasStopped) {
+        runs.run();
       }
+    } catch (UnsafeChangeException unsafe) {
+      wasStopped = true;
+      gaps.add(
+          new Gap(
+              unsafe.getMessage()
+                  + ". That cannot be undone between runs, so the search stopped before it; give --allow-changes to search all the same"));
     }
-    return lines;
   }
 
-  /** Why no outcome prints these lines, once {@link #find} has ended without one. */
-  public Refusal refusal(List<String> got) {
-    List<Printout.Line> numbered = withoutPrompts(got);
-    List<String> wanted = Printout.texts(numbered);
-    Function<Outcome, Agreement> agreement =
-        outcome -> Agreement.of(outcome.printout(), wanted, false);
-    Outcome closest =
-        Collections.max(
-            outcomes.all, Comparator.comparingInt(outcome -> agreement.apply(outcome).lines()));
-    int at = agreement.apply(closest).lines();
-    List<String> printed = agreement.apply(closest).printed();
-    int line = at < wanted.size() ? numbered.get(at).run() : got.size() + 1;
-    String instead =
-        at < printed.size()
-            ? "Node prints '" + printed.get(at) + "' here"
-            : "Node prints nothing more";
-    if (at < wanted.size() && !printed.contains(wanted.get(at)) && at < printed.size()) {
-      return new Refusal(
-          line, Optional.empty(), "it differs in its text, and not in its order: " + instead);
+  /** One plain run leaves the files as they would be if the user had run the script. */
+  private void runOnceIfStoppedAtOnce() {
+    if (wasStopped && outcomes.all.isEmpty()) {
+      account(runner.runUnguarded());
+      gaps.add(new Gap("was then run plainly once, and its files are as that run left them"));
     }
-    return closest
-        .witness()
-        .flatMap(witness -> witness.lift().scenario())
-        .map(scenario -> Oracle.judge(scenario, wanted))
-        .filter(
-            judgement ->
-                judgement instanceof Judgement.Forbidden forbidden && forbidden.line() == at + 1)
-        .map(Judgement.Forbidden.class::cast)
-        .map(forbidden -> new Refusal(line, Optional.of(forbidden.rule()), forbidden.why()))
-        .orElse(new Refusal(line, Optional.empty(), "no schedule gives it: " + instead));
   }
 
+  private void checkAgainstPlainRuns() {
+    PlainRuns.of(runner, outcomes.all.get(0)).forEach(this::account);
+  }
+
+  /** Counts what a plain run has done, and adds it if the search has missed it. */
+  private void account(Printout plain) {
+    Optional<Outcome> known =
+        plain.ending().exits()
+            ? outcomes.covering(plain).or(() -> afterALongerPause(plain))
+            : outcomes.all.stream()
+                .filter(
+                    outcome -> PlainRuns.isTooLong(outcome) && outcome.printout().beginsLike(plain))
+                .findFirst();
+    if (known.isPresent() && known.get().printout().ending().exits() && !plain.ending().exits()) {
+      wasComparedInPart = true;
+      return;
+    }
+    if (known.isEmpty() && gaps.isEmpty()) {
+      gaps.add(Gap.PLAIN_RUN_DIFFERS);
+    }
+    plainRuns++;
+    known.orElseGet(
+            () ->
+                outcomes.add(
+                    new Outcome(plain.shortenedIfEndless(), Optional.empty(), Optional.empty())))
+        .plainRuns++;
+  }
+
+  /** A plain run may have met a longer pause than the search was asked to cover. */
+  private Optional<Outcome> afterALongerPause(Printout plain) {
+    return gaps.isEmpty()
+        ? search(
+            ScheduleSearch.Goal.output(plain.onTerminal(), outcome -> outcome.covers(plain)),
+            new HashSet<>())
+        : Optional.empty();
+  }
+
+  /** Ends the processes that wait for further runs. The findings stay available. */
   @Override
   public void close() {
     runner.close();

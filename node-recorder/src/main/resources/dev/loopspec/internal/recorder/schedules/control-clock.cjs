@@ -1,19 +1,29 @@
 // The loop's clock. It moves only by waiting, by blocking and as the schedule says, and every comparison of two moments is logged.
 'use strict';
-const { Builtin, binding, intercept, isQuiet, realNow } = require('./intercept.cjs');
-const { given, log, note } = require('./control-schedule.cjs');
+const { intercept, isQuiet } = require('./intercept.cjs');
+const { Builtin, binding, cpuTime, realNow } = require('./internals.cjs');
+const { given, log, note, notControlled } = require('./control-schedule.cjs');
+const { nearestLine } = require('./stacks.cjs');
 
 /** A delay after the reading with some number. @typedef {{reading: number, delay: number, name?: string}} Moment */
 
+/** Something that the loop waits for, with how long it has been waited for. @typedef {{name: string, tookMs: number}} Awaited */
+
+/** Computing for less than this in one go costs no time. */
 const LEAST_WORK_MS = 20;
+/** Our hooks cost more than can be measured inside them, through V8's calls to them and the garbage that they leave. */
+const HOOK_FACTOR = 2;
 const FOR_EVER = 2 ** 31 - 1;
-const { cpuUsage } = process;
 
 const values = [0];
 let blocked = 0;
 let fraction = 0;
 let wokeAt = 0;
 let hasSlept = false;
+/** The wait that has taken place since the last reading. @type {{until: Moment, blocked: number, awaited: Awaited[]} | null} */
+let lastWait = null;
+/** @type {Awaited} */
+let slowest = { name: '', tookMs: 0 };
 /** For a scenario's steps. */
 let blockedOfStep = 0;
 let waits = 0;
@@ -32,11 +42,23 @@ const earliest = () => ({ reading: values.length - 1, delay: blocked });
 
 const current = () => Math.max(valueOf(earliest()), wokeAt);
 
+/** Adds the time of the last wait to whatever was awaited in it. @param {number} now */
+function chargeWait(now) {
+  const waited = lastWait ? Math.min(now, valueOf(lastWait.until) + blocked - lastWait.blocked) - valueOf(earliest()) : 0;
+  for (const one of lastWait?.awaited ?? []) {
+    one.tookMs += Math.max(0, waited);
+    if (one.tookMs > slowest.tookMs) slowest = one;
+  }
+  lastWait = null;
+}
+
 /** @returns {Moment} */
 function read() {
   countWork();
   isUsed = true;
-  values.push(current() + (given.get(`t${values.length}`) ?? 0));
+  const value = current() + (given.get(`t${values.length}`) ?? 0);
+  chargeWait(value);
+  values.push(value);
   blocked = 0;
   hasSlept = false;
   note({ is: 'reading' });
@@ -52,16 +74,17 @@ function isBefore(moment, other, race) {
   return before;
 }
 
-/** @param {Moment} moment @param {boolean} toTheEnd otherwise the wait may end at any time before */
-function waitFor(moment, toTheEnd) {
+/** @param {Moment} moment @param {boolean} toTheEnd otherwise the wait may end at any time before @param {Awaited[]} awaited */
+function waitFor(moment, toTheEnd, awaited) {
+  lastWait = { until: moment, blocked, awaited };
   note({ is: 'wait', moment: [moment.reading, moment.delay], toTheEnd });
   wokeAt = toTheEnd ? valueOf(moment) : 0;
   hasSlept = toTheEnd;
 }
 
-/** What has just happened may have taken up to so long, with no pause. @param {number} ms */
-function mayHaveTaken(ms) {
-  if (!hasSlept) waitFor({ reading: values.length - 1, delay: Math.min(blocked + ms, FOR_EVER) }, false);
+/** What has just happened may have taken up to so long, with no pause. @param {number} ms @param {string} name */
+function mayHaveTaken(ms, name) {
+  if (!hasSlept) waitFor({ reading: values.length - 1, delay: Math.min(blocked + ms, FOR_EVER) }, false, [{ name, tookMs: 0 }]);
 }
 
 /** @param {number} ms @param {number} [stretch] the measured stretch that it stands for */
@@ -93,19 +116,18 @@ function spend(measured, most) {
   const ms = given.get(`w${++stretches}`) ?? (isNew && isUsed ? Math.floor(measured / 2) : 0);
   if (ms === 0) return;
   block(ms, stretches);
-  mayHaveTaken(most * ms);
+  mayHaveTaken(most * ms, 'the synchronous work');
 }
 
 function startWork() {
-  const { user, system } = cpuUsage();
-  workSince = { wall: realNow(), cpu: (user + system) / 1000 };
+  workSince = { wall: realNow(), cpu: cpuTime() };
   notWork = 0;
 }
 
 function countWork() {
   const [since, other] = [workSince, notWork];
   startWork();
-  const worked = Math.min(workSince.wall - since.wall, workSince.cpu - since.cpu) - other;
+  const worked = Math.min(workSince.wall - since.wall, workSince.cpu - since.cpu) - HOOK_FACTOR * other;
   spend(worked >= LEAST_WORK_MS ? worked : 0, 3);
 }
 
@@ -129,6 +151,11 @@ function takeBlocked() {
   return ms;
 }
 
+/** Whether a synchronous child process does the same in every run. @param {{args: string[], timeout?: number}} options */
+function isPredictable({ args, timeout }) {
+  return !timeout && /^(\S*sh -c )?(sleep [\d.]+|true|false|echo [\w .,:'"-]*)$/.test(args.join(' '));
+}
+
 /** @param {() => boolean} hasThreads whether another thread could end a wait */
 function watchBlocking(hasThreads) {
   const { wait } = Atomics;
@@ -138,8 +165,9 @@ function watchBlocking(hasThreads) {
     if (result === 'timed-out') standStill(Math.max(0, ms));
     return result;
   });
-  intercept(binding('spawn_sync'), 'spawn', (call) => {
+  intercept(binding('spawn_sync'), 'spawn', (call, [options]) => {
     const start = realNow();
+    if (!isPredictable(options)) notControlled('starts a child process', nearestLine());
     const result = unmeasured(call);
     spend(Math.max(2, realNow() - start), FOR_EVER);
     return result;
@@ -149,6 +177,8 @@ function watchBlocking(hasThreads) {
 }
 
 module.exports = {
+  LEAST_WORK_MS,
+  slowest: () => ({ name: slowest.name, tookMs: slowest.tookMs }),
   read,
   valueOf,
   earliest,

@@ -1,98 +1,129 @@
-// The clocks that a script reads. What it does with a time cannot be seen, so each is logged, for the search to try others.
+// Puts every clock that a script can read, in its own context and in those of `vm`, on the controlled time.
 'use strict';
-const clock = require('./control-clock.cjs');
-const { choose, given, log, note } = require('./control-schedule.cjs');
-const { binding, intercept, isQuiet, whenLoaded } = require('./intercept.cjs');
+const { Stats } = require('fs');
+const reads = require('./control-reads.cjs');
+const { given, notControlled, notTried } = require('./control-schedule.cjs');
+const { watchText } = require('./control-varying.cjs');
+const { intercept, interceptGetter, isQuiet, quietly } = require('./intercept.cjs');
+const { binding, internal, whenLoaded } = require('./internals.cjs');
 const { site } = require('./stacks.cjs');
 
-const READS_OF_A_BUSY_WAIT = 20;
-const STEP_OF_A_BUSY_WAIT_MS = 0.125;
-const LATE_IN_A_MS = 0.9;
-/** About what Node takes to start. */
-const START_MS = 30;
+const RealDate = Date;
+const { getTime } = Date.prototype;
+const realDate = Date.now;
+const realStart = realDate();
+const CALENDAR = 'depends on the date or the time of day, and only one of those is tried';
+const DAY_MS = 86400000;
+/** The wall clock's milliseconds do not begin where the loop's do. */
+const PHASE_MS = 0.5;
+/** File systems take their times from a clock that lags by up to a tick of the kernel. */
+const FILE_CLOCK_LAG_MS = 20;
 
-const seen = { clock: false, date: false };
-/** What the present callback has logged for its reads. @type {Record<string, any>[]} */
-let entries = [];
-let reads = 0;
-let whole = 0;
-let fraction = 0;
-/** A timer never comes on the dot, so each millisecond is entered a little later than the one before. */
-let drift = 0;
+let origin = 0;
+let hasReadDate = false;
+let hasSentDate = false;
 
-function catchUp() {
-  if (clock.current() <= whole) return;
-  whole = clock.current();
-  fraction = drift = Math.min(drift + 0.004, 0.4);
+function date() {
+  const before = reads.countSoFar();
+  const time = Math.floor(origin + reads.now());
+  hasReadDate ||= reads.countSoFar() > before;
+  return time;
 }
 
-/** @param {number} depth how many of Node's frames may stand between the script and its clock */
-function now(depth) {
-  if (reads > READS_OF_A_BUSY_WAIT) {
-    clock.standStill(STEP_OF_A_BUSY_WAIT_MS);
-  } else if (!isQuiet()) {
-    const call = site();
-    if (call.depth <= depth) readByTheScript(call.line);
+/** Whether a date may have been worked out from the present one. @param {Date} value */
+const isPresent = (value) => !isQuiet() && (hasReadDate || hasSentDate) && Math.abs(getTime.call(value) - origin) < 400 * DAY_MS;
+
+/** @param {any} scope the global object of a context */
+function watchContext(scope) {
+  const Own = scope.Date;
+  intercept(Own, 'now', date);
+  const value = new Proxy(Own, {
+    apply: () => String(new Own(date())),
+    construct: (real, args, target) => Reflect.construct(real, args.length > 0 ? args : [date()], target),
+  });
+  Object.defineProperty(scope, 'Date', { value, writable: true, configurable: true, enumerable: false });
+  Own.prototype.constructor = value;
+  for (const name of Object.getOwnPropertyNames(Own.prototype).filter((key) => /^get(?!Time)|^to(Locale\w*|Time|Date)?String$/.test(key))) {
+    intercept(Own.prototype, name, (call, _, self) => {
+      const result = call();
+      const { depth, line } = isPresent(self) ? site() : { depth: Infinity, line: '' };
+      if (depth === 0) notTried(CALENDAR, line);
+      return result;
+    });
   }
-  catchUp();
-  fraction = Math.min(fraction + 0.001, 0.999);
-  return START_MS + whole + fraction;
-}
-
-/** @param {string} line */
-function readByTheScript(line) {
-  if (++reads > READS_OF_A_BUSY_WAIT) {
-    // A busy wait takes as long whenever it starts.
-    entries.forEach((entry) => (entry.isFixed = true));
-    return;
+  for (const name of ['toISOString', 'toUTCString']) {
+    intercept(Own.prototype, name, (call, _, self) => {
+      const text = call();
+      return isPresent(self) ? watchText(text, 'the present date') : text;
+    });
   }
-  const race = `what the clock shows at ${line}`;
-  const from = log.length;
-  const { reading } = clock.read();
-  note({ is: 'shown', moment: [reading, 0], value: clock.current(), race });
-  catchUp();
-  if (fraction < LATE_IN_A_MS && choose(2, race) === 1) fraction = LATE_IN_A_MS;
-  entries.push(...log.slice(from));
+  const formats = scope.Intl?.DateTimeFormat.prototype ?? {};
+  /** @param {() => any} call @param {any[]} args */
+  const atControlledDate = (call, args) => {
+    if (args[0] !== undefined) return call();
+    args[0] = date();
+    notTried(CALENDAR, site().line);
+    return call();
+  };
+  intercept(formats, 'formatToParts', atControlledDate);
+  interceptGetter(formats, 'format', (get) => {
+    const holder = { format: get() };
+    intercept(holder, 'format', atControlledDate);
+    return holder.format;
+  });
 }
 
-function callbackEnds() {
-  seen.clock ||= reads > 0;
-  entries = [];
-  reads = 0;
+/** A file that has changed since this process began has a time from the real clock. */
+function watchFileTimes() {
+  const prototypes = [Stats.prototype, internal('internal/fs/utils').BigIntStats.prototype];
+  for (const [prototype, name] of prototypes.flatMap((one) => ['atime', 'mtime', 'ctime', 'birthtime'].flatMap((time) => [[one, time], [one, `${time}Ms`]]))) {
+    if (name in prototype) continue;
+    Object.defineProperty(prototype, name, {
+      configurable: true,
+      set(value) {
+        const age = realDate() - Number(value);
+        const isRecent = !isQuiet() && age >= -FILE_CLOCK_LAG_MS && Number(value) > realStart - FILE_CLOCK_LAG_MS;
+        const plain = { value, writable: true, enumerable: true, configurable: true };
+        Object.defineProperty(this, name, !isRecent ? plain : {
+          enumerable: true,
+          configurable: true,
+          get() {
+            const { depth, line } = site();
+            if (depth <= 1) notControlled('reads the time of a file that has just changed, which comes from the real clock', line);
+            return value;
+          },
+          set: (other) => Object.defineProperty(this, name, { ...plain, value: other }),
+        });
+      },
+    });
+  }
 }
 
 function watch() {
-  const epoch = (given.get('d') ?? Math.floor(Date.now() / 1000)) * 1000;
-  // The wall clock's milliseconds do not begin where the loop's do.
-  const date = () => {
-    const before = reads;
-    const time = Math.floor(epoch + now(0) + 0.5);
-    seen.date ||= reads > before;
-    return time;
-  };
-  intercept(Date, 'now', date);
-  const RealDate = Date;
-  globalThis.Date = new Proxy(RealDate, {
-    apply: () => String(new RealDate(date())),
-    construct: (real, args, target) => Reflect.construct(real, args.length > 0 ? args : [date()], target),
-  });
-  RealDate.prototype.constructor = Date;
+  origin = (given.get('d') ?? Math.floor(realStart / 1000)) * 1000 + PHASE_MS;
+  watchContext(globalThis);
+  watchFileTimes();
   // Node's cache of the Date header reads the real clock, and sets a timer for the rest of that second.
-  const header = () => new RealDate(date()).toUTCString();
+  const header = () => {
+    hasSentDate = true;
+    return watchText(quietly(() => new RealDate(date()).toUTCString()), 'the Date header');
+  };
   whenLoaded('internal/http', (http) => {
     intercept(http, 'utcDate', header);
     intercept(http, 'utcDateHeader', () => `Date: ${header()}\r\n`);
   });
-  intercept(Object.getPrototypeOf(performance), 'now', () => now(0));
-  intercept(process, 'uptime', () => now(0) / 1000);
+  const performanceClock = internal('internal/perf/utils');
+  intercept(performanceClock, 'now', reads.now);
+  intercept(performanceClock, 'getTimeOriginTimestamp', () => ((hasReadDate = true), origin));
+  intercept(process, 'uptime', () => reads.now() / 1000);
   const methods = binding('process_methods');
   intercept(methods, 'hrtime', () => {
-    const nanos = Math.round(now(3) * 1e6);
+    const nanos = Math.round(reads.now() * 1e6);
     methods.hrtimeBuffer.set([0, Math.floor(nanos / 1e9), nanos % 1e9]);
   });
   intercept(methods, 'hrtimeBigInt', () => {
-    new BigUint64Array(methods.hrtimeBuffer.buffer, 0, 1)[0] = BigInt(Math.round(now(3) * 1e6));
+    new BigUint64Array(methods.hrtimeBuffer.buffer, 0, 1)[0] = BigInt(Math.round(reads.now() * 1e6));
   });
 }
 
-module.exports = { watch, callbackEnds, seen };
+module.exports = { watch, watchContext, hasReadDate: () => hasReadDate || hasSentDate };

@@ -1,177 +1,243 @@
-// Requests on files. Each executes as it is made, unless the search has found that their order matters.
+// Sends each call of the fs binding through control-file-order.cjs, and holds the callbacks of requests until a poll chooses them.
 'use strict';
-const { resolve, sep } = require('path');
+const fs = require('fs');
+const buffers = require('./control-buffers.cjs');
+const clock = require('./control-clock.cjs');
+const order = require('./control-file-order.cjs');
 const pool = require('./control-pool.cjs');
-const { choose, given, loose, untried } = require('./control-schedule.cjs');
-const { binding, intercept, isQuiet } = require('./intercept.cjs');
+const { given, notControlled, notTried } = require('./control-schedule.cjs');
+const { watchText } = require('./control-varying.cjs');
+const { clash, footprint, noteOpened } = require('./file-footprints.cjs');
+const JOBS = require('./file-jobs.cjs');
+const { intercept, interceptGetter, interceptNew, isQuiet, quietly } = require('./intercept.cjs');
+const { binding, internal, whenLoaded } = require('./internals.cjs');
 const output = require('./output.cjs');
-const { named, site } = require('./stacks.cjs');
+const { named, nearestLine, site } = require('./stacks.cjs');
 
-/** No paths stand for any file; a long one takes several system calls. @typedef {{paths: string[], changes: boolean, name: string, isLong?: boolean}} Access */
+/** @typedef {import('./control-pool.cjs').Request} Request */
+/** @typedef {import('./control-file-order.cjs').Call} Call */
 
-const CHANGING = /^(write|rename|unlink|rm|mk[ds]|ftruncate|copy|cpSync|link|symlink|[fl]?ch(mod|own)|[fl]?utimes|cpDir|spawn)/;
-const TWO_PATHS = /^(rename|copyFile|link|symlink|cpSync)/;
 const WHOLE_FILE = /^(Object\.|async )?(readFile|writeFile)$/;
-const { O_CREAT, O_TRUNC } = require('fs').constants;
-/** With more, no thread would be left for the request that overtakes them. */
-const MOST_DELAYED = 3;
+const LONG = /^(copyFile|cpSync[OC]|CpDirJob|rmSync|readdirRecursive|spawn)/;
+const STANDARD_INPUT = /^\/dev\/(stdin|fd\/0)$/;
+/** A read that comes through more of Node's frames fills a buffer of Node's own. */
+const FRAMES_OF_A_DIRECT_READ = 3;
+const RANDOM_CHARACTERS = 6;
+const files = binding('fs');
+/** The binding's functions with the guard, but without the hooks of this file. @type {Record<string, Function>} */
+const guarded = { ...files };
+const { statSync } = fs;
 
-/** @type {Map<number, string>} */
-const opened = new Map();
-/** Those of requests that have not been delivered. @type {Map<import('./control-pool.cjs').Request, Access>} */
-const underWay = new Map();
-/** @type {{access: Access, execute: () => void}[]} */
-const delayed = [];
-const found = { contested: false };
+/** Set when the script has given a call an abort signal or an iterator, through which its code can watch the steps of that call. */
+let nextIsWatched = false;
+/** The arguments of the job that is about to run. @type {any[]} */
+let jobArguments = [];
+let readsStandardInput = false;
 
-/** @param {string} operation @param {any[]} args @param {string} line @returns {Access} */
-function accessOf(operation, args, line) {
-  const opensToChange = /^open/.test(operation) && (args[1] & (O_CREAT | O_TRUNC)) !== 0;
-  const paths = args.slice(0, TWO_PATHS.test(operation) ? 2 : 1).map((file) => (typeof file === 'number' ? opened.get(file) ?? `fd ${file}` : resolve(String(file))));
-  // A close changes nothing that another descriptor can see.
-  if (operation === 'close') return { paths: [`fd ${args[0]}`], changes: true, name: named(operation, line) };
-  return {
-    paths: typeof args[0] === 'number' ? [...paths, `fd ${args[0]}`] : paths,
-    isLong: /^(writeFileJob|cpDirJob|copyFile)$/.test(operation),
-    changes: opensToChange || CHANGING.test(operation),
-    name: named(operation.replace(/Buffers?|String|Utf8|FileHandle|Job/, ''), line),
-  };
+/** @param {string} operation */
+const nounOf = (operation) => operation.replace(/Buffers?|String|Utf8|FileHandle|Job/, '').replace(/^./, (first) => first.toLowerCase());
+
+/** @param {string} operation @param {any[]} args @param {string} line */
+function describe(operation, args, line) {
+  return { name: named(nounOf(operation), line), line, isLong: LONG.test(operation), footprint: () => clock.unmeasured(() => footprint(operation, args)) };
 }
 
-/** @param {Access} one @param {Access} other */
-function clash(one, other) {
-  const within = (/** @type {string} */ path, /** @type {string} */ folder) => (path + sep).startsWith(folder + sep);
-  return (one.changes || other.changes) && (one.paths.length === 0 || other.paths.length === 0
-    || one.paths.some((path) => other.paths.some((theirs) => within(path, theirs) || within(theirs, path))));
+/** @param {string} operation @param {any[]} args @param {string} line */
+function noteStandardStreams(operation, args, line) {
+  const prints = /^write/i.test(operation) && [1, 2].some((stream) => clash(footprint(operation, args), footprint('fstat', [stream])));
+  if (prints) notControlled('prints from the thread pool, at no fixed place among its callbacks', line);
+  // From a pipe, unlike from the file that stands in for it, the data and the end can come in one poll.
+  if (args[0] === 0 && given.has('i') && binding('timers').immediateInfo[0] > 0) notTried('reads standard input while immediates are queued', line);
 }
 
-/** Notes whether the order of execution matters, and lets delayed requests follow this access. @param {Access} access @param {unknown} [own] */
-function executed(access, own) {
-  for (const [request, other] of underWay) {
-    if (request === own || !clash(access, other)) continue;
-    found.contested = true;
-    if (access.isLong || other.isLong) untried.add('uses a file while the thread pool is in the middle of a job on it');
-  }
-  for (const waiting of delayed.filter((one) => clash(access, one.access))) {
-    if (delayed.includes(waiting) && choose(2, `when ${waiting.access.name} executes`) === 0) release(waiting);
-  }
-}
-
-function release(waiting = delayed[0]) {
-  if (!waiting) return;
-  delayed.splice(delayed.indexOf(waiting), 1);
-  waiting.execute();
-}
-
-/** @param {string} operation @param {any[]} args @param {(held: import('./control-pool.cjs').Request) => void} start */
-function submit(operation, args, start, { line, frames } = site()) {
+/** Makes the request for an operation, as the next step of a task if it is one. @param {string} operation @param {any[]} args */
+function request(operation, args) {
+  const { line, frames } = clock.unmeasured(site);
   const before = line ? null : pool.justDelivered();
-  const access = accessOf(operation, args, line || (before?.lifted.line ?? ''));
-  const isChained = Boolean(before?.isInner && !before.failed);
+  const continues = Boolean(before?.isInner && !before.failed && before.task);
   const begins = /^open/.test(operation) && frames.some((frame) => WHOLE_FILE.test(frame.getFunctionName() ?? '') && frame.getFileName()?.startsWith('node:'));
-  const held = pool.request(begins ? (access.changes ? 'writeFile' : 'readFile') : operation.replace(/Buffers?|String|FileHandle|Job/, ''), line);
+  const held = pool.request(begins ? (args[1] & 3 ? 'writeFile' : 'readFile') : nounOf(operation), line);
   held.lifted.line ||= before?.lifted.line ?? '';
-  // Such a step runs none of the script's code, so it matters only if something else uses its file.
-  held.isInner = !given.has('e') && (begins || (isChained && operation !== 'close'));
-  held.chain = isChained ? before?.chain : access;
-  underWay.set(held, held.chain);
-  if (args[0] === 1 || args[0] === 2) loose.add('prints from the thread pool, at no fixed place among its callbacks');
-  const execute = () => {
-    pool.started();
-    start(held);
-    executed(access, held);
+  held.isInner = (begins && !nextIsWatched) || (continues && operation !== 'close');
+  held.isLaterStep = continues;
+  held.task = (continues && before?.task) || order.newTask();
+  nextIsWatched = false;
+  held.beforeCallback = watchBuffers(operation, args, held);
+  noteStandardStreams(operation, args, held.lifted.line || nearestLine());
+  return held;
+}
+
+/** Called just before a request's callback. @param {Request} held */
+function delivering(held) {
+  if (held.task && (!held.isInner || held.failed)) order.finish(held.task);
+}
+
+/** @param {string} operation @param {any[]} args @param {Request} held @returns {() => void} */
+function watchBuffers(operation, args, held) {
+  if (/^(writeBuffer|WriteFileJob)/.test(operation)) return buffers.watchInput(args, held.lifted.line);
+  const isOwnBuffer = /^read(Buffers)?$/.test(operation) && site().depth <= FRAMES_OF_A_DIRECT_READ;
+  return isOwnBuffer ? buffers.watchOutput(args, held.name) : () => {};
+}
+
+/** @param {string} operation @param {any} result */
+function noteResult(operation, result) {
+  if (/^open(FileHandle)?$/.test(operation)) noteOpened(result?.fd ?? result);
+  if (!/^mk[ds]temp$/.test(operation)) return;
+  watchText(String([result?.path ?? result].flat()[0]).slice(-RANDOM_CHARACTERS), 'the name of a temporary file or folder', true);
+}
+
+/** @param {string} operation @param {any[]} args @param {(held: Request, onDelivery: (value: any) => void) => void} start */
+function submit(operation, args, start) {
+  const held = request(operation, args);
+  /** @param {any} value */
+  const onDelivery = (value) => {
+    delivering(held);
+    if (!held.failed) noteResult(operation, value);
   };
-  if (given.has('e') && delayed.length < MOST_DELAYED && choose(2, `when ${access.name} executes`) === 1) {
-    delayed.push({ access, execute });
-    return;
-  }
   try {
-    execute();
+    order.submit({ ...describe(operation, args, held.lifted.line), task: held.task, execute: () => (pool.started(), start(held, onDelivery)) });
   } catch (refusal) {
-    underWay.delete(held);
     pool.withdraw(held);
     throw refusal;
   }
 }
 
-/** @param {any} descriptor @param {unknown} path */
-function noteOpened(descriptor, path) {
-  opened.set(descriptor?.fd ?? descriptor, resolve(String(path)));
-}
-
-/** @param {string} operation @param {() => any} call @param {any[]} args @param {boolean} promises */
-function access(operation, call, args, promises) {
-  const files = binding('fs');
-  const request = args.find((arg) => arg instanceof files.FSReqCallback);
-  const opens = /^open(FileHandle)?$/.test(operation);
-  if (request) {
-    return submit(operation, args, (held) => {
-      const { oncomplete } = request;
-      request.oncomplete = pool.holding(held, function (/** @type {any[]} */ ...values) {
-        underWay.delete(held);
-        request.oncomplete = oncomplete;
-        if (opens && !values[0]) noteOpened(values[1], args[0]);
-        return oncomplete.apply(request, values);
-      });
-      call();
+/** @param {string} operation @param {() => any} call @param {any[]} args @param {any} owner @param {string} key the owner's property that has the callback */
+function submitWithCallback(operation, call, args, owner, key) {
+  const real = owner[key];
+  submit(operation, args, (held, onDelivery) => {
+    owner[key] = pool.holding(held, (/** @type {any[]} */ ...values) => {
+      owner[key] = real;
+      onDelivery(values[1]);
+      return real.apply(owner, values);
     });
-  }
-  if (promises || args.includes(files.kUsePromises)) return submitForPromise(operation, call, args, opens);
-  if ((args[0] === 1 || args[0] === 2) && operation.startsWith('write')) {
-    output.catchUp();
-    return call();
-  }
-  pool.finishWork();
-  try {
-    const result = call();
-    if (opens) noteOpened(result, args[0]);
-    return result;
-  } finally {
-    if (underWay.size > 0) executed(accessOf(operation, args, site().line));
-  }
+    call();
+  });
 }
 
-/** @param {string} operation @param {() => any} call @param {any[]} args @param {boolean} opens */
-function submitForPromise(operation, call, args, opens) {
+/** @param {string} operation @param {() => any} call @param {any[]} args */
+function submitForPromise(operation, call, args) {
   /** @type {Function[]} */
   let settlers = [];
   const promise = new Promise((...both) => (settlers = both));
-  submit(operation, args, (held) => {
-    pool.follow(held, call(), (failed, value) => {
-      underWay.delete(held);
-      if (opens && !failed) noteOpened(value, args[0]);
-      settlers[failed ? 1 : 0](value);
-    });
-  });
+  submit(operation, args, (held, onDelivery) => pool.follow(held, call(), (failed, value) => (onDelivery(value), settlers[failed ? 1 : 0](value))));
   return promise;
 }
 
-/** Node 26 reads and writes a whole file in one job, whose path cannot be seen here. @param {string} name @param {any} Job */
-function watchJobs(name, Job) {
-  intercept(Job.prototype, 'run', (call, _, job) => {
-    const { ondone } = job;
-    submit(name.replace(/^./, (first) => first.toLowerCase()), [], (held) => {
-      job.ondone = pool.holding(held, (/** @type {unknown[]} */ ...values) => {
-        underWay.delete(held);
-        return ondone.apply(job, values);
-      });
-      call();
-    });
+/** Makes one system call of a job. @param {import('./file-jobs.cjs').Job} job @param {[string, ...any[]]} step */
+function takeStep(job, [operation, ...args]) {
+  /** @type {any} */
+  const failure = {};
+  let result;
+  try {
+    // Before Node 22, a write reports its error in an object that it is given.
+    result = operation === 'writeBuffer' ? guarded.writeBuffer(...args, undefined, failure) : guarded[operation](...args);
+    if (failure.errno) throw new (internal('internal/errors').UVException ?? internal('internal/errors').uvException)(failure);
+  } catch (error) {
+    return job.throw(error);
+  }
+  if (operation === 'open') noteOpened(result);
+  return job.next(result);
+}
+
+/** Whether a job can be run call by call on this thread. Opening anything but an ordinary file may block. @param {unknown} path */
+function canTakeSteps(path) {
+  try {
+    return typeof path !== 'number' && (quietly(() => statSync(/** @type {string} */ (path), { throwIfNoEntry: false }))?.isFile() ?? true);
+  } catch {
+    return false;
+  }
+}
+
+/** @param {string} operation @param {any[]} args @param {any} native the job that Node has made */
+function submitJob(operation, args, native) {
+  const held = request(operation, args);
+  const job = JOBS[operation](...args);
+  /** @param {any[]} values */
+  const end = (...values) => void pool.completeLater(held, values, () => (delivering(held), native.ondone(...values)));
+  /** @param {IteratorResult<[string, ...any[]]>} step @returns {Call | void} */
+  const callFor = ({ done, value }) => (done ? end(null, ...(value ?? [])) : {
+    ...describe(value[0], value.slice(1), held.lifted.line),
+    task: held.task,
+    execute() {
+      try {
+        return callFor(clock.unmeasured(() => takeStep(job, value)));
+      } catch (/** @type {any} */ error) {
+        // An error from the pool has no stack.
+        return end(Object.assign(error, { stack: String(error) }));
+      }
+    },
   });
+  order.submit(/** @type {Call} */ (callFor(job.next())));
+}
+
+/** @param {string} operation @param {() => any} call @param {any[]} args */
+function callSynchronously(operation, call, args) {
+  if ((args[0] === 1 || args[0] === 2) && operation.startsWith('write')) return output.catchUp(), call();
+  if (order.isIdle()) return call();
+  const { line } = clock.unmeasured(site);
+  if (!Object.hasOwn(JOBS, operation) || !canTakeSteps(args[0])) return order.executeNow(describe(operation, args, line), call);
+  const job = JOBS[operation](...args);
+  let step = job.next();
+  while (!step.done) {
+    const { value } = step;
+    step = order.executeNow(describe(value[0], value.slice(1), line), () => takeStep(job, value));
+  }
+  return step.value;
+}
+
+/** @param {string} operation @param {() => any} call @param {any[]} args */
+function access(operation, call, args) {
+  if (isQuiet()) return call();
+  readsStandardInput ||= (args[0] === 0 && /^read/.test(operation)) || (typeof args[0] === 'string' && STANDARD_INPUT.test(args[0]));
+  if (/^\/dev\/u?random$|^\/(proc|sys)\//.test(typeof args[0] === 'string' ? args[0] : '')) notControlled(`reads ${args[0]}, which can differ in every run`, nearestLine());
+  if (operation === 'statfs') notControlled('asks how full a file system is', nearestLine());
+  const callback = args.find((arg) => arg instanceof files.FSReqCallback);
+  if (callback) return submitWithCallback(operation, call, args, callback, 'oncomplete');
+  if (args.includes(files.kUsePromises)) return submitForPromise(operation, call, args);
+  const result = callSynchronously(operation, call, args);
+  noteResult(operation, result);
+  return result;
+}
+
+/** Node 26 reads or writes a whole file in one request. */
+function watchJobs() {
+  for (const name of Object.keys(files).filter((key) => key.endsWith('Job'))) {
+    interceptNew(files, name, (create, args) => ((jobArguments = args), create()));
+    intercept(files[name].prototype, 'run', (call, _, job) => {
+      readsStandardInput ||= STANDARD_INPUT.test(jobArguments[0]);
+      return Object.hasOwn(JOBS, name) && canTakeSteps(jobArguments[0]) ? submitJob(name, jobArguments, job) : submitWithCallback(name, call, jobArguments, job, 'ondone');
+    });
+  }
+  // These two functions have kept the constructors from before any hook was set, so their arguments are worked out here.
+  const { getValidatedPath, stringToFlags } = internal('internal/fs/utils');
+  for (const name of files.ReadFileJob ? ['readFile', 'writeFile'] : []) {
+    intercept(fs, name, (call, args) => {
+      const given = args[name === 'readFile' ? 1 : 2];
+      const { flag = name === 'readFile' ? 'r' : 'w', mode = 0o666, encoding } = typeof given === 'string' ? { encoding: given } : given ?? {};
+      const data = typeof args[1] === 'string' && name === 'writeFile' ? Buffer.from(args[1], encoding ?? 'utf8') : args[1];
+      if (typeof args[0] !== 'number') jobArguments = [getValidatedPath(args[0]), stringToFlags(flag), typeof mode === 'string' ? parseInt(mode, 8) : mode, data];
+      return call();
+    });
+  }
 }
 
 function watch() {
-  const files = binding('fs');
   const folders = binding('fs_dir');
   for (const owner of [files, folders, folders.DirHandle.prototype]) {
     for (const name of Object.getOwnPropertyNames(owner).filter((key) => /^(?!constructor)[a-z]/.test(key))) {
-      const isOfFolder = owner === folders.DirHandle.prototype;
-      intercept(owner, name, (call, args) => (isQuiet() ? call() : access(isOfFolder ? `${name}dir` : name, call, args, false)));
+      intercept(owner, name, (call, args) => access(owner === folders.DirHandle.prototype ? `${name}Dir` : name, call, args));
     }
   }
-  intercept(files.FileHandle.prototype, 'close', (call, _, handle) => access('close', call, [handle.fd], true));
-  Object.keys(files).filter((name) => name.endsWith('Job')).forEach((name) => watchJobs(name, files[name]));
-  intercept(binding('spawn_sync'), 'spawn', (call) => access('spawn', call, [], false));
+  intercept(files.FileHandle.prototype, 'close', (call, _, handle) => submitForPromise('close', call, [handle.fd]));
+  intercept(binding('spawn_sync'), 'spawn', (call) => access('spawn', call, []));
+  watchJobs();
+  // Each function that takes a signal checks it before its first request.
+  whenLoaded('internal/abort_controller', ({ AbortSignal }) => interceptGetter(AbortSignal.prototype, 'aborted', (get) => ((nextIsWatched = true), get())));
+  whenLoaded('internal/fs/promises', ({ exports }) => ['writeFile', 'appendFile'].forEach((name) => intercept(exports, name, (call, [, data]) => {
+    nextIsWatched ||= typeof data !== 'string' && !ArrayBuffer.isView(data);
+    return call();
+  })));
 }
 
-module.exports = { watch, found, releaseOne: () => release(), hasDelayed: () => delayed.length > 0 };
+module.exports = { watch, readsStandardInput: () => readsStandardInput };

@@ -1,58 +1,25 @@
-// What comes from outside the loop. Sockets between the script's own ends behave alike in every run; the rest is named.
+// Keeps track of what can wake the loop from outside, for which a run has to wait in real time.
 'use strict';
-const { given, loose } = require('./control-schedule.cjs');
-const { intercept, whenLoaded } = require('./intercept.cjs');
-const { site } = require('./stacks.cjs');
+const sockets = require('./control-sockets.cjs');
+const { stopBefore } = require('./guard.cjs');
+const { interceptNew } = require('./intercept.cjs');
+const { whenLoaded } = require('./internals.cjs');
 
-/** @type {Record<string, string>} */
-const FOREIGN = {
-  WORKER: 'uses a worker thread',
-  PROCESSWRAP: 'starts a child process',
-  FSEVENTWRAP: 'watches files',
-  STATWATCHER: 'watches files',
-  QUERYWRAP: 'asks a name server',
-  UDPWRAP: 'uses UDP',
-};
+/** These can call back at any time, for as long as the script runs. */
+const OPEN_ENDED = /^(FSEVENTWRAP|STATWATCHER|QUERYWRAP|UDPWRAP|SIGNALWRAP)$/;
 
-/** @type {Set<string>} */
+/** The types of resource that the script has created. @type {Set<string>} */
 const kinds = new Set();
-/** @type {Set<any>} */
+/** The child processes and workers that have not ended. @type {Set<any>} */
 const running = new Set();
-/** @type {Set<unknown>} */
-const addresses = new Set();
-let talksToOthers = false;
-
-/** @param {any} handle */
-function watchSocket(handle) {
-  intercept(handle, 'bind', (call, [path]) => (addresses.add(path), call()));
-  intercept(handle, 'listen', (call) => {
-    const status = call();
-    /** @type {{port?: number}} */
-    const own = {};
-    handle.getsockname?.(own);
-    addresses.add(own.port);
-    return status;
-  });
-  for (const name of ['connect', 'connect6']) {
-    intercept(handle, name, (call, [, host, port]) => {
-      const isOwn = port === undefined ? addresses.has(host) || !require('fs').existsSync(host) : addresses.has(port) && /^(127\.|::1?$|0\.0\.0\.0)/.test(host);
-      if (!isOwn) loose.add('connects to another process');
-      talksToOthers ||= !isOwn;
-      return call();
-    });
-  }
-}
+let hasOpenEnded = false;
 
 /** @param {string} type @param {any} resource */
 function created(type, resource) {
   kinds.add(type);
-  if (/^(TCP|PIPE)(SERVER)?WRAP$/.test(type)) watchSocket(resource);
-  if (!FOREIGN[type]) return;
-  loose.add(FOREIGN[type]);
-  if (type !== 'WORKER' && type !== 'PROCESSWRAP') {
-    talksToOthers = true;
-    return;
-  }
+  sockets.created(type, resource);
+  hasOpenEnded ||= OPEN_ENDED.test(type);
+  if (type !== 'WORKER' && type !== 'PROCESSWRAP') return;
   running.add(resource);
   let onExit = () => {};
   Object.defineProperty(resource, 'onexit', {
@@ -63,31 +30,20 @@ function created(type, resource) {
   });
 }
 
-let usedRandom = false;
-
 function watch() {
-  let state = (given.get('r') ?? 0) + 1;
-  const noteUse = () => {
-    if (site().depth > 0) return;
-    usedRandom = true;
-    loose.add('uses random numbers');
-  };
-  whenLoaded('internal/crypto/random', (random) => intercept(random, 'randomInt', (call) => (noteUse(), call())));
-  intercept(Math, 'random', () => {
-    noteUse();
-    state = (Math.imul(state, 1664525) + 1013904223) >>> 0;
-    return (Math.imul(state ^ (state >>> 15), 0x2c1b3c6d) >>> 0) / 2 ** 32;
-  });
+  // A worker inherits the preloaded guard only together with the other options.
+  whenLoaded('internal/worker', (workers) => interceptNew(workers, 'Worker', (create, [, options]) => {
+    if (options?.execArgv) stopBefore('starts a worker with options of its own, which may change any file');
+    return create();
+  }));
 }
 
 module.exports = {
   watch,
   created,
-  usedRandom: () => usedRandom,
   hasConnections: () => kinds.has('TCPWRAP') || kinds.has('PIPESERVERWRAP') || kinds.has('PROCESSWRAP'),
-  hasHandles: () => kinds.has('TCPWRAP') || kinds.has('PIPEWRAP') || kinds.has('MESSAGEPORT') || kinds.has('TCPSERVERWRAP'),
+  hasHandles: () => ['TCPWRAP', 'PIPEWRAP', 'MESSAGEPORT', 'TCPSERVERWRAP', 'PIPESERVERWRAP'].some((kind) => kinds.has(kind)),
   hasThreads: () => kinds.has('WORKER'),
   /** Whether something may come that takes real time. */
-  isAwaited: () => talksToOthers || running.size > 0,
-  killChildren: () => running.forEach((one) => one.kill?.(9)),
+  isAwaited: () => hasOpenEnded || sockets.talksToOthers() || running.size > 0,
 };

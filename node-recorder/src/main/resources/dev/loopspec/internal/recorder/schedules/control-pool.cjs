@@ -2,9 +2,11 @@
 'use strict';
 const { AsyncResource } = require('async_hooks');
 const fs = require('fs');
+const buffers = require('./control-buffers.cjs');
 const clock = require('./control-clock.cjs');
-const { loose } = require('./control-schedule.cjs');
-const { intercept, isQuiet, quietly, realNow, sleep } = require('./intercept.cjs');
+const { notControlled } = require('./control-schedule.cjs');
+const { intercept, isQuiet, quietly } = require('./intercept.cjs');
+const { realNow, sleep } = require('./internals.cjs');
 const { callback, open, step } = require('./lift-model.cjs');
 const { named, site } = require('./stacks.cjs');
 
@@ -16,19 +18,36 @@ const { named, site } = require('./stacks.cjs');
  * @property {(() => void) | null} finish what Node would do in poll, once the work is done
  * @property {boolean} failed
  * @property {boolean} isInner a step of Node's own within one call, such as the open of a readFile
- * @property {any} [chain]
+ * @property {boolean} isLaterStep it follows such a step
+ * @property {'no' | 'first' | 'behind'} isLookup for a name lookup, whether another was under way when it was made
+ * @property {() => void} [beforeCallback]
+ * @property {number} tookMs how long the loop has waited for it
+ * @property {any} [task] for a request on files, the task of control-file-order.cjs that it belongs to
  */
 
 const LONGEST_WORK_MS = 5000;
+const MOST_THREADS = 1024;
+const LOCAL_HOST = /^(localhost|127\.0\.0\.1|::1)$/;
 /** Those that have not been delivered, the oldest first. @type {Request[]} */
 const requests = [];
 /** @type {Request | null} */
 let delivered = null;
-let threads = 4;
+let threads = 0;
+/** The size that the process was started with. */
+const sizeAtLaunch = process.env.UV_THREADPOOL_SIZE;
 let hasStarted = false;
 let isBusy = false;
 let ownFile = -1;
 let onChange = () => {};
+
+/** The number of threads that libuv would start now. */
+function sizeAskedFor() {
+  // On Windows, libuv before 1.52 does not see a variable that is set after the start.
+  const seesChanges = process.platform !== 'win32' || Number(process.versions.uv.split('.')[1]) >= 52;
+  const asked = seesChanges ? process.env.UV_THREADPOOL_SIZE : sizeAtLaunch;
+  const number = asked === undefined ? 4 : parseInt(asked, 10) || 1;
+  return number < 0 ? MOST_THREADS : Math.min(number, MOST_THREADS);
+}
 
 /** The pool reads its size once, when it gets its first work. @template T @param {() => T} mayGiveWork @returns {T} */
 function withOneThread(mayGiveWork) {
@@ -48,8 +67,10 @@ function request(noun, line = site().line) {
   const lifted = callback('io', line);
   step('schedule', lifted);
   const scope = quietly(() => new AsyncResource('held'));
-  const made = { name: line || !delivered ? named(noun, line) : delivered.name, lifted, scope, finish: null, failed: false, isInner: false };
+  /** @type {Request} */
+  const made = { name: line || !delivered ? named(noun, line) : delivered.name, lifted, scope, finish: null, failed: false, isInner: false, isLaterStep: false, isLookup: 'no', tookMs: 0 };
   requests.push(made);
+  threads ||= sizeAskedFor();
   if (!hasStarted) withOneThread(() => quietly(() => fs.fstat(ownFile, () => {})));
   hasStarted = true;
   started();
@@ -76,7 +97,7 @@ function finishWork() {
   clock.unmeasured(() => {
     quietly(() => fs.read(ownFile, flag, 0, 1, 0, () => {}));
     for (const end = realNow() + LONGEST_WORK_MS; !Atomics.load(flag, 0); sleep(0.05)) {
-      if (realNow() > end) return void loose.add('has work on the thread pool that waits for something else');
+      if (realNow() > end) return void notControlled('has work on the thread pool that waits for something else');
     }
   });
 }
@@ -90,6 +111,12 @@ function holding(held, real) {
     held.failed = Boolean(values[0]);
     held.finish = () => real.apply(this, kept);
   };
+}
+
+/** Completes a request whose work has been done on this thread, no sooner than the pool could. @param {Request} held @param {unknown[]} values @param {() => void} finish */
+function completeLater(held, values, finish) {
+  started();
+  quietly(() => fs.fstat(ownFile, () => Object.assign(held, { failed: Boolean(values[0]), finish })));
 }
 
 /** @param {Request} held @param {Promise<unknown>} real @param {(failed: boolean, value: unknown) => void} finish */
@@ -138,16 +165,24 @@ function watchZlib(handle) {
       onError = heldIfWriting(real);
     },
   });
-  intercept(handle, 'write', (call) => {
-    writing = request('zlib job', line);
+  intercept(handle, 'write', (call, [, input]) => {
+    writing = Object.assign(request('zlib job', line), { beforeCallback: buffers.watchInput([input], line) });
     return call();
   });
+}
+
+/** @param {any} lookup */
+function watchLookup(lookup) {
+  const isLookup = requests.some((other) => other.isLookup !== 'no') ? 'behind' : 'first';
+  const held = Object.assign(request('lookup'), { isLookup });
+  if (!LOCAL_HOST.test(lookup.hostname ?? lookup.host)) notControlled('looks up a name that is not localhost', held.lifted.line);
+  lookup.oncomplete = holding(held, lookup.oncomplete);
 }
 
 /** @param {string} type @param {any} resource @returns {boolean} whether Node's own callback for it is none of the script's */
 function created(type, resource) {
   if (type === 'ZLIB') watchZlib(resource);
-  else if (/^GET(ADDR|NAME)INFO/.test(type)) resource.oncomplete = holding(request('lookup'), resource.oncomplete);
+  else if (/^GET(ADDR|NAME)INFO/.test(type)) watchLookup(resource);
   else if (/^(?!HTTP)\w+REQUEST$/.test(type)) watchJob(resource);
   else return /^(FSREQ\w+|FILEHANDLECLOSEREQ)$/.test(type);
   return true;
@@ -157,7 +192,6 @@ function created(type, resource) {
 function watch(changed) {
   onChange = changed;
   ownFile = fs.openSync(__filename, 'r');
-  threads = Number(process.env.UV_THREADPOOL_SIZE) || threads;
 
   // V8 compiles on threads of its own, as it does for the first fetch.
   const wasm = /** @type {any} */ (globalThis).WebAssembly;
@@ -179,13 +213,26 @@ function watch(changed) {
   }
 }
 
-/** Those that could be the next to complete. A request starts only when one of the pool's threads is free. */
-const deliverable = () => requests.slice(0, threads).filter((one) => one.finish);
+/**
+ * The requests that could be the next to complete. A request starts only when a thread is free, and lookups get at most half of the
+ * threads. A lookup that is behind another goes to the back of libuv's queue, so it holds nothing up. With several threads, tasks
+ * can overtake each other at every step, so the place of a later step in the queue says nothing either.
+ */
+function deliverable() {
+  const ahead = { blocking: 0, lookups: 0 };
+  return requests.filter(({ finish, isLookup, isLaterStep }) => {
+    if (isLaterStep && threads > 1) return finish;
+    const mayStart = ahead.blocking < threads && (isLookup === 'no' || ahead.lookups++ < Math.floor((threads + 1) / 2));
+    if (isLookup !== 'behind') ahead.blocking++;
+    return mayStart && finish;
+  });
+}
 
 /** Runs its callback. @param {Request} chosen */
 function complete(chosen) {
   requests.splice(requests.indexOf(chosen), 1);
   delivered = chosen;
+  chosen.beforeCallback?.();
   open(chosen.lifted);
   chosen.scope.runInAsyncScope(function deliver() {
     chosen.finish?.();
@@ -199,11 +246,14 @@ module.exports = {
   started,
   withdraw,
   holding,
+  completeLater,
   follow,
   finishWork,
   deliverable,
   complete,
   count: () => requests.length,
+  outstanding: () => [...requests],
+  size: () => threads,
   /** The request whose callback, or the drain after it, is running. */
   justDelivered: () => delivered,
   drainIsOver: () => void (delivered = null),

@@ -1,38 +1,63 @@
-// The schedule that this run follows, and the log from which the search makes further ones.
+// The schedule that this run follows, the log from which the search makes further schedules, and the gaps in both.
 'use strict';
 
-const LONGEST_LOG = 20000;
+const LONGEST_LOG = 30000;
 
-/** @type {Map<string, number>} */
+/** The items of the schedule, which Schedule.java describes. @type {Map<string, number>} */
 const given = new Map();
 /** @type {Record<string, any>[]} */
 const log = [];
-/** What is not under control. @type {Set<string>} */
-const loose = new Set();
-/** What is under control, but is not tried in every way. @type {Set<string>} */
-const untried = new Set();
+/** By their causes, what is not under control. Each text continues a sentence about the script. @type {Map<string, string>} */
+const loose = new Map();
+/** The same for what is under control, but is not tried in every way. @type {Map<string, string>} */
+const untried = new Map();
 let choices = 0;
+let fingerprint = 0;
 let rankOfRun = () => 0;
 
-/** @param {string} text such as "c3x1-t5x2": the third choice takes option 1, and the fifth reading is 2 ms late @param {() => number} rank */
-function follow(text, rank) {
-  for (const [, key, value] of text.matchAll(/([a-z]\d*)x(\d+)/g)) given.set(key, Number(value));
+/** @param {Record<string, number>} items @param {() => number} rank gives the number of the running callback */
+function follow(items, rank) {
+  Object.entries(items).forEach(([key, value]) => given.set(key, value));
   rankOfRun = rank;
 }
 
-/** @param {Record<string, any>} entry */
+/** @param {Map<string, string>} gaps @returns {(what: string, line?: string) => void} */
+const addingTo = (gaps) => (what, line) => void (gaps.has(what) || gaps.set(what, line ? `${what} (${line})` : what));
+const notControlled = addingTo(loose);
+const notTried = addingTo(untried);
+
+/** @template {Record<string, any>} T @param {T} entry */
 function note(entry) {
+  for (const character of entry.race ?? '') fingerprint = (Math.imul(fingerprint, 31) + character.charCodeAt(0)) >>> 0;
   if (log.length < LONGEST_LOG) log.push(Object.assign(entry, { run: rankOfRun() }));
-  else untried.add('has too many races to try them all');
+  else notTried('has too many races to try them all');
   return entry;
 }
 
-/** @param {number} options @param {string} race what depends on it, in words */
-function choose(options, race) {
-  if (options < 2) return 0;
+/**
+ * A choice whose other options the search leaves alone, unless `isFixed` has been cleared by the end of the run.
+ * @param {number} options @param {string} race what depends on it, in words
+ */
+function fixedChoice(options, race) {
   const option = Math.min(given.get(`c${++choices}`) ?? 0, options - 1);
-  note({ is: 'choice', option, options, race });
-  return option;
+  return note({ is: 'choice', option, options, race, isFixed: true });
 }
 
-module.exports = { follow, note, choose, log, loose, untried, given };
+/** One of so many options, counted from 0. @param {number} options @param {string} race what depends on it, in words */
+function choose(options, race) {
+  return options < 2 ? 0 : Object.assign(fixedChoice(options, race), { isFixed: false }).option;
+}
+
+module.exports = {
+  follow,
+  note,
+  choose,
+  fixedChoice,
+  notControlled,
+  notTried,
+  log,
+  given,
+  gaps: () => ({ loose: [...loose.values()], untried: [...untried.values()] }),
+  /** A hash of the races that the run has met, which shows whether a replay has met the same. */
+  fingerprint: () => fingerprint % 1e6,
+};

@@ -1,8 +1,10 @@
 // Node's own timer lists on the controlled clock. Each comparison that a pass is about to make is made here first, and so logged.
 'use strict';
 const clock = require('./control-clock.cjs');
-const { untried } = require('./control-schedule.cjs');
-const { binding, internal, isQuiet } = require('./intercept.cjs');
+const http = require('./control-http.cjs');
+const { notTried } = require('./control-schedule.cjs');
+const { isQuiet } = require('./intercept.cjs');
+const { binding, internal } = require('./internals.cjs');
 const { named } = require('./stacks.cjs');
 
 /** @typedef {import('./control-clock.cjs').Moment} Moment */
@@ -39,7 +41,7 @@ const isDue = (deadline, now) => !clock.isBefore(now, deadline, () => `whether $
 
 /** @template T @param {T[]} all */
 function few(all) {
-  if (all.length > MOST_COMPARED) untried.add('has too many timers to try every order of them');
+  if (all.length > MOST_COMPARED) notTried('has too many timers to try every order of them');
   return all.slice(0, MOST_COMPARED);
 }
 
@@ -61,6 +63,17 @@ function beforePass(now) {
     for (let timer = list._idlePrev; timer !== list && timers.length <= MOST_COMPARED; timer = timer._idlePrev) timers.push(timer);
     few(timers).forEach((timer) => isDue(deadlineOf(timer, list.msecs), now));
   }
+}
+
+function areAllIdle() {
+  let found = false;
+  for (const delay in timerListMap) {
+    for (let timer = timerListMap[delay]._idlePrev; timer !== timerListMap[delay]; timer = timer._idlePrev) {
+      if (!http.isIdleCheck(timer)) return false;
+      found = true;
+    }
+  }
+  return found;
 }
 
 function afterPass() {
@@ -121,6 +134,8 @@ module.exports = {
     wake = null;
   },
   wakeAt: () => wake,
+  /** The same, unless no timer would do anything. */
+  deadline: () => (wake && areAllIdle() ? null : wake),
   /** @param {object} timer @param {string} line */
   created: (timer, line) => void (lines.has(timer) || lines.set(timer, line)),
 };

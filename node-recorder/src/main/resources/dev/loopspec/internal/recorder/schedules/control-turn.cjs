@@ -1,18 +1,28 @@
 // Takes part in each turn of the real loop: a message of its own stands in poll, and a timer of no delay in the timers phase.
 'use strict';
+const buffers = require('./control-buffers.cjs');
 const clock = require('./control-clock.cjs');
-const files = require('./control-files.cjs');
+const fileOrder = require('./control-file-order.cjs');
 const outside = require('./control-outside.cjs');
 const pool = require('./control-pool.cjs');
-const { choose, untried } = require('./control-schedule.cjs');
+const { choose, notTried } = require('./control-schedule.cjs');
+const sockets = require('./control-sockets.cjs');
 const timers = require('./control-timers.cjs');
-const { binding, internal, quietly, realNow, sleep } = require('./intercept.cjs');
+const { quietly } = require('./intercept.cjs');
+const { binding, internal, realNow, sleep } = require('./internals.cjs');
 const { close, state } = require('./lift-model.cjs');
 
 /** @typedef {import('./control-clock.cjs').Moment} Moment */
 
-/** After so many turns with no wait, each takes a millisecond, so that a chain of immediates reaches its timers. */
-const FREE_TURNS = 200;
+/** Turns cost no time. After so many in a row with no wait, the script is taken to be spinning until a timer is due. */
+const TURNS_OF_A_SPIN = 12000;
+/** Once it is known to spin, it gets this many turns before each further timer. */
+const TURNS_OF_A_KNOWN_SPIN = 100;
+/** A delayed request waits for a rival for this many turns at most. */
+const LONGEST_DELAY_IN_TURNS = 2000;
+/** A script hangs if nothing is under way and it is silent in this many looks, which are this far apart in real time. */
+const SILENT_LOOKS = 3;
+const LOOK_EVERY_MS = 30;
 const SOCKET_EVENT_MS = 10;
 /** Real time for the kernel to pass on what a socket has sent. */
 const SOCKET_GRACE_MS = 2;
@@ -21,7 +31,7 @@ const HOLD_UP_MS = 60;
 
 const real = binding('timers');
 /** Once it is compiled, it crashes with any other receiver. */
-const enterTimersPhase = real.scheduleTimer.bind(real, 0);
+const scheduleTimer = real.scheduleTimer.bind(real);
 const { port1, port2 } = quietly(() => new MessageChannel());
 
 let isPosted = false;
@@ -36,11 +46,24 @@ let passHasJustEnded = false;
 let waitingUntil = null;
 let ranSincePoll = true;
 let turnsWithNoWait = 0;
+let turnsDelayed = 0;
+let isTimersPhaseDue = false;
+let silentLooks = 0;
 /** A handled error can leave the drain for the next callback, which must not be one of ours. */
 const drain = { isOwed: false, isEarly: false, wasMoved: false };
 
-const isNeeded = () => timers.wakeAt() !== null || pool.count() > 0;
-const isHeld = () => real.timeoutInfo[0] > 0 || pool.count() > 0;
+const isNeeded = () => timers.deadline() !== null || pool.count() > 0 || sockets.isHoldingBack();
+const isHeld = () => real.timeoutInfo[0] > 0 || pool.count() > 0 || sockets.isHoldingBack();
+
+function enterTimersPhase() {
+  isTimersPhaseDue = true;
+  scheduleTimer(0);
+}
+
+/** With no timer and no request, only a handle keeps the loop alive, and nothing may ever come of it. */
+function lookForAHangLater() {
+  if (!isTimersPhaseDue && outside.hasHandles()) scheduleTimer(LOOK_EVERY_MS);
+}
 
 function post() {
   if (isPosted || hasPolled) return;
@@ -60,7 +83,7 @@ function update() {
 /** The wait has come to its end. */
 function wakeUp() {
   const wake = timers.wakeAt();
-  if (waitingUntil !== null && wake) clock.waitFor(wake, true);
+  if (waitingUntil !== null && wake) clock.waitFor(wake, true, pool.outstanding());
   turnsWithNoWait = waitingUntil === null ? turnsWithNoWait : 0;
   waitingUntil = null;
 }
@@ -69,7 +92,8 @@ function wakeUp() {
 function beginToWait(wake) {
   const left = Math.min(clock.valueOf(wake) - clock.current(), LONGEST_REAL_WAIT_MS);
   const isPatient = outside.isAwaited() && choose(2, `whether ${wake.name} comes before what is awaited from outside`) === 0;
-  waitingUntil = isPatient ? realNow() + left : outside.hasConnections() ? realNow() + SOCKET_GRACE_MS : 0;
+  // The clock must not jump while bytes are on their way.
+  waitingUntil = sockets.hasUnread() ? realNow() + LONGEST_REAL_WAIT_MS : isPatient ? realNow() + left : outside.hasConnections() ? realNow() + SOCKET_GRACE_MS : 0;
 }
 
 /** Whether ending this poll loses no order, since nothing else can run before the next. */
@@ -78,13 +102,24 @@ function isAlone() {
   return real.immediateInfo[0] === 0 && !outside.hasHandles() && (!wake || !timers.isDue(wake, clock.earliest()));
 }
 
+/** No request completes in this poll. @param {boolean} waits whether poll would sleep @param {Moment | null} wake */
+function goOnWithout(waits, wake) {
+  const isQuietTurn = waits && !ranSincePoll;
+  if (sockets.isHoldingBack() && (isQuietTurn || turnsWithNoWait > TURNS_OF_A_KNOWN_SPIN) && sockets.releaseOne()) return;
+  if (waits && wake && !sockets.isHoldingBack()) beginToWait(wake);
+  turnsDelayed = fileOrder.hasDelayed() ? turnsDelayed + 1 : 0;
+  if (turnsDelayed > LONGEST_DELAY_IN_TURNS) notTried(`has a request that could wait for more than ${LONGEST_DELAY_IN_TURNS} turns`);
+  const nothingCanCome = waits && !wake && (isQuietTurn || !outside.hasHandles());
+  if (turnsDelayed > LONGEST_DELAY_IN_TURNS || (turnsDelayed > 0 && nothingCanCome)) fileOrder.giveUpWaiting();
+}
+
 /** @returns {import('./control-pool.cjs').Request | undefined} the next to complete in this poll, if any */
 function pick() {
   const isFirst = !isDelivering;
   const ready = pool.deliverable();
   const inner = ready.find((one) => one.isInner && !one.failed);
   if (inner) return inner;
-  const wake = timers.wakeAt();
+  const wake = timers.deadline();
   const isBusy = state.onTheirWay.size > 0;
   state.onTheirWay.clear();
   const waits = isFirst && !isBusy && real.immediateInfo[1] === 0 && (isHeld() || !ranSincePoll);
@@ -93,9 +128,8 @@ function pick() {
   const names = [...new Set(ready.map(({ name }) => name))];
   const race = names.length > 1 ? `which completes first of ${names.join(' and ')}` : `when ${names[0]} completes`;
   const chosen = ready[choose(ready.length + (mayEnd ? 1 : 0), race)];
-  if (waits && wake && chosen) clock.waitFor(wake, false);
-  if (waits && wake && !chosen) beginToWait(wake);
-  if (!chosen && files.hasDelayed() && ((waits && !wake) || turnsWithNoWait > FREE_TURNS)) files.releaseOne();
+  if (waits && wake && chosen) clock.waitFor(wake, false, pool.outstanding());
+  if (!chosen) goOnWithout(waits, wake);
   return chosen;
 }
 
@@ -134,9 +168,10 @@ function duePass() {
   const wake = timers.wakeAt();
   // Only the libuv of Node 20 comes back in the same phase, and goes by the last reading then.
   if (!wake || (passHasJustEnded && !timers.isDue(wake, { reading: clock.earliest().reading, delay: 0 }))) return null;
-  if (++turnsWithNoWait > FREE_TURNS) {
-    clock.block(1);
-    clock.takeBlocked();
+  if (++turnsWithNoWait > TURNS_OF_A_SPIN) {
+    notTried(`keeps the loop turning until ${wake.name} is due, and the number of those turns is not tried in every way`);
+    clock.waitFor(wake, true, [{ name: `the chain of ${TURNS_OF_A_SPIN} turns`, tookMs: 0 }]);
+    turnsWithNoWait -= TURNS_OF_A_KNOWN_SPIN;
   }
   const now = clock.read();
   return timers.isDue(wake, now) ? now : null;
@@ -145,6 +180,10 @@ function duePass() {
 function timersPhase() {
   // The main script has no hook that tells of its end.
   close();
+  const isLook = !isTimersPhaseDue && !pass && !isNeeded();
+  isTimersPhaseDue = false;
+  if (isLook && !outside.isAwaited() && !sockets.hasUnread() && ++silentLooks === SILENT_LOOKS) state.giveUp('HANGS');
+  if (isLook) return lookForAHangLater(), 0;
   if (!pass) {
     hasPolled = false;
     pass = duePass();
@@ -158,15 +197,18 @@ function timersPhase() {
   pass = null;
   holdLoop();
   if (isNeeded()) post();
+  else lookForAHangLater();
   return 0;
 }
 
 /** Says that one of the script's callbacks begins. @param {import('./lift-model.cjs').Callback} target */
 function begins({ kind, isOwn }) {
   ranSincePoll = true;
+  silentLooks = 0;
+  buffers.callbackBegins();
   if (/^(tick|microtask|reaction|await)$/.test(kind)) {
     drain.wasMoved ||= drain.isEarly && Boolean(isOwn);
-    if (drain.wasMoved) untried.add('goes on after a handled error, where the moment of the next drain is not under control');
+    if (drain.wasMoved) notTried('goes on after a handled error, where the moment of the next drain is not under control');
     drain.isOwed &&= !isOwn;
     return;
   }
@@ -178,15 +220,23 @@ function begins({ kind, isOwn }) {
   if (kind === 'immediate') wakeUp();
   waitingUntil = null;
   if (kind !== 'socket' || !outside.hasConnections()) return;
-  clock.mayHaveTaken(SOCKET_EVENT_MS);
-  if (pool.deliverable().some((one) => !one.isInner)) untried.add('uses sockets and the thread pool at once, and their order within one poll is not under control');
+  clock.mayHaveTaken(SOCKET_EVENT_MS, 'an event of a socket');
+  if (pool.deliverable().some((one) => !one.isInner)) notTried('uses sockets and the thread pool at once, and only some orders of their events are tried');
+}
+
+/** Says that one of the script's callbacks has ended. An HTTP server's idle timer may have been given something to do. */
+function ends() {
+  if (!outside.hasHandles() || pass) return;
+  if (isNeeded()) update();
+  else lookForAHangLater();
 }
 
 function watch() {
+  sockets.watch({ hasPoolRequests: () => pool.count() > 0, onChange: update });
   timers.watch(update);
   pool.watch(update);
   real.setupTimers(processImmediate, timersPhase);
   port1.on('message', poll).unref();
 }
 
-module.exports = { watch, begins, drain };
+module.exports = { watch, begins, ends, drain };

@@ -1,73 +1,107 @@
-// Loaded with --require before a script, under --expose-internals. Runs it by a schedule, and lifts that run.
-// With $LOOPSPEC_REPORT, the schedule is read from standard input, and standard output and error are that file's .out and .err.
+// Loaded with --require before a script, under --expose-internals. Runs the script by a schedule, and reports what it did.
+// In a search, the orders come through descriptor 3 and the report goes to $LOOPSPEC_REPORT, beside the script's .out and .err files.
+// In a replay, the orders are in $LOOPSPEC_REPLAY and the script has the user's terminal.
 'use strict';
-const { LOOPSPEC_REPORT: file, LOOPSPEC_SCHEDULE: replayed } = process.env;
+
+/**
+ * @typedef {object} Orders
+ * @property {Record<string, number>} schedule
+ * @property {string[]} [busyWaits] the places of busy waits that earlier runs have found
+ * @property {number} [mostCallbacks]
+ */
+
+const { LOOPSPEC_REPORT: file, LOOPSPEC_REPLAY: replayed, LOOPSPEC_POOL: poolSize } = process.env;
+
+/** The script must see the command line and the environment of a plain run, and so must whatever it starts. */
+function hide() {
+  for (const name of ['LOOPSPEC_REPORT', 'LOOPSPEC_REPLAY', 'LOOPSPEC_POOL', 'UV_THREADPOOL_SIZE']) delete process.env[name];
+  if (poolSize !== undefined) process.env.UV_THREADPOOL_SIZE = poolSize;
+  process.execArgv.splice(process.execArgv.indexOf('--expose-internals'), 3);
+}
 
 function start() {
-  // Whatever the script starts is not to be watched in its turn.
-  delete process.env.LOOPSPEC_REPORT;
-  delete process.env.LOOPSPEC_SCHEDULE;
-  process.execArgv.splice(process.execArgv.indexOf('--expose-internals'), 3);
-
-  const { readFileSync, writeFileSync } = require('fs');
+  hide();
+  const { closeSync, readFileSync, writeFileSync } = require('fs');
   const { quietly } = require('./intercept.cjs');
+  const replay = replayed ? require('./control-replay.cjs').begin(JSON.parse(replayed)) : null;
+  const guard = require('./guard.cjs');
   const clock = require('./control-clock.cjs');
   const dates = require('./control-dates.cjs');
   const files = require('./control-files.cjs');
   const outside = require('./control-outside.cjs');
   const pool = require('./control-pool.cjs');
+  const random = require('./control-random.cjs');
+  const reads = require('./control-reads.cjs');
   const schedule = require('./control-schedule.cjs');
+  const sockets = require('./control-sockets.cjs');
   const turn = require('./control-turn.cjs');
   const lift = require('./lift.cjs');
   const { state } = require('./lift-model.cjs');
   const { report } = require('./lift-report.cjs');
-  const { pieces } = require('./output.cjs');
+  const output = require('./output.cjs');
+  const stacks = require('./stacks.cjs');
+  const watchers = [dates, random, files, outside, ...['contexts', 'http', 'unknown', 'varying'].map((name) => require(`./control-${name}.cjs`))];
+  const { kill, pid } = process;
+  const { stringify } = JSON;
 
-  /** @param {() => object} content */
-  const write = (content) => file && quietly(() => writeFileSync(file, JSON.stringify(content())));
-  state.giveUp = (refused) => {
+  /** @param {string} path @param {object} more */
+  function write(path, more) {
+    sockets.noteServersForOthers();
+    quietly(() => writeFileSync(path, stringify({
+      ...more,
+      ...schedule.gaps(),
+      pieces: output.pieces,
+      log: schedule.log,
+      fingerprint: schedule.fingerprint(),
+      callbacks: state.runs.length,
+      drainWasMoved: turn.drain.wasMoved,
+      reads: { clock: reads.countSoFar() > 0 || dates.hasReadDate(), date: dates.hasReadDate(), random: random.isUsed(), stdin: files.readsStandardInput() },
+      busyWaits: [...reads.busyWaits],
+      slowest: clock.slowest(),
+      tookMs: clock.current(),
+    })));
+  }
+
+  state.giveUp = (ending) => {
     if (!file) return;
-    write(() => ({ refused }));
-    outside.killChildren();
-    process.kill(process.pid, 'SIGKILL');
+    output.catchUp();
+    write(file, { ending });
+    kill(pid, 'SIGKILL');
   };
   state.onOpen = (target) => {
     clock.startWork();
+    stacks.setOrigin(target.line || (target.origin ?? ''));
     turn.begins(target);
   };
   state.onClose = () => {
+    reads.callbackEnds();
     clock.countWork();
-    dates.callbackEnds();
     pool.finishWork();
+    turn.ends();
   };
 
   // Setting up the console takes milliseconds that are not the script's.
   void [process.stdout, process.stderr];
-  require('./stacks.cjs').hideOwnFrames();
+  stacks.hideOwnFrames();
+  guard.namePlacesBy(() => stacks.nearestLine().replace(/.+/, ' ($&)'));
   turn.watch();
   // A process is started ahead, and waits here until the one before it has ended.
-  const text = replayed ?? readFileSync(0, 'utf8');
+  const text = replayed ?? readFileSync(3, 'utf8');
   if (!text) process.exit();
-  schedule.follow(text, () => state.runs.length - 1);
+  if (!replayed) closeSync(3);
+  /** @type {Orders} */
+  const orders = JSON.parse(text);
+  schedule.follow(orders.schedule, () => state.runs.length - 1);
+  orders.busyWaits?.forEach((place) => reads.busyWaits.add(place));
+  state.mostCallbacks = orders.mostCallbacks ?? Infinity;
   clock.watchBlocking(outside.hasThreads);
-  dates.watch();
-  files.watch();
-  outside.watch();
+  watchers.forEach((watcher) => watcher.watch());
   lift.watch((facts) => {
-    if (file) outside.killChildren();
-    write(() => ({
-      ...report(state, pieces, [`${file}.out`, `${file}.err`].map((name) => readFileSync(name))),
-      ...facts,
-      pieces,
-      log: schedule.log,
-      loose: [...schedule.loose],
-      untried: [...schedule.untried],
-      drainWasMoved: turn.drain.wasMoved,
-      contested: files.found.contested,
-      reads: { ...dates.seen, random: outside.usedRandom() },
-      tookMs: clock.current(),
-    }));
+    replay?.runEnds(schedule.fingerprint());
+    if (file) write(file, { ...report(state, output.pieces, quietly(() => ['out', 'err'].map((stream) => readFileSync(`${file}.${stream}`)))), ...facts });
   });
 }
 
+// A worker inherits this preload. It is not under control, but what it changes must be undone too.
 if (file || replayed) start();
+else require('./guard.cjs');

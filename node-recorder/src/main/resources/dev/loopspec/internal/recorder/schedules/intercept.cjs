@@ -1,16 +1,7 @@
-// The means to change Node from within, and to do so unseen.
+// Wraps functions and properties, and tells our own calls from the script's.
 'use strict';
 
-const { emitWarning } = process;
-process.emitWarning = () => {};
-/** @type {(name: string) => any} */
-const internal = require;
-/** @type {(name: string) => any} */
-const binding = internal('internal/test/binding').internalBinding;
-process.emitWarning = emitWarning;
-for (const leaked of ['internalBinding', 'primordials']) Reflect.deleteProperty(globalThis, leaked);
-
-/** While set, what is created belongs to the watcher and not to the script. */
+/** While this is set, whatever is called or created belongs to loopspec and not to the script. */
 let quiet = false;
 
 /** @template T @param {() => T} action @returns {T} */
@@ -24,42 +15,37 @@ function quietly(action) {
   }
 }
 
+/** @param {any} owner @param {string | symbol} name @param {ProxyHandler<any>} traps */
+function replaceByProxy(owner, name, traps) {
+  if (typeof owner?.[name] !== 'function') return;
+  const enumerable = Object.prototype.propertyIsEnumerable.call(owner, name);
+  Object.defineProperty(owner, name, { value: new Proxy(owner[name], traps), writable: true, configurable: true, enumerable });
+}
+
 /**
- * Replaces a function by one that goes through a hook, and keeps its properties.
+ * Sends the calls of a function through a hook, which may change `args` before it makes the real call.
+ * It does nothing if this version of Node has no such function.
  * @param {any} owner @param {string | symbol} name
  * @param {(call: () => any, args: any[], self: any) => any} hook
  */
 function intercept(owner, name, hook) {
-  if (typeof owner?.[name] !== 'function') return;
-  const value = new Proxy(owner[name], { apply: (real, self, args) => hook(() => Reflect.apply(real, self, args), args, self) });
-  Object.defineProperty(owner, name, { value, writable: true, configurable: true, enumerable: Object.hasOwn(owner, name) && Object.prototype.propertyIsEnumerable.call(owner, name) });
+  replaceByProxy(owner, name, { apply: (real, self, args) => hook(() => Reflect.apply(real, self, args), args, self) });
 }
 
-const { constructor: Builtin } = internal('internal/modules/helpers').loadBuiltinModule('path', 'path');
-
-/** Changes one of Node's own modules before another takes its exports. @param {string} id @param {(exports: any) => void} change */
-function whenLoaded(id, change) {
-  const builtin = Builtin.map.get(id);
-  if (builtin.loaded) return change(builtin.exports);
-  builtin.compileForInternalLoader = () => {
-    delete builtin.compileForInternalLoader;
-    change(builtin.compileForInternalLoader());
-    return builtin.exports;
-  };
+/** The same for `new`. @param {any} owner @param {string} name @param {(create: () => any, args: any[]) => any} hook */
+function interceptNew(owner, name, hook) {
+  replaceByProxy(owner, name, { construct: (real, args, target) => hook(() => Reflect.construct(real, args, target), args) });
 }
 
-const { wait } = Atomics;
-const asleep = new Int32Array(new SharedArrayBuffer(4));
+/** The same for reading a property that has a getter. @param {any} owner @param {string} name @param {(get: () => any, self: any) => any} hook */
+function interceptGetter(owner, name, hook) {
+  const get = Object.getOwnPropertyDescriptor(owner, name)?.get;
+  if (!get) return;
+  Object.defineProperty(owner, name, {
+    get() {
+      return hook(() => get.call(this), this);
+    },
+  });
+}
 
-module.exports = {
-  internal,
-  binding,
-  Builtin,
-  intercept,
-  whenLoaded,
-  quietly,
-  isQuiet: () => quiet,
-  realNow: performance.now.bind(performance),
-  /** @param {number} ms */
-  sleep: (ms) => void wait(asleep, 0, 0, ms),
-};
+module.exports = { intercept, interceptNew, interceptGetter, quietly, isQuiet: () => quiet };

@@ -1,6 +1,5 @@
 // Watches sockets and message ports, and finds the run that caused each event.
 'use strict';
-const fs = require('fs');
 const { getSystemErrorName } = require('util');
 const { intercept } = require('./intercept.cjs');
 const { state, callback, step, adopt } = require('./lift-model.cjs');
@@ -109,14 +108,4 @@ function created(type, resource) {
   return type === 'MESSAGEPORT' ? watchPort(resource) : null;
 }
 
-function watch() {
-  // Opening standard output anew would empty the file that stands in for it.
-  for (const name of ['writeFileSync', 'appendFileSync']) {
-    intercept(fs, name, (call, args) => {
-      if (args[0] === '/dev/stdout') args[0] = 1;
-      return call();
-    });
-  }
-  }
-
-module.exports = { watch, created };
+module.exports = { created };

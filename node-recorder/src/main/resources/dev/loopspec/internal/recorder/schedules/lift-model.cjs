@@ -6,9 +6,8 @@ const output = require('./output.cjs');
 
 /** @typedef {{op: string, target?: Callback, blockedBefore: number}} Step */
 /** @typedef {{callback: Callback, rank: number, steps: Step[], blockedAtEnd: number, waits: boolean}} Run */
-/** It is the script's own if no code of Node's has asked for it. @typedef {{kind: string, line: string, isOwn?: boolean, delay?: number, runs: Run[]}} Callback */
+/** It is the script's own if no code of Node's has asked for it. @typedef {{kind: string, line: string, origin?: string, isOwn?: boolean, delay?: number, runs: Run[]}} Callback */
 
-const MOST_CALLBACKS = 200000;
 const settled = Promise.resolve();
 
 const state = {
@@ -28,7 +27,8 @@ const state = {
   /** @type {(target: Callback) => void} */
   onOpen: () => {},
   onClose: () => {},
-  /** @type {(reason: string) => void} */
+  mostCallbacks: Infinity,
+  /** Ends a run that would not end by itself. @type {(ending: 'HANGS' | 'RUNS_ON') => void} */
   giveUp: () => {},
 };
 
@@ -38,7 +38,7 @@ let markersRun = 0;
 let waitsBefore = 0;
 
 /** @param {string} kind @param {string} [line] where the script has asked for it @returns {Callback} */
-const callback = (kind, line = '') => ({ kind, line, runs: [] });
+const callback = (kind, line = '') => ({ kind, line, origin: state.open?.callback.line || state.open?.callback.origin, runs: [] });
 
 /** Adds a step to the running callback. @param {string} op @param {Callback} [target] */
 function step(op, target) {
@@ -60,7 +60,7 @@ function adopt(run, target, op = 'schedule') {
 /** @param {Callback} target */
 function open(target) {
   close();
-  if (state.runs.length === MOST_CALLBACKS) state.giveUp(`did not end within the limit of ${MOST_CALLBACKS} callbacks`);
+  if (state.runs.length === state.mostCallbacks) state.giveUp('RUNS_ON');
   state.onTheirWay.delete(target);
   state.onOpen(target);
   state.open = { callback: target, rank: state.runs.length, steps: [], blockedAtEnd: 0, waits: false };

@@ -1,7 +1,8 @@
 // Watches timers and immediates.
 'use strict';
 const timers = require('timers');
-const { intercept, internal } = require('./intercept.cjs');
+const { intercept } = require('./intercept.cjs');
+const { internal } = require('./internals.cjs');
 const { callback, step } = require('./lift-model.cjs');
 
 /** @typedef {import('./lift-model.cjs').Callback} Callback */

@@ -2,11 +2,15 @@
 'use strict';
 const { AsyncResource, createHook, executionAsyncId } = require('async_hooks');
 const { syncBuiltinESMExports } = require('module');
+const clock = require('./control-clock.cjs');
 const outside = require('./control-outside.cjs');
 const pool = require('./control-pool.cjs');
-const { loose } = require('./control-schedule.cjs');
+const { notControlled } = require('./control-schedule.cjs');
 const controlledTimers = require('./control-timers.cjs');
-const { binding, intercept, isQuiet, quietly } = require('./intercept.cjs');
+const unknown = require('./control-unknown.cjs');
+const { intercept, isQuiet, quietly } = require('./intercept.cjs');
+const { binding } = require('./internals.cjs');
+const { RESOURCES } = require('./known.cjs');
 const { mistakeIn } = require('./lift-crash.cjs');
 const io = require('./lift-io.cjs');
 const { state, callback, step, adopt, open, close, openMicrotask } = require('./lift-model.cjs');
@@ -17,8 +21,6 @@ const { site } = require('./stacks.cjs');
 /** @typedef {import('./lift-model.cjs').Callback} Callback */
 /** @typedef {import('./lift-model.cjs').Run} Run */
 
-/** These call back for a socket, or within another callback. */
-const OF_A_SOCKET = /^(HTTP|TLS|JSSTREAM|TTY)/;
 const HIDDEN = () => {};
 const SCOPE = () => {};
 
@@ -44,13 +46,15 @@ let onEnd = () => {};
 
 /** @param {Callback} job */
 const jobOpener = (job) => () => {
-  if (!openMicrotask({ ...job, runs: [] })) loose.add('resolves a promise from outside the event loop');
+  if (!openMicrotask({ ...job, runs: [] })) notControlled('resolves a promise from outside the event loop');
 };
 
 /** @param {string} type @param {any} resource @param {boolean} isChained @returns {() => void} */
 function openerFor(type, resource, isChained) {
   if (type !== 'Microtask' && resource instanceof AsyncResource) return SCOPE;
-  if (isQuiet() || pool.created(type, resource)) return HIDDEN;
+  if (isQuiet()) return HIDDEN;
+  unknown.created(type);
+  if (pool.created(type, resource)) return HIDDEN;
   // Between callbacks only Node itself schedules, as it does after a handled error.
   if (!state.open && /^(Timeout|Immediate|TickObject)$/.test(type)) return HIDDEN;
   const { line, depth: framesOfNode, frames } = site();
@@ -73,7 +77,7 @@ function openerFor(type, resource, isChained) {
   return () => {
     const problem = `waits for a ${type}`;
     state.problems.add(`${problem}, which a scenario cannot express`);
-    if (!OF_A_SOCKET.test(type) && loose.size === 0) loose.add(`${problem}, which is not under control`);
+    if (RESOURCES.controlled.has(type) && !type.startsWith('HTTP')) notControlled(`${problem} in a way that is not under control`, line);
     open(adopt(creator, callback('socket', line)));
   };
 }
@@ -83,6 +87,16 @@ function hideMarks(promise) {
   for (const mark of Object.getOwnPropertySymbols(promise)) {
     if (mark.description?.endsWith('async_id_symbol')) Object.defineProperty(promise, mark, { enumerable: false });
   }
+}
+
+/** @param {number} id @param {string} type @param {number} trigger @param {any} resource */
+function created(id, type, trigger, resource) {
+  if (type === 'PROMISE' && !isQuiet()) {
+    promiseIds.set(resource, id);
+    hideMarks(resource);
+    if (state.open && !handledBy.has(trigger)) handledBy.set(trigger, state.open);
+  }
+  openers.set(id, openerFor(type, resource, trigger !== executionAsyncId()));
 }
 
 /** The main script has no hook of its own, and scopes within a callback are part of it. @param {number} id */
@@ -219,19 +233,11 @@ function watchProcess() {
 function watch(whenEnding) {
   onEnd = whenEnding;
   timers.watch();
-  io.watch();
   watchProcess();
   intercept(binding('spawn_sync'), 'spawn', (call) => (state.problems.add('starts a child process'), call()));
   syncBuiltinESMExports();
   createHook({
-    init(id, type, trigger, resource) {
-      if (type === 'PROMISE' && !isQuiet()) {
-        promiseIds.set(resource, id);
-        hideMarks(resource);
-        if (state.open && !handledBy.has(trigger)) handledBy.set(trigger, state.open);
-      }
-      openers.set(id, openerFor(type, resource, trigger !== executionAsyncId()));
-    },
+    init: (id, type, trigger, resource) => clock.unmeasured(() => created(id, type, trigger, resource)),
     before,
     after,
     promiseResolve: (id) => state.open && settledBy.set(id, state.open),

@@ -1,7 +1,7 @@
 // Keeps the watcher out of the script's stack traces, and finds the line of the script that made a call.
 'use strict';
 const { basename, dirname } = require('path');
-const { binding, internal } = require('./intercept.cjs');
+const { binding, internal } = require('./internals.cjs');
 
 const errors = internal('internal/errors');
 /** By its name, since a frame has it as a path or as a URL. */
@@ -23,7 +23,7 @@ function withoutOwn(frames) {
 function callers() {
   const holder = { stack: /** @type {NodeJS.CallSite[]} */ ([]) };
   const limit = Error.stackTraceLimit;
-  Error.stackTraceLimit = 24;
+  Error.stackTraceLimit = 36;
   errors.overrideStackTrace.set(holder, (/** @type {unknown} */ _, /** @type {unknown} */ frames) => frames);
   captureStackTrace(holder);
   Error.stackTraceLimit = limit;
@@ -35,21 +35,31 @@ const isTheScripts = (frame) => fileOf(frame) !== '' && !fileOf(frame).startsWit
 
 /**
  * Where the script has made the present call.
- * @returns {{line: string, depth: number, frames: NodeJS.CallSite[]}} with the number of Node's frames in between
+ * @returns {{line: string, place: string, depth: number, between: string[], frames: NodeJS.CallSite[]}} the line in words, a key for the
+ *   very call, and the number and the files of Node's frames in between
  */
 function site() {
   const frames = callers();
   const first = frames.findIndex(isTheScripts);
-  if (first < 0) return { line: '', depth: Infinity, frames };
+  if (first < 0) return { line: '', place: '', depth: Infinity, between: [], frames };
   const frame = frames.find((one) => isTheScripts(one) && !fileOf(one).includes('node_modules')) ?? frames[first];
   const name = basename(fileOf(frame));
   const isMain = name === basename(process.argv[1]) || name === encodeURIComponent(basename(process.argv[1]));
+  const between = frames.slice(0, first).map(fileOf).filter(Boolean);
   return {
     line: `line ${frame.getLineNumber()}${isMain ? '' : ` of ${name}`}`,
-    depth: frames.slice(0, first).filter(fileOf).length,
+    place: `${fileOf(frames[first])}:${frames[first].getLineNumber()}:${frames[first].getColumnNumber()}`,
+    depth: between.length,
+    between,
     frames,
   };
 }
+
+/** The line of the script that has led to the running callback. */
+let origin = '';
+
+/** The line of the present call, or if Node makes it from a callback of its own, the line that has led to that. */
+const nearestLine = () => site().line || origin;
 
 /** Names something by its place in the script. @param {string} noun @param {string} line */
 const named = (noun, line) => (line ? `the ${noun} of ${line}` : `Node's own ${noun}`);
@@ -61,4 +71,4 @@ function hideOwnFrames() {
   );
 }
 
-module.exports = { site, named, hideOwnFrames };
+module.exports = { site, nearestLine, setOrigin: (/** @type {string} */ line) => void (origin = line), named, hideOwnFrames };

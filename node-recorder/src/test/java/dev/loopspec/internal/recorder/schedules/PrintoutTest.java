@@ -28,6 +28,11 @@ class PrintoutTest {
   }
 
   @Test
+  void aLineThatOnlyBeginsLikeAFrameCounts() {
+    assertEquals(List.of("    at noon"), essenceOf("    at noon\n    at noon (a.js:1:2)"));
+  }
+
+  @Test
   void coloursAndProcessIdsDoNotCount() {
     assertEquals(
         List.of("42", "(node) Warning: x"),

@@ -1,5 +1,6 @@
 package dev.loopspec.internal.reference.world;
 
+import dev.loopspec.internal.reference.search.Frontier;
 import dev.loopspec.scenario.Kind;
 import dev.loopspec.spi.LoopClock;
 import java.util.ArrayList;
@@ -32,7 +33,7 @@ public abstract class ChosenWorld implements World, LoopClock {
   /** The clock. */
   public final ClockReadings readings = new ClockReadings();
 
-  private final Branches branches;
+  private final Frontier<Branch> branches;
   private final Branch branch;
   private final Deque<Branch> departures;
   private final List<Io> io = new ArrayList<>();
@@ -41,7 +42,7 @@ public abstract class ChosenWorld implements World, LoopClock {
   private boolean drainDeferred;
 
   /** Prepares to follow a branch. */
-  protected ChosenWorld(Branches branches, Branch branch) {
+  protected ChosenWorld(Frontier<Branch> branches, Branch branch) {
     this.branches = branches;
     this.branch = branch;
     this.departures = branch.path();

@@ -2,17 +2,22 @@ package dev.loopspec.internal.conformance.report.html;
 
 import static java.util.Objects.requireNonNull;
 
+import dev.loopspec.internal.fixtures.BadInputException;
 import dev.loopspec.internal.fixtures.TextFiles;
 import java.io.IOException;
 import java.io.InputStream;
 import java.io.UncheckedIOException;
 import java.net.URI;
 import java.nio.charset.StandardCharsets;
+import java.nio.file.Files;
 import java.nio.file.Path;
+import java.util.List;
 
 /** What every report has around its content. */
 public final class Page {
   private static final Html STYLE = Html.of(resource("report.css").replace("%", "%%"));
+
+  private static final int LONGEST_HEAD = 1024;
 
   private Page() {}
 
@@ -36,6 +41,33 @@ public final class Page {
             title, STYLE, content);
     TextFiles.write(file, page.toString());
     return file.toAbsolutePath().normalize().toUri();
+  }
+
+  /**
+   * Checks, before any work is done, that a page can be written without loss.
+   *
+   * @throws BadInputException if the file is an input, or has content that is not such a page
+   */
+  public static void requireReplaceable(Path file, List<Path> inputs) {
+    if (!Files.isRegularFile(file)) {
+      return;
+    }
+    try (InputStream in = Files.newInputStream(file)) {
+      String start = new String(in.readNBytes(LONGEST_HEAD), StandardCharsets.UTF_8);
+      boolean isInput = false;
+      for (Path input : inputs) {
+        isInput |= Files.exists(input) && Files.isSameFile(input, file);
+      }
+      if (isInput || !(start.isEmpty() || start.contains("<title>loopspec: "))) {
+        throw new BadInputException(
+            file,
+            "is "
+                + (isInput ? "an input of this command" : "not a report of loopspec's")
+                + ", so it is not overwritten; give --report another name");
+      }
+    } catch (IOException error) {
+      throw new BadInputException(file, "cannot be read: " + error.getMessage());
+    }
   }
 
   /** A block of code, which the keyboard can reach in order to scroll it. */

@@ -1,0 +1,42 @@
+package dev.loopspec.internal.recorder.schedules;
+
+import static java.util.Objects.requireNonNull;
+
+import dev.loopspec.internal.harness.runtime.RuntimeLauncher;
+import java.io.IOException;
+import java.io.UncheckedIOException;
+import java.nio.file.Files;
+import java.nio.file.Path;
+import java.util.Arrays;
+import java.util.List;
+import java.util.stream.Stream;
+
+/** The scripts that are loaded into Node before the user's, in the launcher's folder. */
+final class Preload {
+  private static final List<String> SCRIPTS =
+      Stream.of(
+              "control control-buffers control-varying control-clock control-contexts control-dates control-file-order",
+              "control-files control-http control-outside control-pool control-random",
+              "control-reads control-replay control-schedule control-sockets control-timers",
+              "control-turn control-unknown file-footprints file-jobs file-operations guard",
+              "guard-commands intercept internals journal keeper known lift lift-crash lift-io",
+              "lift-model lift-report lift-timers output stacks")
+          .flatMap(names -> Arrays.stream(names.split(" ", -1)))
+          .map(name -> name + ".cjs")
+          .toList();
+
+  private Preload() {}
+
+  /** Puts the scripts in place, and returns their folder. */
+  static Path install(RuntimeLauncher launcher) {
+    return requireNonNull(Path.of(launcher.install(Preload.class, SCRIPTS)).getParent());
+  }
+
+  static void write(Path file, byte[] content) {
+    try {
+      Files.write(file, content);
+    } catch (IOException error) {
+      throw new UncheckedIOException(error);
+    }
+  }
+}

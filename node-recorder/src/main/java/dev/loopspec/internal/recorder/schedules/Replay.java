@@ -1,0 +1,78 @@
+package dev.loopspec.internal.recorder.schedules;
+
+import com.fasterxml.jackson.databind.node.JsonNodeFactory;
+import com.fasterxml.jackson.databind.node.ObjectNode;
+import dev.loopspec.internal.fixtures.BadInputException;
+import dev.loopspec.internal.fixtures.Fixture;
+import dev.loopspec.internal.fixtures.TextFiles;
+import dev.loopspec.internal.harness.runtime.RuntimeLauncher;
+import dev.loopspec.internal.reference.search.Schedule;
+import java.nio.file.Path;
+import java.util.ArrayList;
+import java.util.List;
+import java.util.Map;
+import java.util.Optional;
+
+/** Ties a schedule to the script and the version of Node that it was found on, and replays it. */
+public final class Replay {
+  private static final int HASHES = 1_000_000;
+  private static final int PART = 1000;
+
+  private Replay() {}
+
+  /** The schedule as the user gets it. */
+  static Schedule seal(Schedule schedule, Script script, String nodeVersion) {
+    long version = 0;
+    for (String part : nodeVersion.replaceFirst("-.*", "").split("\\.", -1)) {
+      version = version * PART + Integer.parseInt(part);
+    }
+    return schedule.with(Keys.SCRIPT, hashOf(script)).with(Keys.VERSION, version);
+  }
+
+  private static long hashOf(Script script) {
+    String digest = Fixture.digestOf(TextFiles.readScript(script.file()));
+    return Math.floorMod(List.of(digest, script.arguments()).hashCode(), HASHES);
+  }
+
+  /**
+   * Runs a script once on the user's own terminal, for as long as it takes, and gives its status.
+   * The preload refuses another version of Node, and a run that meets other races.
+   *
+   * @throws BadInputException if the schedule is not for this script
+   */
+  public static int run(
+      RuntimeLauncher launcher, List<String> command, Script script, Schedule schedule) {
+    if (!schedule.get(Keys.SCRIPT).equals(Optional.of(hashOf(script)))) {
+      throw new BadInputException(
+          script.file(),
+          "is not the script that this replay text was made for, or has been edited, or is given other arguments. A replay would prove nothing; run explain again to see whether the output is still possible");
+    }
+    Path folder = Preload.install(launcher);
+    List<String> words = new ArrayList<>(command);
+    words.addAll(
+        List.of("--expose-internals", "--require", folder.resolve("control.cjs").toString()));
+    words.addAll(script.words());
+    ProcessBuilder builder = new ProcessBuilder(words).inheritIO();
+    if (schedule.get(Keys.INPUT).isPresent()) {
+      Preload.write(folder.resolve("stdin"), script.input().content());
+      builder.redirectInput(folder.resolve("stdin").toFile());
+    }
+    Map<String, String> environment = builder.environment();
+    environment.put("LOOPSPEC_REPLAY", orders(schedule));
+    Optional.ofNullable(environment.put("UV_THREADPOOL_SIZE", "1"))
+        .ifPresent(size -> environment.put("LOOPSPEC_POOL", size));
+    return launcher.start(builder).onExit().join().exitValue();
+  }
+
+  private static String orders(Schedule schedule) {
+    long version = schedule.get(Keys.VERSION).orElse(0L);
+    ObjectNode orders =
+        JsonNodeFactory.instance
+            .objectNode()
+            .put("node", version / PART / PART + "." + version / PART % PART + "." + version % PART)
+            .put("jvm", ProcessHandle.current().pid());
+    schedule.get(Keys.FINGERPRINT).ifPresent(hash -> orders.put("fingerprint", hash));
+    schedule.items().forEach(orders.putObject("schedule")::put);
+    return orders.toString();
+  }
+}

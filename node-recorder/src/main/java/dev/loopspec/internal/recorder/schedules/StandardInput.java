@@ -1,0 +1,77 @@
+package dev.loopspec.internal.recorder.schedules;
+
+import dev.loopspec.internal.harness.Patience;
+import dev.loopspec.internal.harness.Watchdog;
+import java.io.ByteArrayOutputStream;
+import java.io.IOException;
+import java.io.InputStream;
+import java.time.Duration;
+import java.util.Optional;
+import org.jspecify.annotations.Nullable;
+
+/**
+ * The input that every run of a script gets anew. It is read only once a script asks for it, since
+ * a command's standard input is often left open with nothing in it.
+ */
+public final class StandardInput {
+  private static final int LARGEST = 16 << 20;
+
+  private final InputStream source;
+  private final Duration patience;
+  private byte @Nullable [] content;
+  private boolean isWhole = true;
+
+  /** Input that comes from a stream, whose end is waited for at most for some time. */
+  public StandardInput(InputStream source, Duration patience) {
+    this.source = source;
+    this.patience = patience;
+  }
+
+  static StandardInput empty() {
+    return new StandardInput(InputStream.nullInputStream(), Patience.START);
+  }
+
+  /** All of the input, or as much as has come in time. */
+  byte[] content() {
+    if (content == null) {
+      ByteArrayOutputStream read = new ByteArrayOutputStream();
+      Thread reader = new Thread(() -> copyTo(read), "loopspec-input");
+      reader.setDaemon(true);
+      reader.start();
+      Watchdog.Watched ends =
+          time -> {
+            reader.join(time.toMillis());
+            return !reader.isAlive();
+          };
+      isWhole = Watchdog.watch(ends, Patience.upTo(patience)) == Watchdog.Result.ENDED;
+      content = read.toByteArray();
+    }
+    if (content.length > LARGEST) {
+      throw new IllegalArgumentException(
+          "standard input is larger than the limit of " + (LARGEST >> 20) + " MB");
+    }
+    return content;
+  }
+
+  private void copyTo(ByteArrayOutputStream read) {
+    byte[] chunk = new byte[8192];
+    try {
+      for (int size = 0; size >= 0 && read.size() <= LARGEST; size = source.read(chunk)) {
+        read.write(chunk, 0, size);
+      }
+    } catch (IOException closed) {
+      // Node too takes a closed standard input for an empty one.
+    }
+  }
+
+  /** Why the runs may have got less than a plain run would. */
+  Optional<Gap> gap() {
+    return isWhole
+        ? Optional.empty()
+        : Optional.of(
+            new Gap(
+                "reads standard input, which had not ended after "
+                    + patience.toSeconds()
+                    + " s; give the input through a pipe or a file"));
+  }
+}

@@ -1,0 +1,35 @@
+// Each context of `vm` has a Date and a Math of its own, which are put under control before any code runs there.
+'use strict';
+const dates = require('./control-dates.cjs');
+const random = require('./control-random.cjs');
+const { notControlled } = require('./control-schedule.cjs');
+const { intercept, quietly } = require('./intercept.cjs');
+const { binding, whenLoaded } = require('./internals.cjs');
+const { nearestLine } = require('./stacks.cjs');
+
+/** @type {WeakSet<object>} */
+const prepared = new WeakSet();
+
+/** @param {any} context a contextified object, or nothing for the main context */
+function prepare(context) {
+  if (!context || prepared.has(context)) return;
+  prepared.add(context);
+  const scope = quietly(() => require('vm').runInContext('this', context));
+  if (!Object.hasOwn(context, 'Date') || scope === context) dates.watchContext(scope);
+  if (!Object.hasOwn(context, 'Math') || scope === context) random.watchMath(scope.Math);
+}
+
+function watch() {
+  intercept(binding('contextify').ContextifyScript.prototype, 'runInContext', (call, [context, timeout]) => {
+    if (timeout > 0) notControlled('gives vm a timeout, which goes by the real clock', nearestLine());
+    prepare(context);
+    return call();
+  });
+  whenLoaded('vm', (vm) => intercept(vm, 'compileFunction', (call, [, , options]) => {
+    const compiled = call();
+    prepare(options?.parsingContext);
+    return compiled;
+  }));
+}
+
+module.exports = { watch };

@@ -1,0 +1,37 @@
+// Makes sure that a replay runs what its text stands for, and that it does not outlive the JVM.
+'use strict';
+const { writeSync } = require('fs');
+
+/** The status with which loopspec refuses bad input. */
+const REFUSED = 2;
+
+/** Runs in a process of its own, which ends when the script does, since the script holds the other end of its standard input. */
+const WATCHER = `
+  const [jvm, script] = process.argv.slice(1).map(Number);
+  process.stdin.on('close', () => process.exit()).resume();
+  setInterval(() => {
+    try { process.kill(jvm, 0); } catch { process.kill(script, 'SIGKILL'); }
+  }, 100);`;
+
+/** @param {{node: string, fingerprint?: number, jvm: number}} expected */
+function begin(expected) {
+  if (expected.node !== process.versions.node.replace(/-.*/, '')) {
+    writeSync(2, `loopspec: this replay text is for Node ${expected.node}, and the runtime is Node ${process.versions.node}; name that version with --runtime, or run explain again\n`);
+    process.exit(REFUSED);
+  }
+  const watcher = require('child_process').spawn(process.execPath, ['-e', WATCHER, String(expected.jvm), String(process.pid)], { stdio: ['pipe', 'ignore', 'ignore'] });
+  watcher.unref();
+  /** @type {any} */ (watcher.stdin).unref();
+  const { reallyExit } = /** @type {any} */ (process);
+  return {
+    /** @param {number} fingerprint */
+    runEnds(fingerprint) {
+      if (fingerprint === (expected.fingerprint ?? fingerprint)) return;
+      writeSync(2, 'loopspec: this run did not meet the same races as the one that the replay text stands for, so it proves nothing. '
+        + 'A module or an input has changed, or the script uses something that is not under control; run explain again\n');
+      reallyExit.call(process, REFUSED);
+    },
+  };
+}
+
+module.exports = { begin };

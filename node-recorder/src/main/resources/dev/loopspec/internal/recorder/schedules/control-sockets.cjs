@@ -1,0 +1,185 @@
+// Connections between the script's own sockets. The kernel delivers the events of one connection in the same order each time.
+// This file keeps track of what is still on its way, and holds one connection back so that others can overtake it.
+'use strict';
+const { existsSync } = require('fs');
+const { choose, notControlled, notTried } = require('./control-schedule.cjs');
+const { intercept, quietly } = require('./intercept.cjs');
+const { named, nearestLine } = require('./stacks.cjs');
+
+/** @typedef {{line: string, ends: End[], isHeldBack: boolean}} Connection */
+/**
+ * @typedef {object} End
+ * @property {any} handle
+ * @property {Connection} [connection]
+ * @property {number} sent bytes
+ * @property {boolean} isReading as far as the script knows
+ * @property {boolean} hasEnded it has sent all that it will
+ * @property {boolean} isClosed
+ * @property {boolean} usesNagle
+ * @property {boolean} awaitsReply
+ * @property {() => void} startReading
+ * @property {() => void} stopReading
+ */
+/** @typedef {{address: string | number, line: string, isPublic: boolean, isOpen: boolean, backlog: Connection[]}} Server */
+
+const WRITES = ['writev', 'writeBuffer', 'writeUtf8String', 'writeLatin1String', 'writeAsciiString', 'writeUcs2String'];
+/** Node reads 64 KB at a time, and a segment on loopback is a little smaller. */
+const ONE_READ = 60000;
+const LOOPBACK = /^(127\.|::1?$|0\.0\.0\.0|::ffff:127\.)/;
+
+/** @type {WeakMap<object, End>} */
+const ends = new WeakMap();
+/** @type {Set<Connection>} */
+const connections = new Set();
+/** @type {Server[]} */
+const servers = [];
+let talksToOthers = false;
+let hooks = { hasPoolRequests: () => false, onChange: () => {} };
+
+/** @param {End} end */
+const peerOf = (end) => end.connection?.ends.find((other) => other !== end);
+
+/** @param {End} end */
+const hasUnread = (end) => end.isReading && !end.isClosed && (peerOf(end)?.sent ?? 0) > end.handle.bytesRead;
+
+/** @param {Connection} connection */
+const isBusy = ({ ends: both }) => both.length < 2 || both.some(hasUnread) || both[0].hasEnded !== both[1].hasEnded;
+
+/** Called before an end connects, sends or closes. @param {Connection} own @param {boolean} isData */
+function beforeSending(own, isData) {
+  const rivals = [...connections].filter((other) => other !== own && isBusy(other));
+  if (rivals.length > 0) notTried('has several connections at once, and only some orders of their events are tried', own.line);
+  if (!isData || (rivals.length === 0 && !hooks.hasPoolRequests())) return;
+  const candidates = [own, ...rivals].filter(({ isHeldBack }) => !isHeldBack);
+  const slow = candidates[choose(candidates.length + 1, `whether ${named('connection', own.line)} delivers before other I/O`) - 1];
+  if (!slow) return;
+  slow.isHeldBack = true;
+  slow.ends.filter((end) => end.isReading && !end.isClosed).forEach((end) => end.stopReading());
+  hooks.onChange();
+}
+
+/** @returns {boolean} whether a connection was held back, and now goes on */
+function releaseOne() {
+  const slow = [...connections].find(({ isHeldBack }) => isHeldBack);
+  if (!slow) return false;
+  slow.isHeldBack = false;
+  slow.ends.filter((end) => end.isReading && !end.isClosed).forEach((end) => end.startReading());
+  return true;
+}
+
+/** @param {End} end @param {string} host @param {number | undefined} port missing for a Unix socket or a named pipe */
+function connects(end, host, port) {
+  const line = nearestLine();
+  const isLocal = port === undefined || LOOPBACK.test(host);
+  const server = servers.findLast(({ address }) => isLocal && address === (port ?? host));
+  if (!server && (port !== undefined || quietly(() => existsSync(host)))) {
+    notControlled('connects to another process', line);
+    talksToOthers = true;
+  }
+  if (!server?.isOpen) return;
+  server.isPublic = false;
+  end.connection = { line, ends: [end], isHeldBack: false };
+  beforeSending(end.connection, false);
+  connections.add(end.connection);
+  server.backlog.push(end.connection);
+}
+
+/** @param {End} end @param {() => number} write */
+function writes(end, write) {
+  const peer = peerOf(end);
+  // Nagle's algorithm holds a second write until the first is acknowledged, and a peer that has been replying delays that.
+  if (end.usesNagle && end.awaitsReply && peer?.sent) notControlled("writes twice to a socket without setNoDelay, so the kernel's timers decide when the data arrives", nearestLine());
+  if (end.connection) beforeSending(end.connection, true);
+  const status = write();
+  end.sent = end.handle.bytesWritten;
+  if (end.sent - (peer?.handle.bytesRead ?? 0) > ONE_READ) notControlled('sends so much at once that the kernel decides how it is split', nearestLine());
+  end.awaitsReply = true;
+  if (peer) peer.awaitsReply = false;
+  return status;
+}
+
+/** @param {any} handle */
+function watchStream(handle) {
+  /** @type {End} */
+  const end = {
+    handle,
+    sent: 0,
+    isReading: false,
+    hasEnded: false,
+    isClosed: false,
+    usesNagle: 'setNoDelay' in handle,
+    awaitsReply: false,
+    startReading: handle.readStart.bind(handle),
+    stopReading: handle.readStop.bind(handle),
+  };
+  ends.set(handle, end);
+  intercept(handle, 'readStart', (call) => ((end.isReading = true), end.connection?.isHeldBack ? 0 : call()));
+  intercept(handle, 'readStop', (call) => ((end.isReading = false), call()));
+  intercept(handle, 'setNoDelay', (call, [isOn]) => ((end.usesNagle = !isOn), call()));
+  for (const name of WRITES) intercept(handle, name, (call) => writes(end, call));
+  for (const name of ['connect', 'connect6']) intercept(handle, name, (call, [, host, port]) => (connects(end, host, port), call()));
+  for (const name of ['shutdown', 'close', 'reset']) {
+    intercept(handle, name, (call) => {
+      if (end.connection && !end.hasEnded) beforeSending(end.connection, false);
+      end.hasEnded = true;
+      end.isClosed ||= name !== 'shutdown';
+      if (end.connection?.ends.every(({ isClosed }) => isClosed)) connections.delete(end.connection);
+      return call();
+    });
+  }
+}
+
+/** @param {Server} server @param {any} handle */
+function accepts(server, handle) {
+  const connection = server.backlog.shift();
+  const end = ends.get(handle);
+  if (connection && end) {
+    end.connection = connection;
+    connection.ends.push(end);
+  } else {
+    notControlled('accepts a connection from another process', server.line);
+    talksToOthers = true;
+  }
+}
+
+/** @param {any} handle */
+function watchServer(handle) {
+  /** @type {Server} */
+  const server = { address: 0, line: '', isPublic: false, isOpen: false, backlog: [] };
+  for (const name of ['bind', 'bind6']) {
+    // Another process can know a path or a fixed port, but not a port that the system picks.
+    intercept(handle, name, (call, [path, port]) => (Object.assign(server, { address: path, isPublic: port !== 0 }), call()));
+  }
+  intercept(handle, 'listen', (call) => {
+    const status = call();
+    const own = { port: server.address };
+    handle.getsockname?.(own);
+    if (status === 0) servers.push(Object.assign(server, { address: own.port, line: nearestLine(), isOpen: true }));
+    intercept(handle, 'onconnection', (accept, [error, client]) => (error || accepts(server, client), accept()));
+    return status;
+  });
+  intercept(handle, 'close', (call) => ((server.isOpen = false), call()));
+}
+
+/** @param {string} type @param {any} resource */
+function created(type, resource) {
+  if (/^(TCP|PIPE)WRAP$/.test(type)) watchStream(resource);
+  if (/^(TCP|PIPE)SERVERWRAP$/.test(type)) watchServer(resource);
+}
+
+/** Called as the run ends. */
+function noteServersForOthers() {
+  servers.filter(({ isPublic }) => isPublic).forEach(({ line }) => notControlled('listens for clients from other processes', line));
+}
+
+module.exports = {
+  /** @param {typeof hooks} given */
+  watch: (given) => void (hooks = given),
+  created,
+  releaseOne,
+  noteServersForOthers,
+  isHoldingBack: () => [...connections].some(({ isHeldBack }) => isHeldBack),
+  /** Whether some bytes have been sent that their receiver is waiting to read. */
+  hasUnread: () => [...connections].some((connection) => !connection.isHeldBack && connection.ends.some(hasUnread)),
+  talksToOthers: () => talksToOthers,
+};

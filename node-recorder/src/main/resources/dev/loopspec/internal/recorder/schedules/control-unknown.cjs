@@ -1,0 +1,66 @@
+// Notices when the script uses something that known.cjs does not list as controlled.
+'use strict';
+const { notControlled } = require('./control-schedule.cjs');
+const { stopBefore } = require('./guard.cjs');
+const { intercept, interceptGetter, interceptNew, isQuiet } = require('./intercept.cjs');
+const { Builtin, whenLoaded } = require('./internals.cjs');
+const { CHANGE_FILES_UNSEEN, GLOBALS, MEMBERS, MODULES, RESOURCES } = require('./known.cjs');
+const { nearestLine, site } = require('./stacks.cjs');
+
+/** @param {string} name @param {string} line */
+function used(name, line) {
+  if (CHANGE_FILES_UNSEEN.has(name)) stopBefore(`uses ${name}, which may change any file`);
+  notControlled(`uses ${name}`, line);
+}
+
+/** Node's own uses do not count. @param {any} owner @param {string} key @param {string} name */
+function watchMember(owner, key, name) {
+  /** @param {() => any} go */
+  const hook = (go) => {
+    const { depth, line } = isQuiet() ? { depth: Infinity, line: '' } : site();
+    if (depth === 0) used(name, line);
+    return go();
+  };
+  const property = Object.getOwnPropertyDescriptor(owner, key);
+  if (!property?.configurable) return;
+  if (property.get) interceptGetter(owner, key, hook);
+  else [intercept, interceptNew].forEach((wrap) => wrap(owner, key, hook));
+}
+
+/** @param {any} owner @param {string} name its key in MEMBERS */
+function watchMembers(owner, name) {
+  const controlled = /** @type {Record<string, Set<string>>} */ (MEMBERS)[name];
+  for (const key of Object.getOwnPropertyNames(owner ?? {})) {
+    if (!controlled.has(key)) watchMember(owner, key, `${name}.${key}`);
+  }
+}
+
+/** @param {string} type the type of an async resource that has just been created */
+function created(type) {
+  if (!RESOURCES.controlled.has(type)) notControlled(RESOURCES.others.get(type) ?? `creates a ${type}, which loopspec does not know`, nearestLine());
+}
+
+function watch() {
+  for (const key of Object.getOwnPropertyNames(globalThis)) {
+    if (!GLOBALS.controlled.has(key)) watchMember(globalThis, key, key);
+  }
+  const watched = new Set(['process']);
+  intercept(Builtin.prototype, 'compileForPublicLoader', (call, _, { id }) => {
+    const exports = call();
+    if (isQuiet() || watched.has(id)) return exports;
+    watched.add(id);
+    if (!MODULES.controlled.has(id)) used(id, nearestLine());
+    if (Object.hasOwn(MEMBERS, id)) watchMembers(exports, id);
+    return exports;
+  });
+  watchMembers(process, 'process');
+  watchMembers(Atomics, 'Atomics');
+  watchMembers(/** @type {any} */ (globalThis).Temporal?.Now, 'Temporal.Now');
+  whenLoaded('internal/perf/performance', ({ Performance }) => watchMembers(Performance.prototype, 'performance'));
+  // Node sets these from the real clock.
+  whenLoaded('internal/event_target', ({ Event }) => watchMember(Event.prototype, 'timeStamp', 'the timeStamp of an event'));
+  whenLoaded('internal/file', ({ File }) => watchMember(File.prototype, 'lastModified', 'the lastModified of a File'));
+  whenLoaded('util', (util) => watchMember(util, 'log', 'util.log'));
+}
+
+module.exports = { watch, created };

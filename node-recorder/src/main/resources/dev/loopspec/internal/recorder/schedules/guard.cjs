@@ -1,0 +1,171 @@
+// Saves each file before the script changes it, and stops the run before a change that could not be undone.
+// It is preloaded into plain runs, workers and child processes too, so it needs none of Node's internal modules.
+'use strict';
+const fs = require('fs');
+const { join } = require('path');
+const { fileURLToPath } = require('url');
+const { entryPath, targetPath, usesOf } = require('./file-operations.cjs');
+const { intercept, interceptNew, isQuiet, quietly } = require('./intercept.cjs');
+const journal = require('./journal.cjs');
+
+const STANDARD_STREAM = /^\/dev\/(stdout|stderr)$|^\/(dev|proc\/self)\/fd\/[12]$/;
+const HARMLESS_DEVICE = /^\/dev\/(null|zero|full|tty)$|^\\\\\.\\nul$/i;
+const { existsSync, fstatSync, statSync } = fs;
+const { kill, pid } = process;
+
+/** Every path that has been opened, since a descriptor does not tell its path. @type {Set<string>} */
+const opened = new Set();
+/** Says where the script has made the present call, if that can be known. */
+let place = () => '';
+
+/** @param {string} name */
+function binding(name) {
+  const { emitWarning } = process;
+  process.emitWarning = () => {};
+  const found = /** @type {any} */ (process).binding(name);
+  process.emitWarning = emitWarning;
+  return found;
+}
+
+/** Ends this process at once, unless the user has allowed such changes. @param {string} what continues a sentence about the script */
+function stopBefore(what) {
+  quietly(() => {
+    if (!journal.isOpen() || existsSync(join(__dirname, 'changes-allowed'))) return;
+    journal.add({ refused: what + place() });
+    kill(pid, 'SIGKILL');
+  });
+}
+
+/** @param {number} descriptor */
+function pathOfDescriptor(descriptor) {
+  const { ino, dev } = fstatSync(descriptor);
+  return [...opened].find((path) => existsSync(path) && statSync(path).ino === ino && statSync(path).dev === dev);
+}
+
+/** @param {string} path @param {import('./file-operations.cjs').Use} use */
+function saveFor(path, use) {
+  if (STANDARD_STREAM.test(path) || HARMLESS_DEVICE.test(path)) return false;
+  if (use === 'write' || use === 'create') return journal.save(targetPath(path), false);
+  if (use === 'add' && existsSync(path)) return false;
+  return (use === 'add' || use === 'touch' || use === 'replace') && journal.save(entryPath(path), use === 'replace');
+}
+
+/** @param {string} operation @param {any[]} args */
+function saveBefore(operation, args) {
+  const uses = usesOf(operation, args);
+  if (!uses) return stopBefore(`uses the file operation ${operation}, which loopspec does not know`);
+  if (typeof args[0] === 'number' && !/^f(chmod|chown|utimes)$/.test(operation)) return;
+  try {
+    const paths = uses.map((_, index) => (typeof args[index] === 'number' ? pathOfDescriptor(args[index]) : String(args[index])));
+    const isFirstSave = uses.map((use, index) => paths[index] && saveFor(paths[index], use));
+    if (operation === 'rename' && isFirstSave[0]) journal.noteMove(entryPath(String(args[0])), entryPath(String(args[1])));
+    if (operation === 'rename') opened.add(String(args[1]));
+    if (/^open/.test(operation)) opened.add(String(args[0]));
+  } catch (error) {
+    const { code, message } = /** @type {NodeJS.ErrnoException} */ (error);
+    // Node is about to report a bad argument itself.
+    if (code === 'EBADF' || code?.startsWith('ERR_')) return;
+    stopBefore(error instanceof journal.CannotSave ? message : `changes a file that could not be saved first (${message})`);
+  }
+}
+
+/** The name of a temporary file or folder is known only once it exists. @param {() => any} call @param {any[]} args */
+function makeTemporary(call, args) {
+  /** @param {any} result a path, or a path and a descriptor */
+  const note = (result) => {
+    /** @type {any} */
+    const made = [result?.path ?? result].flat().find((part) => typeof part === 'string' || part instanceof Uint8Array);
+    const path = typeof made === 'string' ? Buffer.from(made, /^utf-?8$/.test(args[1] ?? 'utf8') ? 'utf8' : args[1]) : Buffer.from(made);
+    quietly(() => journal.saveAsAbsent(entryPath(String(path))));
+  };
+  intercept(args[2], 'oncomplete', (complete, [error, made]) => (error || note(made), complete()));
+  const result = call();
+  if (result instanceof Promise) quietly(() => result.then(note, () => {}));
+  else if (result) note(result);
+  return result;
+}
+
+/** Files stand in for standard output and standard error, and opening one of them again must not empty it. @param {string} operation @param {any[]} args */
+function keepStandardStreams(operation, args) {
+  if (!/^(open|openFileHandle|writeFileUtf8|WriteFileJob)$/.test(operation) || !STANDARD_STREAM.test(args[0])) return;
+  const at = operation === 'writeFileUtf8' ? 2 : 1;
+  args[at] = (args[at] & ~fs.constants.O_TRUNC) | fs.constants.O_APPEND;
+}
+
+function guardFiles() {
+  const files = binding('fs');
+  for (const name of Object.keys(files).filter((key) => /^[a-z]|Job$/.test(key))) {
+    (name.endsWith('Job') ? interceptNew : intercept)(files, name, (/** @type {() => any} */ call, /** @type {any[]} */ args) => {
+      if (isQuiet()) return call();
+      keepStandardStreams(name, args);
+      quietly(() => saveBefore(name, args));
+      return usesOf(name, args)?.[0] === 'prefix' ? makeTemporary(call, args) : call();
+    });
+  }
+  // This function has kept the constructor of its job from before the guard was loaded.
+  if (!files.WriteFileJob) return;
+  intercept(fs, 'writeFile', (call, args) => {
+    const path = args[0] instanceof URL && args[0].protocol === 'file:' ? fileURLToPath(args[0]) : args[0];
+    if (typeof path === 'string' || path instanceof Uint8Array) quietly(() => saveBefore('open', [String(Buffer.from(path)), fs.constants.O_CREAT]));
+    if (!STANDARD_STREAM.test(path)) return call();
+    args.splice(2, args.length - 3, { ...(typeof args[2] === 'string' ? { encoding: args[2] } : args[2]), flag: 'a' });
+    return call();
+  });
+}
+
+/** @param {string} program @param {string[]} argv @param {string[]} environment is given the option that loads the guard */
+function beforeSpawn(program, argv, environment) {
+  if (!require('./guard-commands.cjs').isHarmless(program, argv.slice(1))) {
+    const command = argv.slice(argv[1] === '-c' ? 2 : 0).join(' ').slice(0, 80);
+    stopBefore(`starts a child process ('${command}') that may change any file`);
+  }
+  const at = environment.findIndex((pair) => pair.startsWith('NODE_OPTIONS='));
+  const options = at < 0 ? '' : environment.splice(at, 1)[0].replace('NODE_OPTIONS=', ' ');
+  environment.push(`NODE_OPTIONS=--require ${JSON.stringify(__filename)}${options}`);
+}
+
+/** A detached child leaves the run's process group, so the keeper has to be told of it. @param {any} handle */
+function noteDetached(handle) {
+  const child = handle.pid;
+  quietly(() => journal.add({ detached: child }));
+  // Windows has no groups that could outlive the child, and soon gives its id to another process.
+  if (process.platform === 'win32') intercept(handle, 'onexit', (call) => (quietly(() => journal.add({ ended: child })), call()));
+}
+
+function guardProcesses() {
+  intercept(binding('spawn_sync'), 'spawn', (call, [options]) => (quietly(() => beforeSpawn(options.file, options.args, options.envPairs)), call()));
+  const processes = binding('process_wrap');
+  intercept(processes.Process.prototype, 'spawn', (call, args, handle) => {
+    // Node 24 and later pass the options one by one.
+    const [file, argv, , environment] = typeof args[0] === 'string' ? args : [args[0].file, args[0].args, '', args[0].envPairs];
+    const isDetached = args[0].detached || args[5] & processes.constants?.kProcessFlagDetached;
+    quietly(() => beforeSpawn(file, argv ?? [], environment ?? []));
+    const status = call();
+    if (isDetached && handle.pid) noteDetached(handle);
+    return status;
+  });
+  intercept(binding('pipe_wrap').Pipe.prototype, 'bind', (call, [path]) => (quietly(() => saveBefore('mkdir', [path])), call()));
+  intercept(process, 'dlopen', (call) => (stopBefore('loads a native addon, which may change any file'), call()));
+  intercept(process, 'execve', (call) => (stopBefore('replaces itself by another program'), call()));
+}
+
+/** The script must see the command line and the environment of a run that has no guard. */
+function hide() {
+  const at = process.execArgv.indexOf(__filename);
+  if (at > 0) process.execArgv.splice(at - 1, 2);
+  const others = process.env.NODE_OPTIONS?.replace(`--require ${JSON.stringify(__filename)}`, '').trim();
+  if (others) process.env.NODE_OPTIONS = others;
+  else delete process.env.NODE_OPTIONS;
+}
+
+hide();
+if (journal.isOpen()) {
+  guardFiles();
+  guardProcesses();
+}
+
+module.exports = {
+  stopBefore,
+  /** @param {() => string} describe */
+  namePlacesBy: (describe) => void (place = describe),
+};

@@ -1,0 +1,58 @@
+// Node's internal modules and bindings, which --expose-internals makes available, and the real clock.
+'use strict';
+const { quietly } = require('./intercept.cjs');
+
+const { emitWarning } = process;
+process.emitWarning = () => {};
+/** @type {(name: string) => any} */
+const internal = (name) => quietly(() => require(name));
+/** @type {(name: string) => any} */
+const binding = internal('internal/test/binding').internalBinding;
+process.emitWarning = emitWarning;
+for (const leaked of ['internalBinding', 'primordials']) Reflect.deleteProperty(globalThis, leaked);
+
+const { constructor: Builtin } = internal('internal/modules/helpers').loadBuiltinModule('path', 'path');
+
+/** @param {string} id @param {(load: () => any) => void} hook */
+function aroundLoading(id, hook) {
+  const builtin = Builtin.map.get(id);
+  const earlier = Object.getOwnPropertyDescriptor(builtin, 'compileForInternalLoader');
+  builtin.compileForInternalLoader = () => {
+    delete builtin.compileForInternalLoader;
+    hook(() => (earlier?.value ?? builtin.compileForInternalLoader).call(builtin));
+    return builtin.exports;
+  };
+}
+
+/** Changes one of Node's own modules before another module takes its exports. @param {string} id @param {(exports: any) => void} change */
+function whenLoaded(id, change) {
+  const builtin = Builtin.map.get(id);
+  if (builtin.loaded) change(builtin.exports);
+  else aroundLoading(id, (load) => change(load()));
+}
+
+/** Changes a binding just before one of Node's modules takes functions from it. @param {string} id @param {() => void} change */
+function beforeLoading(id, change) {
+  aroundLoading(id, (load) => (change(), load()));
+}
+
+const { wait } = Atomics;
+const asleep = new Int32Array(new SharedArrayBuffer(4));
+const { cpuUsage } = process;
+
+module.exports = {
+  internal,
+  binding,
+  Builtin,
+  whenLoaded,
+  beforeLoading,
+  /** In milliseconds. @type {() => number} */
+  realNow: internal('internal/perf/utils').now,
+  /** The CPU time of this process, in milliseconds. */
+  cpuTime() {
+    const { user, system } = cpuUsage();
+    return (user + system) / 1000;
+  },
+  /** @param {number} ms */
+  sleep: (ms) => void wait(asleep, 0, 0, ms),
+};
