@@ -118,6 +118,22 @@ class TrueAnswersTest {
   }
 
   @Test
+  void aSlowRequestStandsInForAPauseOnlyWhereItHelps() {
+    String script =
+        """
+            const late = setTimeout(console.log, 300, 'set before');
+            require('fs').stat('.', () => {
+              const later = setTimeout(console.log, 100, 'set after');
+              setImmediate(() => setImmediate(() => [late, later].forEach(clearTimeout)));
+            });
+            """;
+    assertEquals(List.of("", "set before"), explainText(script, "--json").exits(0).outputs());
+    explainText(script, "--output", Run.write(folder.resolve("got.txt"), "set after"))
+        .exits(0)
+        .says("needs a pause of 100 ms");
+  }
+
+  @Test
   void aLongTimeIsNotPermittedWhereTheScriptWouldPrintSomethingElse() {
     String script =
         "const start = Date.now(); setTimeout(() => { const ms = Date.now() - start; console.log(ms < 500 ? 'fast' : 'slow', ms); }, 20);";

@@ -54,7 +54,7 @@ final class Departures {
 
   /** The pause that the whole run needs. */
   long pause() {
-    return readings.pause();
+    return readings.pauseOfARealRun();
   }
 
   private static long moment(JsonNode pair) {

@@ -9,7 +9,7 @@ const { given, notControlled, notTried } = require('./control-schedule.cjs');
 const { watchText } = require('./control-varying.cjs');
 const { clash, footprint, noteOpened } = require('./file-footprints.cjs');
 const JOBS = require('./file-jobs.cjs');
-const { intercept, interceptGetter, interceptNew, isQuiet, quietly } = require('./intercept.cjs');
+const { intercept, interceptGetter, interceptNew, interceptSystemCall, isQuiet, quietly } = require('./intercept.cjs');
 const { binding, internal, whenLoaded } = require('./internals.cjs');
 const output = require('./output.cjs');
 const { named, nearestLine, site } = require('./stacks.cjs');
@@ -23,6 +23,7 @@ const STANDARD_INPUT = /^\/dev\/(stdin|fd\/0)$/;
 /** A read that comes through more of Node's frames fills a buffer of Node's own. */
 const FRAMES_OF_A_DIRECT_READ = 3;
 const RANDOM_CHARACTERS = 6;
+const EVER_CHANGING = /^\/dev\/u?random$|^\/(proc|sys)\/(?!cpuinfo$|version$)/;
 const files = binding('fs');
 /** The binding's functions with the guard, but without the hooks of this file. @type {Record<string, Function>} */
 const guarded = { ...files };
@@ -190,7 +191,7 @@ function callSynchronously(operation, call, args) {
 function access(operation, call, args) {
   if (isQuiet()) return call();
   readsStandardInput ||= (args[0] === 0 && /^read/.test(operation)) || (typeof args[0] === 'string' && STANDARD_INPUT.test(args[0]));
-  if (/^\/dev\/u?random$|^\/(proc|sys)\//.test(typeof args[0] === 'string' ? args[0] : '')) notControlled(`reads ${args[0]}, which can differ in every run`, nearestLine());
+  if (typeof args[0] === 'string' && EVER_CHANGING.test(args[0])) notControlled(`reads ${args[0]}, which can differ in every run`, nearestLine());
   if (operation === 'statfs') notControlled('asks how full a file system is', nearestLine());
   const callback = args.find((arg) => arg instanceof files.FSReqCallback);
   if (callback) return submitWithCallback(operation, call, args, callback, 'oncomplete');
@@ -226,7 +227,7 @@ function watch() {
   const folders = binding('fs_dir');
   for (const owner of [files, folders, folders.DirHandle.prototype]) {
     for (const name of Object.getOwnPropertyNames(owner).filter((key) => /^(?!constructor)[a-z]/.test(key))) {
-      intercept(owner, name, (call, args) => access(owner === folders.DirHandle.prototype ? `${name}Dir` : name, call, args));
+      interceptSystemCall(owner, name, (call, args) => access(owner === folders.DirHandle.prototype ? `${name}Dir` : name, call, args));
     }
   }
   intercept(files.FileHandle.prototype, 'close', (call, _, handle) => submitForPromise('close', call, [handle.fd]));

@@ -4,14 +4,15 @@ const sockets = require('./control-sockets.cjs');
 const { stopBefore } = require('./guard.cjs');
 const { interceptNew } = require('./intercept.cjs');
 const { whenLoaded } = require('./internals.cjs');
+const { named, nearestLine } = require('./stacks.cjs');
 
 /** These can call back at any time, for as long as the script runs. */
 const OPEN_ENDED = /^(FSEVENTWRAP|STATWATCHER|QUERYWRAP|UDPWRAP|SIGNALWRAP)$/;
 
 /** The types of resource that the script has created. @type {Set<string>} */
 const kinds = new Set();
-/** The child processes and workers that have not ended. @type {Set<any>} */
-const running = new Set();
+/** The child processes and workers that have not ended. @type {Map<any, import('./control-clock.cjs').Awaited>} */
+const running = new Map();
 let hasOpenEnded = false;
 
 /** @param {string} type @param {any} resource */
@@ -20,7 +21,7 @@ function created(type, resource) {
   sockets.created(type, resource);
   hasOpenEnded ||= OPEN_ENDED.test(type);
   if (type !== 'WORKER' && type !== 'PROCESSWRAP') return;
-  running.add(resource);
+  running.set(resource, { name: named(type === 'WORKER' ? 'worker' : 'child process', nearestLine()), tookMs: 0 });
   let onExit = () => {};
   Object.defineProperty(resource, 'onexit', {
     get: () => onExit,
@@ -43,6 +44,7 @@ module.exports = {
   created,
   hasConnections: () => kinds.has('TCPWRAP') || kinds.has('PIPESERVERWRAP') || kinds.has('PROCESSWRAP'),
   hasHandles: () => ['TCPWRAP', 'PIPEWRAP', 'MESSAGEPORT', 'TCPSERVERWRAP', 'PIPESERVERWRAP'].some((kind) => kinds.has(kind)),
+  awaited: () => [...running.values()],
   hasThreads: () => kinds.has('WORKER'),
   /** Whether something may come that takes real time. */
   isAwaited: () => hasOpenEnded || sockets.talksToOthers() || running.size > 0,

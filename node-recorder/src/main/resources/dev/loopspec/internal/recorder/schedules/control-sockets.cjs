@@ -163,7 +163,8 @@ function watchServer(handle) {
 
 /** @param {string} type @param {any} resource */
 function created(type, resource) {
-  if (/^(TCP|PIPE)WRAP$/.test(type)) watchStream(resource);
+  // When an HTTP agent uses a socket again, it announces a stand-in for the handle.
+  if (/^(TCP|PIPE)WRAP$/.test(type) && resource.readStart) watchStream(resource);
   if (/^(TCP|PIPE)SERVERWRAP$/.test(type)) watchServer(resource);
 }
 

@@ -83,7 +83,7 @@ function update() {
 /** The wait has come to its end. */
 function wakeUp() {
   const wake = timers.wakeAt();
-  if (waitingUntil !== null && wake) clock.waitFor(wake, true, pool.outstanding());
+  if (waitingUntil !== null && wake) clock.waitFor(wake, true, [...pool.outstanding(), ...outside.awaited()]);
   turnsWithNoWait = waitingUntil === null ? turnsWithNoWait : 0;
   waitingUntil = null;
 }

@@ -20,6 +20,8 @@ function isHarmlessLine(line) {
 
 /** @param {string} program @param {string[]} args without the program's own name */
 function isHarmless(program, args) {
+  // Node's permission model keeps the guard from loading.
+  if (args.some((arg) => /--(experimental-)?permission\b/.test(arg))) return false;
   return SHELLS.test(basename(program)) ? args[0] === '-c' && isHarmlessLine(args[1] ?? '') : isHarmlessProgram(program);
 }
 

@@ -5,7 +5,7 @@ const fs = require('fs');
 const { join } = require('path');
 const { fileURLToPath } = require('url');
 const { entryPath, targetPath, usesOf } = require('./file-operations.cjs');
-const { intercept, interceptNew, isQuiet, quietly } = require('./intercept.cjs');
+const { intercept, interceptNew, interceptSystemCall, isQuiet, quietly } = require('./intercept.cjs');
 const journal = require('./journal.cjs');
 
 const STANDARD_STREAM = /^\/dev\/(stdout|stderr)$|^\/(dev|proc\/self)\/fd\/[12]$/;
@@ -95,7 +95,7 @@ function keepStandardStreams(operation, args) {
 function guardFiles() {
   const files = binding('fs');
   for (const name of Object.keys(files).filter((key) => /^[a-z]|Job$/.test(key))) {
-    (name.endsWith('Job') ? interceptNew : intercept)(files, name, (/** @type {() => any} */ call, /** @type {any[]} */ args) => {
+    (name.endsWith('Job') ? interceptNew : interceptSystemCall)(files, name, (/** @type {() => any} */ call, /** @type {any[]} */ args) => {
       if (isQuiet()) return call();
       keepStandardStreams(name, args);
       quietly(() => saveBefore(name, args));

@@ -19,7 +19,10 @@ function quietly(action) {
 function replaceByProxy(owner, name, traps) {
   if (typeof owner?.[name] !== 'function') return;
   const enumerable = Object.prototype.propertyIsEnumerable.call(owner, name);
-  Object.defineProperty(owner, name, { value: new Proxy(owner[name], traps), writable: true, configurable: true, enumerable });
+  const real = owner[name];
+  const value = new Proxy(real, traps);
+  Object.defineProperty(owner, name, { value, writable: true, configurable: true, enumerable });
+  if (real.prototype?.constructor === real) Reflect.defineProperty(real.prototype, 'constructor', { value });
 }
 
 /**
@@ -32,7 +35,25 @@ function intercept(owner, name, hook) {
   replaceByProxy(owner, name, { apply: (real, self, args) => hook(() => Reflect.apply(real, self, args), args, self) });
 }
 
-/** The same for `new`. @param {any} owner @param {string} name @param {(create: () => any, args: any[]) => any} hook */
+/**
+ * The same for a function that makes system calls. The stack of its errors is taken again from its caller, because the hook's frames
+ * would use up the stack's limit.
+ * @param {any} owner @param {string} name @param {(call: () => any, args: any[]) => any} hook
+ */
+function interceptSystemCall(owner, name, hook) {
+  /** @param {Function} real @param {unknown} self @param {any[]} args */
+  function apply(real, self, args) {
+    try {
+      return hook(() => Reflect.apply(real, self, args), args);
+    } catch (error) {
+      if (error instanceof Error) Error.captureStackTrace(error, apply);
+      throw error;
+    }
+  }
+  replaceByProxy(owner, name, { apply });
+}
+
+/** The same as `intercept` for `new`. @param {any} owner @param {string} name @param {(create: () => any, args: any[]) => any} hook */
 function interceptNew(owner, name, hook) {
   replaceByProxy(owner, name, { construct: (real, args, target) => hook(() => Reflect.construct(real, args, target), args) });
 }
@@ -48,4 +69,4 @@ function interceptGetter(owner, name, hook) {
   });
 }
 
-module.exports = { intercept, interceptNew, interceptGetter, quietly, isQuiet: () => quiet };
+module.exports = { intercept, interceptSystemCall, interceptNew, interceptGetter, quietly, isQuiet: () => quiet };

@@ -8,6 +8,8 @@ import java.util.Map;
 import java.util.Optional;
 import java.util.TreeMap;
 import java.util.function.Supplier;
+import java.util.stream.IntStream;
+import java.util.stream.LongStream;
 
 /**
  * The clock readings of one run, as unknowns. Each comparison that the loop makes adds a bound on
@@ -148,7 +150,7 @@ public final class ClockReadings {
    * much.
    */
   public Map<Integer, Long> late() {
-    solve();
+    pauseOfARealRun();
     Map<Integer, Long> late = new TreeMap<>();
     for (int number = 1; number < readings.size(); number++) {
       Reading reading = readings.get(number);
@@ -168,14 +170,88 @@ public final class ClockReadings {
     return (long) reading << 32 | delay;
   }
 
-  /** The time that neither blocking nor waiting accounts for. */
+  /**
+   * A lower bound on the time that neither blocking nor waiting accounts for. A search that is
+   * pruned by it misses nothing.
+   */
   public long pause() {
-    return solve();
+    long least = solve();
+    return stallsFrom(1).sum() == least ? least : Math.max(least, pauseBetweenWaits());
+  }
+
+  /**
+   * The pause that the bounds force between one wait and the next, which no slow I/O can supply.
+   */
+  private long pauseBetweenWaits() {
+    long pause = 0;
+    int first = 0;
+    long blockedSinceFirst = 0;
+    for (int number = 1; number <= readings.size(); number++) {
+      if (number < readings.size() && readings.get(number).wakeAt == World.NO_WAIT) {
+        blockedSinceFirst += readings.get(number).blocked;
+        continue;
+      }
+      Reading last = readings.get(number - 1);
+      if (last.value - readings.get(first).value > blockedSinceFirst) {
+        leastGapsFrom(readings.get(first));
+        pause += last.scratch - blockedSinceFirst;
+      }
+      first = number;
+      blockedSinceFirst = 0;
+    }
+    return pause;
+  }
+
+  /**
+   * The pause in a run that has the readings of {@link #late}, in which I/O takes longer wherever
+   * that saves some pause. It may be more than {@link #pause}.
+   */
+  public long pauseOfARealRun() {
+    long least = solve();
+    long pause = stallsFrom(1).sum();
+    for (int number = 1; number < readings.size() && pause > least; number++) {
+      Reading woken = readings.get(number);
+      if (woken.wakeAt == World.NO_WAIT || woken.sleptThrough) {
+        continue;
+      }
+      for (long stall : stallsFrom(number + 1).filter(ms -> ms > 0).toArray()) {
+        long[] before = scratches();
+        woken.scratch =
+            Math.max(woken.scratch, Math.min(woken.scratch + stall, solved(woken.wakeAt)));
+        spreadFrom(woken);
+        if (stallsFrom(1).sum() < pause && readings.get(0).scratch == 0) {
+          pause = stallsFrom(1).sum();
+        } else {
+          restore(before);
+        }
+      }
+    }
+    return pause;
+  }
+
+  /** For each reading from a number on, how long the thread stands still just before it. */
+  private LongStream stallsFrom(int first) {
+    return IntStream.range(first, readings.size())
+        .mapToLong(
+            number -> {
+              Reading reading = readings.get(number);
+              long free = readings.get(number - 1).scratch + reading.blocked;
+              long waited = reading.wakeAt == World.NO_WAIT ? 0 : solved(reading.wakeAt);
+              return Math.max(0, reading.scratch - Math.max(free, waited));
+            });
+  }
+
+  private void restore(long[] scratches) {
+    for (int index = 0; index < scratches.length; index++) {
+      readings.get(index).scratch = scratches[index];
+    }
   }
 
   /**
    * Puts readings with little pause into {@code scratch}, and returns that pause. The earliest will
-   * not always do: a pause before a timer is armed makes the wait for that timer last longer.
+   * not always do: a pause before a timer is armed makes the wait for that timer last longer. Any
+   * time before the end of an earlier wait counts as free here, since the I/O that ended it could
+   * have come later.
    */
   private long solve() {
     readings.forEach(reading -> reading.scratch = reading.value);
@@ -191,9 +267,7 @@ public final class ClockReadings {
         if (pause < least && readings.get(0).scratch == 0) {
           least = pause;
         } else {
-          for (int index = 0; index < before.length; index++) {
-            readings.get(index).scratch = before[index];
-          }
+          restore(before);
         }
       }
     }
