@@ -68,6 +68,8 @@ class ScriptsOnNodeTest {
         "const fs = require('fs'), b = Buffer.alloc(1); fs.read(fs.openSync(__filename), b, 0, 1, 0, () => {}); setImmediate(() => console.log(b[0] > 0)); # false,true",
         "const fs = require('fs'), f = __filename + '.txt'; fs.writeFileSync(f, ''); fs.symlinkSync(f, f + '.link'); fs.appendFile(f, 'x', () => {}); fs.stat(f + '.link', (e, s) => console.log(s.size)); # 0,1",
         "const http = require('http'), server = http.createServer((q, r) => r.end()).listen(0, '127.0.0.1', async () => { for (const n of 'ab') await new Promise((done) => http.get({ host: '127.0.0.1', port: server.address().port }, (r) => r.resume().on('close', () => setImmediate(done, console.log(n, r.req.reusedSocket))))); server.close(); }); # a false|b true",
+        "process.chdir(__dirname); require('fs').stat('bug.js', (error) => console.log(error?.code ?? 'found')); process.chdir('..'); # ENOENT,found",
+        "const fs = require('fs'), fd = fs.openSync(__filename); fs.fstat(fd, (error, stats) => console.log(error?.code ?? stats.isFile())); fs.closeSync(fd); fs.openSync(__dirname); # EBADF,false,true",
         "let x = 'no'; setTimeout(() => { x = 'yes'; }); setImmediate(() => console.log(x)); # no,yes",
         "const { stat } = require('fs/promises'); Promise.all(['a', 'b'].map((n) => stat('.').then(() => console.log(n)))).then(() => console.log('done')); # a|b|done,b|a|done",
         "require('dns').lookup('127.0.0.1', () => console.log('a')); require('fs').opendir('.', (e, dir) => dir.close(() => console.log('b'))); # a|b",
@@ -84,6 +86,7 @@ class ScriptsOnNodeTest {
       value = {
         "console.log(process.pid); # something else under the same schedule",
         "require('os').freemem(); # uses os.freemem (line 1)",
+        "const start = Date.now(); require('fs').stat('.', () => console.log(Date.now() - start > 100)); # reads the clock",
         "new WeakRef({}); # uses WeakRef (line 1)",
         "require('inspector'); # uses inspector (line 1)",
         "console.log(new Date().getDay() > 6); # the date or the time of day",

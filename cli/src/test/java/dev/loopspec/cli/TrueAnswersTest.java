@@ -134,6 +134,13 @@ class TrueAnswersTest {
   }
 
   @Test
+  void aClockThatIsNotUnderControlSeesNoSkippedTime() {
+    String script =
+        "const start = new Event('a').timeStamp; setTimeout(() => console.log(new Event('b').timeStamp - start > 150), 200);";
+    assertEquals(List.of("true"), explainText(script, "--json").exits(3).outputs());
+  }
+
+  @Test
   void aLongTimeIsNotPermittedWhereTheScriptWouldPrintSomethingElse() {
     String script =
         "const start = Date.now(); setTimeout(() => { const ms = Date.now() - start; console.log(ms < 500 ? 'fast' : 'slow', ms); }, 20);";

@@ -15,6 +15,9 @@ final class Keys {
   /** The script reads standard input. */
   static final String INPUT = "i";
 
+  /** Waits take real time, because the script can see the real clock. */
+  static final String REAL_WAITS = "l";
+
   /** Real time is measured from this entry of the log on. */
   static final String MEASURES_FROM = "n";
 

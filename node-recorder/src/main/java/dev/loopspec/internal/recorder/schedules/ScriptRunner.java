@@ -37,6 +37,7 @@ final class ScriptRunner implements AutoCloseable {
   private final Set<JsonNode> busyWaits = new HashSet<>();
   private @Nullable Keeper keeper;
   private boolean givesInput;
+  private boolean waitsForReal;
   private int callbackLimit;
 
   ScriptRunner(RuntimeLauncher launcher, List<String> command, Script script) {
@@ -82,11 +83,17 @@ final class ScriptRunner implements AutoCloseable {
    */
   ControlledRun run(Schedule asked) {
     Schedule schedule = givesInput ? asked.with(Keys.INPUT, 1) : asked;
+    schedule = waitsForReal ? schedule.with(Keys.REAL_WAITS, 1) : schedule;
     Keeper.Result result = keeper().run(Keeper.Mode.CONTROLLED, orders(schedule), LONGEST_RUN);
     JsonNode report = result.report();
     if (!givesInput && report.path("reads").path("stdin").asBoolean()) {
       givesInput = true;
       Preload.write(folder.resolve("stdin"), script.input().content());
+      return run(asked);
+    }
+    // A run that has skipped time and then seen the real clock may have printed what Node cannot.
+    if (!waitsForReal && report.path("seesRealTime").asBoolean()) {
+      waitsForReal = true;
       return run(asked);
     }
     if (result.stop() == Keeper.Stop.FLOODED && callbackLimit == 0) {

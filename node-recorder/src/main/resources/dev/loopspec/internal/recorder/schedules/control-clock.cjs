@@ -1,7 +1,7 @@
 // The loop's clock. It moves only by waiting, by blocking and as the schedule says, and every comparison of two moments is logged.
 'use strict';
 const { intercept, isQuiet } = require('./intercept.cjs');
-const { Builtin, binding, cpuTime, realNow } = require('./internals.cjs');
+const { Builtin, binding, cpuTime, realNow, sleep } = require('./internals.cjs');
 const { given, log, note, notControlled } = require('./control-schedule.cjs');
 const { nearestLine } = require('./stacks.cjs');
 
@@ -20,6 +20,8 @@ let blocked = 0;
 let fraction = 0;
 let wokeAt = 0;
 let hasSlept = false;
+/** The real time of the last reading. */
+let lastReadAt = 0;
 /** The wait that has taken place since the last reading. @type {{until: Moment, blocked: number, awaited: Awaited[]} | null} */
 let lastWait = null;
 /** @type {Awaited} */
@@ -52,12 +54,19 @@ function chargeWait(now) {
   lastWait = null;
 }
 
+/** A script that can see the real clock must not find that time has been skipped. @param {number} ms since the last reading */
+function keepPace(ms) {
+  if (given.has('l')) unmeasured(() => sleep(Math.max(0, lastReadAt + ms - realNow())));
+}
+
 /** @returns {Moment} */
 function read() {
   countWork();
   isUsed = true;
   const value = current() + (given.get(`t${values.length}`) ?? 0);
   chargeWait(value);
+  keepPace(value - values[values.length - 1]);
+  lastReadAt = realNow();
   values.push(value);
   blocked = 0;
   hasSlept = false;
@@ -104,6 +113,7 @@ function block(ms, stretch) {
 /** The script waits on purpose. @param {number} ms */
 function standStill(ms) {
   waits++;
+  keepPace(blocked + fraction + ms);
   block(ms);
 }
 
@@ -158,6 +168,7 @@ function isPredictable({ args, timeout }) {
 
 /** @param {() => boolean} hasThreads whether another thread could end a wait */
 function watchBlocking(hasThreads) {
+  lastReadAt = realNow();
   const { wait } = Atomics;
   intercept(Atomics, 'wait', (call, [array, index, value, ms]) => {
     if (isQuiet() || !Number.isFinite(ms)) return call();
@@ -177,6 +188,7 @@ function watchBlocking(hasThreads) {
 }
 
 module.exports = {
+  FOR_EVER,
   LEAST_WORK_MS,
   slowest: () => ({ name: slowest.name, tookMs: slowest.tookMs }),
   read,

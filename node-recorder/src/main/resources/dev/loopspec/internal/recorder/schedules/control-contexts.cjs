@@ -2,7 +2,7 @@
 'use strict';
 const dates = require('./control-dates.cjs');
 const random = require('./control-random.cjs');
-const { notControlled } = require('./control-schedule.cjs');
+const { showsRealTime } = require('./control-schedule.cjs');
 const { intercept, quietly } = require('./intercept.cjs');
 const { binding, whenLoaded } = require('./internals.cjs');
 const { nearestLine } = require('./stacks.cjs');
@@ -21,7 +21,7 @@ function prepare(context) {
 
 function watch() {
   intercept(binding('contextify').ContextifyScript.prototype, 'runInContext', (call, [context, timeout]) => {
-    if (timeout > 0) notControlled('gives vm a timeout, which goes by the real clock', nearestLine());
+    if (timeout > 0) showsRealTime('gives vm a timeout, which goes by the real clock', nearestLine());
     prepare(context);
     return call();
   });

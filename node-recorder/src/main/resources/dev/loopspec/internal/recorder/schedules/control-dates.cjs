@@ -2,7 +2,7 @@
 'use strict';
 const { Stats } = require('fs');
 const reads = require('./control-reads.cjs');
-const { given, notControlled, notTried } = require('./control-schedule.cjs');
+const { given, notTried, showsRealTime } = require('./control-schedule.cjs');
 const { watchText } = require('./control-varying.cjs');
 const { intercept, interceptGetter, isQuiet, quietly } = require('./intercept.cjs');
 const { binding, internal, whenLoaded } = require('./internals.cjs');
@@ -89,7 +89,7 @@ function watchFileTimes() {
           configurable: true,
           get() {
             const { depth, line } = site();
-            if (depth <= 1) notControlled('reads the time of a file that has just changed, which comes from the real clock', line);
+            if (depth <= 1) showsRealTime('reads the time of a file that has just changed, which comes from the real clock', line);
             return value;
           },
           set: (other) => Object.defineProperty(this, name, { ...plain, value: other }),

@@ -63,6 +63,7 @@ function wakeRivals(parts) {
     if (!delayed.includes(waiting) || !clash(parts, [...waiting.parts, ...waiting.call.footprint()])) continue;
     const choice = whenChoice(waiting.call);
     if (choice.option === 0) release(waiting, choice);
+    else waiting.parts = waiting.call.footprint();
   }
 }
 

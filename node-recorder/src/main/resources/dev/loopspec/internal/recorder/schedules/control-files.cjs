@@ -5,7 +5,7 @@ const buffers = require('./control-buffers.cjs');
 const clock = require('./control-clock.cjs');
 const order = require('./control-file-order.cjs');
 const pool = require('./control-pool.cjs');
-const { given, notControlled, notTried } = require('./control-schedule.cjs');
+const { given, notControlled, notTried, showsRealTime } = require('./control-schedule.cjs');
 const { watchText } = require('./control-varying.cjs');
 const { clash, footprint, noteOpened } = require('./file-footprints.cjs');
 const JOBS = require('./file-jobs.cjs');
@@ -191,7 +191,7 @@ function callSynchronously(operation, call, args) {
 function access(operation, call, args) {
   if (isQuiet()) return call();
   readsStandardInput ||= (args[0] === 0 && /^read/.test(operation)) || (typeof args[0] === 'string' && STANDARD_INPUT.test(args[0]));
-  if (typeof args[0] === 'string' && EVER_CHANGING.test(args[0])) notControlled(`reads ${args[0]}, which can differ in every run`, nearestLine());
+  if (typeof args[0] === 'string' && EVER_CHANGING.test(args[0])) showsRealTime(`reads ${args[0]}, which can differ in every run`, nearestLine());
   if (operation === 'statfs') notControlled('asks how full a file system is', nearestLine());
   const callback = args.find((arg) => arg instanceof files.FSReqCallback);
   if (callback) return submitWithCallback(operation, call, args, callback, 'oncomplete');
@@ -232,6 +232,8 @@ function watch() {
   }
   intercept(files.FileHandle.prototype, 'close', (call, _, handle) => submitForPromise('close', call, [handle.fd]));
   intercept(binding('spawn_sync'), 'spawn', (call) => access('spawn', call, []));
+  // The pool resolves a relative path, and applies the umask, only when it executes a request.
+  for (const name of ['chdir', 'umask']) intercept(process, name, (call, args) => (args.length > 0 ? callSynchronously(name, call, args) : call()));
   watchJobs();
   // Each function that takes a signal checks it before its first request.
   whenLoaded('internal/abort_controller', ({ AbortSignal }) => interceptGetter(AbortSignal.prototype, 'aborted', (get) => ((nextIsWatched = true), get())));

@@ -39,6 +39,7 @@ let reads = [];
 /** @type {Loop | null} */
 let loop = null;
 let count = 0;
+let hasWaitedUnlogged = false;
 let readsAtThisTime = 0;
 /** A run that finds out which printed numbers are times shows the script a clock that gains on the loop's. */
 let gained = 0;
@@ -133,6 +134,17 @@ function read() {
   logRead(line, place);
   // The console only prints what it reads, so no other time can lead to another output.
   if (between.some((file) => file.startsWith('node:internal/console/'))) leaveUntried(reads.slice(-1));
+  else if (hasWaitedUnlogged) notTried('reads the clock after a request, which may take any time', line);
+}
+
+/**
+ * With no timer to end it, a wait can last for any time, which only a clock shows. Most scripts read none, and the wait is left out of
+ * their logs so that it cannot stand in for a later pause.
+ * @param {import('./control-clock.cjs').Awaited[]} awaited
+ */
+function waitedForARequest(awaited) {
+  if (count === 0) hasWaitedUnlogged = true;
+  else clock.waitFor({ reading: clock.earliest().reading, delay: clock.FOR_EVER }, false, awaited);
 }
 
 /** The milliseconds since the process began. */
@@ -142,4 +154,4 @@ function now() {
   return START_MS + gained + whole + fraction;
 }
 
-module.exports = { now, callbackEnds: endLoop, busyWaits, countSoFar: () => count };
+module.exports = { now, waitedForARequest, callbackEnds: endLoop, busyWaits, countSoFar: () => count };

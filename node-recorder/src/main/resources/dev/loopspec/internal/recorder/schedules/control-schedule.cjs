@@ -11,6 +11,7 @@ const log = [];
 const loose = new Map();
 /** The same for what is under control, but is not tried in every way. @type {Map<string, string>} */
 const untried = new Map();
+let seesRealTime = false;
 let choices = 0;
 let fingerprint = 0;
 let rankOfRun = () => 0;
@@ -25,6 +26,12 @@ function follow(items, rank) {
 const addingTo = (gaps) => (what, line) => void (gaps.has(what) || gaps.set(what, line ? `${what} (${line})` : what));
 const notControlled = addingTo(loose);
 const notTried = addingTo(untried);
+
+/** For something that is not under control and may show the real clock. @param {string} what @param {string} line */
+function showsRealTime(what, line) {
+  seesRealTime = true;
+  notControlled(what, line);
+}
 
 /** @template {Record<string, any>} T @param {T} entry */
 function note(entry) {
@@ -55,9 +62,10 @@ module.exports = {
   fixedChoice,
   notControlled,
   notTried,
+  showsRealTime,
   log,
   given,
-  gaps: () => ({ loose: [...loose.values()], untried: [...untried.values()] }),
+  gaps: () => ({ loose: [...loose.values()], untried: [...untried.values()], seesRealTime }),
   /** A hash of the races that the run has met, which shows whether a replay has met the same. */
   fingerprint: () => fingerprint % 1e6,
 };

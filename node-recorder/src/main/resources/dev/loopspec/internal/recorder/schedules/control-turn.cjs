@@ -5,6 +5,7 @@ const clock = require('./control-clock.cjs');
 const fileOrder = require('./control-file-order.cjs');
 const outside = require('./control-outside.cjs');
 const pool = require('./control-pool.cjs');
+const reads = require('./control-reads.cjs');
 const { choose, notTried } = require('./control-schedule.cjs');
 const sockets = require('./control-sockets.cjs');
 const timers = require('./control-timers.cjs');
@@ -129,6 +130,7 @@ function pick() {
   const race = names.length > 1 ? `which completes first of ${names.join(' and ')}` : `when ${names[0]} completes`;
   const chosen = ready[choose(ready.length + (mayEnd ? 1 : 0), race)];
   if (waits && wake && chosen) clock.waitFor(wake, false, pool.outstanding());
+  if (waits && !wake && chosen) reads.waitedForARequest(pool.outstanding());
   if (!chosen) goOnWithout(waits, wake);
   return chosen;
 }

@@ -1,6 +1,6 @@
 // Notices when the script uses something that known.cjs does not list as controlled.
 'use strict';
-const { notControlled } = require('./control-schedule.cjs');
+const { notControlled, showsRealTime } = require('./control-schedule.cjs');
 const { stopBefore } = require('./guard.cjs');
 const { intercept, interceptGetter, interceptNew, isQuiet } = require('./intercept.cjs');
 const { Builtin, whenLoaded } = require('./internals.cjs');
@@ -10,7 +10,7 @@ const { nearestLine, site } = require('./stacks.cjs');
 /** @param {string} name @param {string} line */
 function used(name, line) {
   if (CHANGE_FILES_UNSEEN.has(name)) stopBefore(`uses ${name}, which may change any file`);
-  notControlled(`uses ${name}`, line);
+  showsRealTime(`uses ${name}`, line);
 }
 
 /** Node's own uses do not count. @param {any} owner @param {string} key @param {string} name */

@@ -1,13 +1,13 @@
 // Which parts of the file system an operation reads and changes. Two operations race if one changes a part that the other uses.
 'use strict';
 const { constants, fstatSync, lstatSync } = require('fs');
-const { dirname, resolve } = require('path');
+const { dirname, isAbsolute, resolve } = require('path');
 const { entryPath, isWithin, targetPath, usesOf } = require('./file-operations.cjs');
 const { quietly } = require('./intercept.cjs');
 
 /**
- * One part of the file system. Its key is a path for an entry or a listing, and otherwise a number.
- * @typedef {{kind: 'entry' | 'listing' | 'content' | 'descriptor' | 'offset' | 'anything', key: string, changes: boolean}} Part
+ * One part of the file system. Its key is a path for an entry or a listing, a setting for the process, and otherwise a number.
+ * @typedef {{kind: 'entry' | 'listing' | 'content' | 'descriptor' | 'offset' | 'process' | 'anything', key: string, changes: boolean}} Part
  */
 
 /** Which argument of a read or a write gives the position. Without one, the descriptor's offset is used and moved. */
@@ -32,13 +32,16 @@ const contentOf = (stats, changes) => (stats ? [{ kind: 'content', key: `${stats
 /** @param {number} descriptor @param {string} operation @param {any[]} args @param {boolean} changes @returns {Part[]} */
 function ofDescriptor(descriptor, operation, args, changes) {
   const key = `${descriptor}:${openings.get(descriptor)}`;
+  const stats = tryStat(() => fstatSync(descriptor, { bigint: true }));
+  // A descriptor that has been closed races with every open, which may give its number to another file.
+  if (!stats) return [{ kind: 'descriptor', key, changes: false }, { kind: 'process', key: 'free descriptors', changes: true }];
   if (operation === 'close') return [{ kind: 'descriptor', key, changes: true }];
   const position = args[POSITION_AT.get(operation) ?? -1];
   const movesOffset = /FileUtf8$/.test(operation) || (POSITION_AT.has(operation) && (position === null || position === undefined || position < 0));
   return [
     { kind: 'descriptor', key, changes: false },
     ...(movesOffset ? [/** @type {Part} */ ({ kind: 'offset', key, changes: true })] : []),
-    ...contentOf(tryStat(() => fstatSync(descriptor, { bigint: true })), changes),
+    ...contentOf(stats, changes),
   ];
 }
 
@@ -51,6 +54,8 @@ function ofPath(path, use, operation, args) {
   const usesContent = !onlyOpens && !/^(add|replace|prefix)$/.test(use) && !/^(access|existsSync|realpath)$/.test(operation);
   /** @type {Part[]} */
   const parts = [{ kind: 'entry', key: target, changes: changesEntry }];
+  const settings = [!isAbsolute(path) && 'chdir', /^(add|create|prefix)$/.test(use) && 'umask', /^open/.test(operation) && 'free descriptors'];
+  settings.forEach((key) => key && parts.push({ kind: 'process', key, changes: false }));
   // The links on the way can be changed too.
   if (resolve(path) !== target) parts.push({ kind: 'entry', key: resolve(path), changes: false }, { kind: 'entry', key: entryPath(path), changes: false });
   if (use === 'walk') parts.push({ kind: 'anything', key: '', changes: false });
@@ -60,6 +65,7 @@ function ofPath(path, use, operation, args) {
 
 /** The footprint that an operation has in the present state of the file system. @param {string} operation @param {any[]} args @returns {Part[]} */
 function footprint(operation, args) {
+  if (operation === 'chdir' || operation === 'umask') return [{ kind: 'process', key: operation, changes: true }];
   const uses = usesOf(operation, args);
   if (!uses) return [{ kind: 'anything', key: '', changes: !/^(read|close)Dir$/.test(operation) }];
   return quietly(() => uses.flatMap((use, index) => {

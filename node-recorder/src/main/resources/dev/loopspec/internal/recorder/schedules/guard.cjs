@@ -2,7 +2,7 @@
 // It is preloaded into plain runs, workers and child processes too, so it needs none of Node's internal modules.
 'use strict';
 const fs = require('fs');
-const { join } = require('path');
+const { join, resolve } = require('path');
 const { fileURLToPath } = require('url');
 const { entryPath, targetPath, usesOf } = require('./file-operations.cjs');
 const { intercept, interceptNew, interceptSystemCall, isQuiet, quietly } = require('./intercept.cjs');
@@ -10,11 +10,14 @@ const journal = require('./journal.cjs');
 
 const STANDARD_STREAM = /^\/dev\/(stdout|stderr)$|^\/(dev|proc\/self)\/fd\/[12]$/;
 const HARMLESS_DEVICE = /^\/dev\/(null|zero|full|tty)$|^\\\\\.\\nul$/i;
+const MOST_REMEMBERED = 200;
 const { existsSync, fstatSync, statSync } = fs;
 const { kill, pid } = process;
 
 /** Every path that has been opened, since a descriptor does not tell its path. @type {Set<string>} */
 const opened = new Set();
+/** The latest requests, which may still be waiting for a thread. @type {{operation: string, args: any[]}[]} */
+const recentRequests = [];
 /** Says where the script has made the present call, if that can be known. */
 let place = () => '';
 
@@ -92,13 +95,28 @@ function keepStandardStreams(operation, args) {
   args[at] = (args[at] & ~fs.constants.O_TRUNC) | fs.constants.O_APPEND;
 }
 
+/** @param {string} operation @param {any[]} args */
+function remember(operation, args) {
+  if (recentRequests.push({ operation, args }) > MOST_REMEMBERED) recentRequests.shift();
+}
+
+/** A request that has not executed yet will look for its relative paths in the new folder. @param {string} folder */
+function saveBeforeChdir(folder) {
+  for (const { operation, args } of recentRequests.filter((request) => typeof request.args[0] === 'string')) {
+    const count = usesOf(operation, args)?.length ?? 0;
+    saveBefore(operation, args.map((arg, index) => (index < count && typeof arg === 'string' ? resolve(folder, arg) : arg)));
+  }
+}
+
 function guardFiles() {
+  intercept(process, 'chdir', (call, [folder]) => (typeof folder === 'string' && quietly(() => saveBeforeChdir(folder)), call()));
   const files = binding('fs');
   for (const name of Object.keys(files).filter((key) => /^[a-z]|Job$/.test(key))) {
     (name.endsWith('Job') ? interceptNew : interceptSystemCall)(files, name, (/** @type {() => any} */ call, /** @type {any[]} */ args) => {
       if (isQuiet()) return call();
       keepStandardStreams(name, args);
       quietly(() => saveBefore(name, args));
+      if (args.some((arg) => arg === files.kUsePromises || arg instanceof files.FSReqCallback) || name.endsWith('Job')) remember(name, args);
       return usesOf(name, args)?.[0] === 'prefix' ? makeTemporary(call, args) : call();
     });
   }
@@ -106,7 +124,11 @@ function guardFiles() {
   if (!files.WriteFileJob) return;
   intercept(fs, 'writeFile', (call, args) => {
     const path = args[0] instanceof URL && args[0].protocol === 'file:' ? fileURLToPath(args[0]) : args[0];
-    if (typeof path === 'string' || path instanceof Uint8Array) quietly(() => saveBefore('open', [String(Buffer.from(path)), fs.constants.O_CREAT]));
+    if (typeof path === 'string' || path instanceof Uint8Array) {
+      const opening = [String(Buffer.from(path)), fs.constants.O_CREAT];
+      quietly(() => saveBefore('open', opening));
+      remember('open', opening);
+    }
     if (!STANDARD_STREAM.test(path)) return call();
     args.splice(2, args.length - 3, { ...(typeof args[2] === 'string' ? { encoding: args[2] } : args[2]), flag: 'a' });
     return call();
