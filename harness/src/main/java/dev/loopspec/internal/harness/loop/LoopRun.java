@@ -82,8 +82,7 @@ final class LoopRun implements Playing, Player.Listener {
         playNeighbour(after.earlier());
       }
       if (conditions.has(Variation.Simple.CLOSED_UNUSED)) {
-        loop = loops.create();
-        LoopThreads.isDoneWithin(Watchdog.SLICE, closeTwice());
+        LoopThreads.isDoneWithin(Watchdog.SLICE, closeTwice(loops.create()));
       }
       EventLoop created = loops.create();
       loop = created;
@@ -95,7 +94,7 @@ final class LoopRun implements Playing, Player.Listener {
         playNeighbour(before.later());
       }
       if (loops.endWhenIdle() && conditions.has(Variation.Simple.CLOSED_AFTER_THE_END)) {
-        LoopThreads.isDoneWithin(Watchdog.SLICE, closeTwice());
+        LoopThreads.isDoneWithin(Watchdog.SLICE, closeTwice(created));
       }
       if (loops.endWhenIdle() && !closedEarly) {
         finish(Trace.Ending.ENDED);
@@ -198,7 +197,8 @@ final class LoopRun implements Playing, Player.Listener {
   public void close() {
     finish(Trace.Ending.CUT);
     io.stop();
-    CompletableFuture<Void> closing = closeLoop();
+    CompletableFuture<Void> closing =
+        closeAside(() -> Optional.ofNullable(loop).ifPresent(EventLoop::close));
     // A loop that shares state with the next one must be gone first. One that hangs is not waited
     // for.
     if (!wasSilent) {
@@ -209,9 +209,10 @@ final class LoopRun implements Playing, Player.Listener {
     runner.interrupt();
   }
 
-  /** Closes it on another thread, since that may hang, or on this one if no thread can be had. */
-  private CompletableFuture<Void> closeLoop() {
-    Runnable close = () -> Optional.ofNullable(loop).ifPresent(EventLoop::close);
+  /**
+   * Closes a loop on another thread, since that may hang, or on this one if no thread can be had.
+   */
+  private CompletableFuture<Void> closeAside(Runnable close) {
     try {
       return CompletableFuture.runAsync(close, loops.threads().helpers);
     } catch (OutOfMemoryError noThread) {
@@ -285,7 +286,7 @@ final class LoopRun implements Playing, Player.Listener {
   /** Closes the loop before its scenario is over, and ends the run when that has had its effect. */
   private CompletableFuture<?> closeEarly() {
     closedEarly = true;
-    CompletableFuture<?> closing = closeTwice();
+    CompletableFuture<?> closing = closeTwice(requireNonNull(loop));
     io.soon(
         () -> {
           LoopThreads.isDoneWithin(Watchdog.SLICE, CompletableFuture.allOf(closing, runReturned));
@@ -294,9 +295,9 @@ final class LoopRun implements Playing, Player.Listener {
     return closing;
   }
 
-  private CompletableFuture<?> closeTwice() {
-    return closeLoop()
-        .thenCompose(closed -> closeLoop())
+  private CompletableFuture<?> closeTwice(EventLoop target) {
+    return closeAside(target::close)
+        .thenCompose(closed -> closeAside(target::close))
         .whenComplete((done, error) -> Optional.ofNullable(error).ifPresent(this::failsOffTheLoop));
   }
 

@@ -19,6 +19,7 @@ import java.util.List;
 import java.util.Set;
 import java.util.concurrent.CopyOnWriteArrayList;
 import java.util.concurrent.Semaphore;
+import java.util.concurrent.atomic.AtomicInteger;
 import org.junit.jupiter.api.Test;
 
 class LoopRunTest {
@@ -51,6 +52,44 @@ class LoopRunTest {
       gate.release();
       assertEquals(Trace.Ending.ENDED, run.watch(usual).trace().ending());
     }
+  }
+
+  @Test
+  void aSlowCloseOfAnUnusedLoopIsNotFollowedByACloseOfTheOneThatRuns() {
+    AtomicInteger made = new AtomicInteger();
+    Semaphore isRunning = new Semaphore(0);
+    Semaphore closes = new Semaphore(0);
+    List<Integer> closed = new CopyOnWriteArrayList<>();
+    Subject subject =
+        LoopSubject.of(
+            () ->
+                new EventLoop() {
+                  /** The first is made only to be inspected, and the second is the unused one. */
+                  final int number = made.incrementAndGet();
+
+                  @Override
+                  public Set<Capability> capabilities() {
+                    return Set.of(Capability.ENDS_WHEN_IDLE);
+                  }
+
+                  @Override
+                  public void run(Runnable main) {
+                    main.run();
+                    isRunning.release(3);
+                    closes.acquireUninterruptibly(2);
+                  }
+
+                  @Override
+                  public void close() {
+                    if (number > 1) {
+                      isRunning.acquireUninterruptibly();
+                      closed.add(number);
+                      closes.release();
+                    }
+                  }
+                });
+    subject.play(EMPTY, Conditions.of(Variation.Simple.CLOSED_UNUSED));
+    assertEquals(List.of(2, 2), List.copyOf(closed).subList(0, 2));
   }
 
   @Test
