@@ -31,6 +31,9 @@ function created(type, resource) {
   });
 }
 
+/** Whether poll may have events beside those of the thread pool. */
+const hasChannels = () => kinds.has('TCPWRAP') || kinds.has('PIPEWRAP') || kinds.has('MESSAGEPORT');
+
 function watch() {
   // A worker inherits the preloaded guard only together with the other options.
   whenLoaded('internal/worker', (workers) => interceptNew(workers, 'Worker', (create, [, options]) => {
@@ -43,7 +46,9 @@ module.exports = {
   watch,
   created,
   hasConnections: () => kinds.has('TCPWRAP') || kinds.has('PIPESERVERWRAP') || kinds.has('PROCESSWRAP'),
-  hasHandles: () => ['TCPWRAP', 'PIPEWRAP', 'MESSAGEPORT', 'TCPSERVERWRAP', 'PIPESERVERWRAP'].some((kind) => kinds.has(kind)),
+  hasChannels,
+  /** Whether something other than a timer or a request may keep the loop alive. */
+  hasHandles: () => hasChannels() || kinds.has('TCPSERVERWRAP') || kinds.has('PIPESERVERWRAP'),
   awaited: () => [...running.values()],
   hasThreads: () => kinds.has('WORKER'),
   /** Whether something may come that takes real time. */

@@ -100,7 +100,7 @@ function beginToWait(wake) {
 /** Whether ending this poll loses no order, since nothing else can run before the next. */
 function isAlone() {
   const wake = timers.wakeAt();
-  return real.immediateInfo[0] === 0 && !outside.hasHandles() && (!wake || !timers.isDue(wake, clock.earliest()));
+  return real.immediateInfo[0] === 0 && !outside.hasChannels() && (!wake || !timers.isDue(wake, clock.earliest()));
 }
 
 /** No request completes in this poll. @param {boolean} waits whether poll would sleep @param {Moment | null} wake */
@@ -110,7 +110,7 @@ function goOnWithout(waits, wake) {
   if (waits && wake && !sockets.isHoldingBack()) beginToWait(wake);
   turnsDelayed = fileOrder.hasDelayed() ? turnsDelayed + 1 : 0;
   if (turnsDelayed > LONGEST_DELAY_IN_TURNS) notTried(`has a request that could wait for more than ${LONGEST_DELAY_IN_TURNS} turns`);
-  const nothingCanCome = waits && !wake && (isQuietTurn || !outside.hasHandles());
+  const nothingCanCome = waits && !wake && (isQuietTurn || !outside.hasChannels());
   if (turnsDelayed > LONGEST_DELAY_IN_TURNS || (turnsDelayed > 0 && nothingCanCome)) fileOrder.giveUpWaiting();
 }
 
@@ -125,7 +125,7 @@ function pick() {
   state.onTheirWay.clear();
   const waits = isFirst && !isBusy && real.immediateInfo[1] === 0 && (isHeld() || !ranSincePoll);
   if (!isFirst && (ready.length === 0 || isAlone())) return undefined;
-  const mayEnd = !waits || wake !== null || (ranSincePoll && outside.hasHandles());
+  const mayEnd = !waits || wake !== null || (ranSincePoll && outside.hasChannels());
   const names = [...new Set(ready.map(({ name }) => name))];
   const race = names.length > 1 ? `which completes first of ${names.join(' and ')}` : `when ${names[0]} completes`;
   const chosen = ready[choose(ready.length + (mayEnd ? 1 : 0), race)];
