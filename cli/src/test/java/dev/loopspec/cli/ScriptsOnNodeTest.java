@@ -86,7 +86,7 @@ class ScriptsOnNodeTest {
       value = {
         "console.log(process.pid); # something else under the same schedule",
         "require('os').freemem(); # uses os.freemem (line 1)",
-        "const start = Date.now(); require('fs').stat('.', () => console.log(Date.now() - start > 100)); # reads the clock",
+        "require('fs').stat('.', () => console.log(performance.now() > 5000)); # reads the clock after a request",
         "new WeakRef({}); # uses WeakRef (line 1)",
         "require('inspector'); # uses inspector (line 1)",
         "console.log(new Date().getDay() > 6); # the date or the time of day",
