@@ -87,6 +87,8 @@ class ScriptsOnNodeTest {
         "console.log(process.pid); # something else under the same schedule",
         "require('os').freemem(); # uses os.freemem (line 1)",
         "require('fs').stat('.', () => console.log(performance.now() > 5000)); # reads the clock after a request",
+        "require('readline').createInterface(require('stream').Readable.from([String.fromCharCode(13)])); # crlfDelay",
+        "const fs = require('fs'); fs.mkdir(__dirname + '/a/b', { recursive: true }, () => {}); fs.existsSync(__dirname + '/a'); # in the middle of",
         "new WeakRef({}); # uses WeakRef (line 1)",
         "require('inspector'); # uses inspector (line 1)",
         "console.log(new Date().getDay() > 6); # the date or the time of day",

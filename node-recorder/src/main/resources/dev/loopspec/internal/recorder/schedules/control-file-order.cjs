@@ -43,7 +43,7 @@ const whenChoice = (call) => Object.assign(fixedChoice(2, `when ${call.name} exe
 
 /** @param {Call} call */
 function noteIfLong(call) {
-  if (call.isLong) notTried('uses a file in the middle of a copy or another long operation on it', call.line);
+  if (call.isLong) notTried('uses a file in the middle of a copy, a large write or another long operation on it', call.line);
 }
 
 /** Opens the choice of each executed call that could also have come after this one. @param {Waiting} later */

@@ -1,6 +1,7 @@
 // Sends each call of the fs binding through control-file-order.cjs, and holds the callbacks of requests until a poll chooses them.
 'use strict';
 const fs = require('fs');
+const { dirname } = require('path');
 const buffers = require('./control-buffers.cjs');
 const clock = require('./control-clock.cjs');
 const order = require('./control-file-order.cjs');
@@ -22,12 +23,13 @@ const LONG = /^(copyFile|cpSync[OC]|CpDirJob|rmSync|readdirRecursive|spawn)/;
 const STANDARD_INPUT = /^\/dev\/(stdin|fd\/0)$/;
 /** A read that comes through more of Node's frames fills a buffer of Node's own. */
 const FRAMES_OF_A_DIRECT_READ = 3;
+const PAGE_SIZE = 4096;
 const RANDOM_CHARACTERS = 6;
 const EVER_CHANGING = /^\/dev\/u?random$|^\/(proc|sys)\/(?!cpuinfo$|version$)/;
 const files = binding('fs');
 /** The binding's functions with the guard, but without the hooks of this file. @type {Record<string, Function>} */
 const guarded = { ...files };
-const { statSync } = fs;
+const { existsSync, statSync } = fs;
 
 /** Set when the script has given a call an abort signal or an iterator, through which its code can watch the steps of that call. */
 let nextIsWatched = false;
@@ -38,9 +40,16 @@ let readsStandardInput = false;
 /** @param {string} operation */
 const nounOf = (operation) => operation.replace(/Buffers?|String|Utf8|FileHandle|Job/, '').replace(/^./, (first) => first.toLowerCase());
 
+/** Whether others can see an operation half done. @param {string} operation @param {any[]} args */
+function isLong(operation, args) {
+  const isLarge = (/** @type {any} */ data) => (data?.byteLength ?? data?.length) > PAGE_SIZE;
+  return LONG.test(operation) || (operation === 'mkdir' && args[2] === true && !quietly(() => existsSync(dirname(String(args[0])))))
+    || (/^write/.test(operation) && [args[1]].flat().some(isLarge));
+}
+
 /** @param {string} operation @param {any[]} args @param {string} line */
 function describe(operation, args, line) {
-  return { name: named(nounOf(operation), line), line, isLong: LONG.test(operation), footprint: () => clock.unmeasured(() => footprint(operation, args)) };
+  return { name: named(nounOf(operation), line), line, isLong: isLong(operation, args), footprint: () => clock.unmeasured(() => footprint(operation, args)) };
 }
 
 /** @param {string} operation @param {any[]} args @param {string} line */

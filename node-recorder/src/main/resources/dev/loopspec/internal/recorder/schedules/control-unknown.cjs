@@ -40,6 +40,21 @@ function created(type) {
   if (!RESOURCES.controlled.has(type)) notControlled(RESOURCES.others.get(type) ?? `creates a ${type}, which loopspec does not know`, nearestLine());
 }
 
+/** When a chunk ends in a carriage return, readline notes the real time, to decide whether a line feed belongs to it. @param {any} readline */
+function watchCarriageReturns({ Interface, kSawReturnAt }) {
+  /** @type {WeakMap<object, number>} */
+  const times = new WeakMap();
+  Object.defineProperty(Interface.prototype, kSawReturnAt, {
+    get() {
+      return times.get(this);
+    },
+    set(time) {
+      if (time && Number.isFinite(this.crlfDelay)) showsRealTime("relies on readline's crlfDelay, which goes by the real clock", nearestLine());
+      times.set(this, time);
+    },
+  });
+}
+
 function watch() {
   for (const key of Object.getOwnPropertyNames(globalThis)) {
     if (!GLOBALS.controlled.has(key)) watchMember(globalThis, key, key);
@@ -60,6 +75,7 @@ function watch() {
   // Node sets these from the real clock.
   whenLoaded('internal/event_target', ({ Event }) => watchMember(Event.prototype, 'timeStamp', 'the timeStamp of an event'));
   whenLoaded('internal/file', ({ File }) => watchMember(File.prototype, 'lastModified', 'the lastModified of a File'));
+  whenLoaded('internal/readline/interface', watchCarriageReturns);
   whenLoaded('util', (util) => watchMember(util, 'log', 'util.log'));
 }
 

@@ -2,7 +2,7 @@
 'use strict';
 const { constants, fstatSync, lstatSync } = require('fs');
 const { dirname, isAbsolute, resolve } = require('path');
-const { entryPath, isWithin, targetPath, usesOf } = require('./file-operations.cjs');
+const { entryPath, isWithin, targetPath, topmostMissing, usesOf } = require('./file-operations.cjs');
 const { quietly } = require('./intercept.cjs');
 
 /**
@@ -56,6 +56,7 @@ function ofPath(path, use, operation, args) {
   const parts = [{ kind: 'entry', key: target, changes: changesEntry }];
   const settings = [!isAbsolute(path) && 'chdir', /^(add|create|prefix)$/.test(use) && 'umask', /^open/.test(operation) && 'free descriptors'];
   settings.forEach((key) => key && parts.push({ kind: 'process', key, changes: false }));
+  if (operation === 'mkdir' && args[2] === true) parts.push({ kind: 'entry', key: topmostMissing(target), changes: changesEntry });
   // The links on the way can be changed too.
   if (resolve(path) !== target) parts.push({ kind: 'entry', key: resolve(path), changes: false }, { kind: 'entry', key: entryPath(path), changes: false });
   if (use === 'walk') parts.push({ kind: 'anything', key: '', changes: false });

@@ -1,7 +1,7 @@
 // What each function of Node's fs binding does to the files that its arguments name.
 // The guard uses this to save files before they change, and the search to tell which requests race.
 'use strict';
-const { constants, readlinkSync, realpathSync } = require('fs');
+const { constants, existsSync, readlinkSync, realpathSync } = require('fs');
 const { basename, dirname, isAbsolute, join, resolve, sep } = require('path');
 
 /**
@@ -76,7 +76,10 @@ function targetPath(path, links = 0) {
   }
 }
 
+/** The highest of a path's folders that does not exist, or else the path itself. @param {string} path absolute @returns {string} */
+const topmostMissing = (path) => (dirname(path) === path || existsSync(dirname(path)) ? path : topmostMissing(dirname(path)));
+
 /** Whether a path is a folder or lies below it. @param {string} path @param {string} folder */
 const isWithin = (path, folder) => path === folder || path.startsWith(folder.endsWith(sep) ? folder : folder + sep);
 
-module.exports = { usesOf, entryPath, targetPath, isWithin };
+module.exports = { usesOf, entryPath, targetPath, topmostMissing, isWithin };

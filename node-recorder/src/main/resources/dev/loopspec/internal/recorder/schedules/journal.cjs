@@ -3,7 +3,7 @@
 'use strict';
 const fs = require('fs');
 const { dirname, join } = require('path');
-const { isWithin } = require('./file-operations.cjs');
+const { isWithin, topmostMissing } = require('./file-operations.cjs');
 
 /**
  * A directory entry as it was. A folder has `children` only if everything below it was saved too.
@@ -87,8 +87,7 @@ function isCovered(path) {
  */
 function save(path, mayBeRemoved) {
   if (isWithin(path, __dirname) || isCovered(path) || (covered.has(path) && !mayBeRemoved)) return false;
-  let top = path;
-  while (!statOf(dirname(top)) && dirname(top) !== top) top = dirname(top);
+  const top = topmostMissing(path);
   const saved = snapshot(top, mayBeRemoved);
   add({ saved });
   covered.set(top, mayBeRemoved || saved.kind === 'absent');
