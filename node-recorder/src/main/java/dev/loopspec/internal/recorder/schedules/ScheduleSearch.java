@@ -139,7 +139,7 @@ final class ScheduleSearch {
     Outcome outcome =
         outcomes.add(
             run,
-            departures.pause(),
+            run.report().isMissingNode() ? taken.pause() : departures.pause(),
             taken.from.map(other -> new Outcome.Race(other, taken.departure.race())));
     // The times of an outcome that varies may have been widened by this run.
     if ((examined.add(outcome) || outcome.varies()) && goal.isReachedBy.test(outcome)) {

@@ -7,10 +7,15 @@ const REFUSED = 2;
 
 /** Runs in a process of its own, which ends when the script does, since the script holds the other end of its standard input. */
 const WATCHER = `
-  const [jvm, script] = process.argv.slice(1).map(Number);
+  const [, jvm, script, folder] = process.argv;
   process.stdin.on('close', () => process.exit()).resume();
   setInterval(() => {
-    try { process.kill(jvm, 0); } catch { process.kill(script, 'SIGKILL'); }
+    try {
+      process.kill(Number(jvm), 0);
+    } catch {
+      require('fs').rmSync(folder, { recursive: true, force: true });
+      process.kill(Number(script), 'SIGKILL');
+    }
   }, 100);`;
 
 /** @param {{node: string, fingerprint?: number, jvm: number}} expected */
@@ -19,7 +24,7 @@ function begin(expected) {
     writeSync(2, `loopspec: this replay text is for Node ${expected.node}, and the runtime is Node ${process.versions.node}; name that version with --runtime, or run explain again\n`);
     process.exit(REFUSED);
   }
-  const watcher = require('child_process').spawn(process.execPath, ['-e', WATCHER, String(expected.jvm), String(process.pid)], { stdio: ['pipe', 'ignore', 'ignore'] });
+  const watcher = require('child_process').spawn(process.execPath, ['-e', WATCHER, String(expected.jvm), String(process.pid), __dirname], { stdio: ['pipe', 'ignore', 'ignore'] });
   watcher.unref();
   /** @type {any} */ (watcher.stdin).unref();
   const { reallyExit } = /** @type {any} */ (process);

@@ -28,9 +28,11 @@ public record Probes(List<List<Probe>> beside, List<Probe> alone) {
     }
     SizeProbes size = new SizeProbes(subject, effort);
     ThreadProbes threads = new ThreadProbes(subject, effort, seed);
+    // The first probe to show a fault becomes its example. Full queues come first, because the size
+    // at which they fail does not depend on timing.
     List<List<Probe>> series =
         new ArrayList<>(
-            List.of(size.ofTimers(), size.ofQueuesInUse(), size.ofFullQueues(), size.ofMixtures()));
+            List.of(size.ofFullQueues(), size.ofTimers(), size.ofQueuesInUse(), size.ofMixtures()));
     Stream.concat(TimeProbes.of(subject, effort, seed).stream(), threads.slowIo().stream())
         .forEach(probe -> series.add(List.of(probe)));
     Random random = new Random(seed);
