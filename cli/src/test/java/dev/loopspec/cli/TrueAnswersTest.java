@@ -141,6 +141,13 @@ class TrueAnswersTest {
   }
 
   @Test
+  void theDateAgreesWithTheTimeOfAFile() {
+    String script =
+        "const fs = require('fs'); fs.writeFileSync(__filename + '.txt', ''); const { mtimeMs } = fs.statSync(__filename + '.txt'); setTimeout(() => console.log(Date.now() > mtimeMs), 300);";
+    assertEquals(List.of("true"), explainText(script, "--json", "--time", 1).exits(3).outputs());
+  }
+
+  @Test
   void aLongTimeIsNotPermittedWhereTheScriptWouldPrintSomethingElse() {
     String script =
         "const start = Date.now(); setTimeout(() => { const ms = Date.now() - start; console.log(ms < 500 ? 'fast' : 'slow', ms); }, 20);";

@@ -15,12 +15,13 @@ import java.util.stream.Stream;
 final class Preload {
   private static final List<String> SCRIPTS =
       Stream.of(
-              "control control-buffers control-varying control-clock control-contexts control-dates control-file-order",
-              "control-files control-http control-outside control-pool control-random",
-              "control-reads control-replay control-schedule control-sockets control-timers",
-              "control-turn control-unknown file-footprints file-jobs file-operations guard",
-              "guard-commands intercept internals journal keeper known lift lift-crash lift-io",
-              "lift-model lift-report lift-timers output stacks")
+              "control control-buffers control-clock control-contexts control-dates",
+              "control-file-jobs control-file-order control-file-requests control-files",
+              "control-http control-outside control-pool control-random control-reads",
+              "control-replay control-schedule control-sockets control-timers control-turn",
+              "control-unknown control-varying file-footprints file-jobs file-operations",
+              "guard guard-commands intercept internals journal keeper known lift lift-crash",
+              "lift-io lift-model lift-report lift-timers output stacks")
           .flatMap(names -> Arrays.stream(names.split(" ", -1)))
           .map(name -> name + ".cjs")
           .toList();

@@ -1,13 +1,21 @@
-// The thread pool reads or fills a buffer at any time between a call and its callback, while the script can still reach the buffer.
+// The thread pool reads or fills a buffer at any time between a call and its callback, while the script can still reach
+// the buffer.
 'use strict';
 const clock = require('./control-clock.cjs');
 const { fixedChoice, notTried } = require('./control-schedule.cjs');
 
-/** For each buffer that the pool is filling, the choice of whether its bytes arrive at once. @type {Set<{isFixed: boolean}>} */
+/**
+ * For each buffer that the pool is filling, the choice of whether its bytes arrive at once.
+ * @type {Set<{isFixed: boolean}>}
+ */
 const filling = new Set();
 
 /** @param {unknown[]} args */
-const viewsIn = (args) => args.flat().filter((arg) => ArrayBuffer.isView(arg)).map((view) => new Uint8Array(view.buffer, view.byteOffset, view.byteLength));
+const viewsIn = (args) =>
+  args
+    .flat()
+    .filter((arg) => ArrayBuffer.isView(arg))
+    .map((view) => new Uint8Array(view.buffer, view.byteOffset, view.byteLength));
 
 /** @param {unknown[]} args @param {string} line @returns {() => void} to be called just before the callback */
 function watchInput(args, line) {
@@ -17,7 +25,8 @@ function watchInput(args, line) {
 }
 
 /**
- * Under one option of a choice, the pool is given copies, and the script's buffers get their bytes only with the callback.
+ * Under one option of a choice, the pool is given copies, and the script's buffers get their bytes only with the
+ * callback.
  * @param {any[]} args whose second is a buffer or a list of buffers, which may be replaced
  * @param {string} name
  * @returns {() => void} to be called just before the callback

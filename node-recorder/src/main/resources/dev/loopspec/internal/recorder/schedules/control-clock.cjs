@@ -1,4 +1,5 @@
-// The loop's clock. It moves only by waiting, by blocking and as the schedule says, and every comparison of two moments is logged.
+// The loop's clock. It moves only by waiting, by blocking and as the schedule says, and every comparison of two moments
+// is logged.
 'use strict';
 const { intercept, isQuiet } = require('./intercept.cjs');
 const { Builtin, binding, cpuTime, realNow, sleep } = require('./internals.cjs');
@@ -7,7 +8,10 @@ const { nearestLine } = require('./stacks.cjs');
 
 /** A delay after the reading with some number. @typedef {{reading: number, delay: number, name?: string}} Moment */
 
-/** Something that the loop waits for, with how long it has been waited for. @typedef {{name: string, tookMs: number}} Awaited */
+/**
+ * Something that the loop waits for, with how long it has been waited for.
+ * @typedef {{name: string, tookMs: number}} Awaited
+ */
 
 /** Computing for less than this in one go costs no time. */
 const LEAST_WORK_MS = 20;
@@ -22,7 +26,10 @@ let wokeAt = 0;
 let hasSlept = false;
 /** The real time of the last reading. */
 let lastReadAt = 0;
-/** The wait that has taken place since the last reading. @type {{until: Moment, blocked: number, awaited: Awaited[]} | null} */
+/**
+ * The wait that has taken place since the last reading.
+ * @type {{until: Moment, blocked: number, awaited: Awaited[]} | null}
+ */
 let lastWait = null;
 /** @type {Awaited} */
 let slowest = { name: '', tookMs: 0 };
@@ -44,9 +51,14 @@ const earliest = () => ({ reading: values.length - 1, delay: blocked });
 
 const current = () => Math.max(valueOf(earliest()), wokeAt);
 
-/** Adds the time of the last wait to whatever was awaited in it. @param {number} now */
+/**
+ * Adds the time of the last wait to whatever was awaited in it.
+ * @param {number} now
+ */
 function chargeWait(now) {
-  const waited = lastWait ? Math.min(now, valueOf(lastWait.until) + blocked - lastWait.blocked) - valueOf(earliest()) : 0;
+  const waited = lastWait
+    ? Math.min(now, valueOf(lastWait.until) + blocked - lastWait.blocked) - valueOf(earliest())
+    : 0;
   for (const one of lastWait?.awaited ?? []) {
     one.tookMs += Math.max(0, waited);
     if (one.tookMs > slowest.tookMs) slowest = one;
@@ -54,7 +66,10 @@ function chargeWait(now) {
   lastWait = null;
 }
 
-/** A script that can see the real clock must not find that time has been skipped. @param {number} ms since the last reading */
+/**
+ * A script that can see the real clock must not find that time has been skipped.
+ * @param {number} ms since the last reading
+ */
 function keepPace(ms) {
   if (given.has('l')) unmeasured(() => sleep(Math.max(0, lastReadAt + ms - realNow())));
 }
@@ -78,12 +93,22 @@ function read() {
 function isBefore(moment, other, race) {
   const before = valueOf(moment) < valueOf(other);
   if (moment.reading !== other.reading) {
-    note({ is: 'comparison', moment: [moment.reading, moment.delay], other: [other.reading, other.delay], before, race: race() });
+    note({
+      is: 'comparison',
+      moment: [moment.reading, moment.delay],
+      other: [other.reading, other.delay],
+      before,
+      race: race(),
+    });
   }
   return before;
 }
 
-/** @param {Moment} moment @param {boolean} toTheEnd otherwise the wait may end at any time before @param {Awaited[]} awaited */
+/**
+ * @param {Moment} moment
+ * @param {boolean} toTheEnd otherwise the wait may end at any time before
+ * @param {Awaited[]} awaited
+ */
 function waitFor(moment, toTheEnd, awaited) {
   lastWait = { until: moment, blocked, awaited };
   note({ is: 'wait', moment: [moment.reading, moment.delay], toTheEnd });
@@ -91,9 +116,14 @@ function waitFor(moment, toTheEnd, awaited) {
   hasSlept = toTheEnd;
 }
 
-/** What has just happened may have taken up to so long, with no pause. @param {number} ms @param {string} name */
+/**
+ * What has just happened may have taken up to so long, with no pause.
+ * @param {number} ms
+ * @param {string} name
+ */
 function mayHaveTaken(ms, name) {
-  if (!hasSlept) waitFor({ reading: values.length - 1, delay: Math.min(blocked + ms, FOR_EVER) }, false, [{ name, tookMs: 0 }]);
+  if (!hasSlept)
+    waitFor({ reading: values.length - 1, delay: Math.min(blocked + ms, FOR_EVER) }, false, [{ name, tookMs: 0 }]);
 }
 
 /** @param {number} ms @param {number} [stretch] the measured stretch that it stands for */
@@ -110,7 +140,10 @@ function block(ms, stretch) {
   else note({ is: 'block', ms: whole, stretch });
 }
 
-/** The script waits on purpose. @param {number} ms */
+/**
+ * The script waits on purpose.
+ * @param {number} ms
+ */
 function standStill(ms) {
   waits++;
   keepPace(blocked + fraction + ms);
@@ -143,7 +176,12 @@ function countWork() {
 
 let nested = 0;
 
-/** Does something whose time is not the script's. @template T @param {() => T} action @returns {T} */
+/**
+ * Does something whose time is not the script's.
+ * @template T
+ * @param {() => T} action
+ * @returns {T}
+ */
 function unmeasured(action) {
   const start = realNow();
   nested++;
@@ -161,7 +199,10 @@ function takeBlocked() {
   return ms;
 }
 
-/** Whether a synchronous child process does the same in every run. @param {{args: string[], timeout?: number}} options */
+/**
+ * Whether a synchronous child process does the same in every run.
+ * @param {{args: string[], timeout?: number}} options
+ */
 function isPredictable({ args, timeout }) {
   return !timeout && /^(\S*sh -c )?(sleep [\d.]+|true|false|echo [\w .,:'"-]*)$/.test(args.join(' '));
 }
@@ -184,7 +225,9 @@ function watchBlocking(hasThreads) {
     return result;
   });
   // A busy machine and a cold cache would otherwise decide races.
-  intercept(Builtin.prototype, 'compileForInternalLoader', (call, _, self) => (self.loaded ? call() : unmeasured(call)));
+  intercept(Builtin.prototype, 'compileForInternalLoader', (call, _, self) =>
+    self.loaded ? call() : unmeasured(call),
+  );
 }
 
 module.exports = {

@@ -25,11 +25,13 @@ function watch() {
     prepare(context);
     return call();
   });
-  whenLoaded('vm', (vm) => intercept(vm, 'compileFunction', (call, [, , options]) => {
-    const compiled = call();
-    prepare(options?.parsingContext);
-    return compiled;
-  }));
+  whenLoaded('vm', (vm) =>
+    intercept(vm, 'compileFunction', (call, [, , options]) => {
+      const compiled = call();
+      prepare(options?.parsingContext);
+      return compiled;
+    }),
+  );
 }
 
 module.exports = { watch };

@@ -30,8 +30,12 @@ function date() {
   return time;
 }
 
-/** Whether a date may have been worked out from the present one. @param {Date} value */
-const isPresent = (value) => !isQuiet() && (hasReadDate || hasSentDate) && Math.abs(getTime.call(value) - origin) < 400 * DAY_MS;
+/**
+ * Whether a date may have been worked out from the present one.
+ * @param {Date} value
+ */
+const isPresent = (value) =>
+  !isQuiet() && (hasReadDate || hasSentDate) && Math.abs(getTime.call(value) - origin) < 400 * DAY_MS;
 
 /** @param {any} scope the global object of a context */
 function watchContext(scope) {
@@ -43,7 +47,9 @@ function watchContext(scope) {
   });
   Object.defineProperty(scope, 'Date', { value, writable: true, configurable: true, enumerable: false });
   Own.prototype.constructor = value;
-  for (const name of Object.getOwnPropertyNames(Own.prototype).filter((key) => /^get(?!Time)|^to(Locale\w*|Time|Date)?String$/.test(key))) {
+  for (const name of Object.getOwnPropertyNames(Own.prototype).filter((key) =>
+    /^get(?!Time)|^to(Locale\w*|Time|Date)?String$/.test(key),
+  )) {
     intercept(Own.prototype, name, (call, _, self) => {
       const result = call();
       const { depth, line } = isPresent(self) ? site() : { depth: Infinity, line: '' };
@@ -76,7 +82,12 @@ function watchContext(scope) {
 /** A file that has changed since this process began has a time from the real clock. */
 function watchFileTimes() {
   const prototypes = [Stats.prototype, internal('internal/fs/utils').BigIntStats.prototype];
-  for (const [prototype, name] of prototypes.flatMap((one) => ['atime', 'mtime', 'ctime', 'birthtime'].flatMap((time) => [[one, time], [one, `${time}Ms`]]))) {
+  for (const [prototype, name] of prototypes.flatMap((one) =>
+    ['atime', 'mtime', 'ctime', 'birthtime'].flatMap((time) => [
+      [one, time],
+      [one, `${time}Ms`],
+    ]),
+  )) {
     if (name in prototype) continue;
     Object.defineProperty(prototype, name, {
       configurable: true,
@@ -84,16 +95,26 @@ function watchFileTimes() {
         const age = realDate() - Number(value);
         const isRecent = !isQuiet() && age >= -FILE_CLOCK_LAG_MS && Number(value) > realStart - FILE_CLOCK_LAG_MS;
         const plain = { value, writable: true, enumerable: true, configurable: true };
-        Object.defineProperty(this, name, !isRecent ? plain : {
-          enumerable: true,
-          configurable: true,
-          get() {
-            const { depth, line } = site();
-            if (depth <= 1) showsRealTime('reads the time of a file that has just changed, which comes from the real clock', line);
-            return value;
-          },
-          set: (other) => Object.defineProperty(this, name, { ...plain, value: other }),
-        });
+        Object.defineProperty(
+          this,
+          name,
+          !isRecent
+            ? plain
+            : {
+                enumerable: true,
+                configurable: true,
+                get() {
+                  const { depth, line } = site();
+                  if (depth <= 1)
+                    showsRealTime(
+                      'reads the time of a file that has just changed, which comes from the real clock',
+                      line,
+                    );
+                  return value;
+                },
+                set: (other) => Object.defineProperty(this, name, { ...plain, value: other }),
+              },
+        );
       },
     });
   }
@@ -101,12 +122,17 @@ function watchFileTimes() {
 
 function watch() {
   origin = (given.get('d') ?? Math.floor(realStart / 1000)) * 1000 + PHASE_MS;
+  // A script that can see the real clock may compare it with the date. A probe needs another date all the same.
+  if (given.has('l') && !given.has('g')) origin = realDate() - Math.floor(quietly(reads.now)) + PHASE_MS;
   watchContext(globalThis);
   watchFileTimes();
   // Node's cache of the Date header reads the real clock, and sets a timer for the rest of that second.
   const header = () => {
     hasSentDate = true;
-    return watchText(quietly(() => new RealDate(date()).toUTCString()), 'the Date header');
+    return watchText(
+      quietly(() => new RealDate(date()).toUTCString()),
+      'the Date header',
+    );
   };
   whenLoaded('internal/http', (http) => {
     intercept(http, 'utcDate', header);
@@ -114,7 +140,10 @@ function watch() {
   });
   const performanceClock = internal('internal/perf/utils');
   intercept(performanceClock, 'now', reads.now);
-  intercept(performanceClock, 'getTimeOriginTimestamp', () => ((hasReadDate = true), origin));
+  intercept(performanceClock, 'getTimeOriginTimestamp', () => {
+    hasReadDate = true;
+    return origin;
+  });
   intercept(process, 'uptime', () => reads.now() / 1000);
   const methods = binding('process_methods');
   intercept(methods, 'hrtime', () => {

@@ -1,5 +1,6 @@
 // Decides when each system call of a request on files executes, by dynamic partial-order reduction.
-// A call executes as soon as it is made. If a later call turns out to race with it, the search also tries making it wait for that one.
+// A call executes as soon as it is made. If a later call turns out to race with it, the search also tries making it
+// wait for that one.
 'use strict';
 const pool = require('./control-pool.cjs');
 const { fixedChoice, note, notTried } = require('./control-schedule.cjs');
@@ -21,7 +22,9 @@ const { clash } = require('./file-footprints.cjs');
  * @property {boolean} [isLong] it stands for several system calls, and nothing can be put between those
  */
 /** @typedef {{call: Call, since: number, parts: Part[]}} Waiting */
-/** @typedef {{call: Call, number: number, parts: Part[], after: Map<Task, number>, choice: {isFixed: boolean}}} Executed */
+/**
+ * @typedef {{call: Call, number: number, parts: Part[], after: Map<Task, number>, choice: {isFixed: boolean}}} Executed
+ */
 
 /** The script's callbacks, with the synchronous calls that they make. @type {Task} */
 const script = { after: new Map() };
@@ -43,10 +46,14 @@ const whenChoice = (call) => Object.assign(fixedChoice(2, `when ${call.name} exe
 
 /** @param {Call} call */
 function noteIfLong(call) {
-  if (call.isLong) notTried('uses a file in the middle of a copy, a large write or another long operation on it', call.line);
+  if (call.isLong)
+    notTried('uses a file in the middle of a copy, a large write or another long operation on it', call.line);
 }
 
-/** Opens the choice of each executed call that could also have come after this one. @param {Waiting} later */
+/**
+ * Opens the choice of each executed call that could also have come after this one.
+ * @param {Waiting} later
+ */
 function findRaces({ call, since, parts }) {
   for (const earlier of executed.toReversed()) {
     if (earlier.number <= (call.task.after.get(earlier.call.task) ?? 0) || !clash(parts, earlier.parts)) continue;
@@ -57,7 +64,10 @@ function findRaces({ call, since, parts }) {
   }
 }
 
-/** Lets each delayed call that clashes with this one follow it now, or wait for the next. @param {Part[]} parts */
+/**
+ * Lets each delayed call that clashes with this one follow it now, or wait for the next.
+ * @param {Part[]} parts
+ */
 function wakeRivals(parts) {
   for (const waiting of [...delayed]) {
     if (!delayed.includes(waiting) || !clash(parts, [...waiting.parts, ...waiting.call.footprint()])) continue;
@@ -67,14 +77,19 @@ function wakeRivals(parts) {
   }
 }
 
-/** @param {Call} call @param {number} since how many calls had executed when it was made @param {{isFixed: boolean}} choice */
+/**
+ * @param {Call} call
+ * @param {number} since how many calls had executed when it was made
+ * @param {{isFixed: boolean}} choice
+ */
 function execute(call, since, choice) {
   pool.finishWork();
   const parts = call.footprint();
   const next = call.execute();
   pool.finishWork();
   // A file that the call has created has a content only now.
-  if (parts.some(({ kind, changes }) => kind === 'entry' && changes)) parts.push(...call.footprint().filter(({ kind }) => kind === 'content'));
+  if (parts.some(({ kind, changes }) => kind === 'entry' && changes))
+    parts.push(...call.footprint().filter(({ kind }) => kind === 'content'));
   findRaces({ call, since, parts });
   call.task.after.set(call.task, ++count);
   if (call.task !== script) executed.push({ call, number: count, parts, after: new Map(call.task.after), choice });
@@ -97,28 +112,41 @@ function submit(call, hasThread = false) {
   else delayed.push({ call, since: count, parts: call.footprint() });
 }
 
-/** Executes a call that the script makes on its own thread. @template T @param {Omit<Call, 'task' | 'execute'>} call @param {() => T} action @returns {T} */
+/**
+ * Executes a call that the script makes on its own thread.
+ * @template T
+ * @param {Omit<Call, 'task' | 'execute'>} call
+ * @param {() => T} action
+ * @returns {T}
+ */
 function executeNow(call, action) {
   /** @type {() => T} */
   let outcome = action;
-  execute({
-    ...call,
-    task: script,
-    execute() {
-      try {
-        const result = action();
-        outcome = () => result;
-      } catch (error) {
-        outcome = () => {
-          throw error;
-        };
-      }
+  execute(
+    {
+      ...call,
+      task: script,
+      execute() {
+        try {
+          const result = action();
+          outcome = () => result;
+        } catch (error) {
+          outcome = () => {
+            throw error;
+          };
+        }
+      },
     },
-  }, count, { isFixed: true });
+    count,
+    { isFixed: true },
+  );
   return outcome();
 }
 
-/** Says that the script is about to hear of a task's end, so that all that it does from now on comes after the task. @param {Task} task */
+/**
+ * Says that the script is about to hear of a task's end, so that all that it does from now on comes after the task.
+ * @param {Task} task
+ */
 function finish(task) {
   executed = executed.filter(({ call }) => call.task !== task);
   merge(script.after, task.after);

@@ -19,7 +19,9 @@ function hasExpired(parser, headersTimeout, requestTimeout, now) {
   const hasHeaders = parser.incoming && !parser.incoming.complete;
   const delay = Math.min((!hasHeaders && headersTimeout) || Infinity, requestTimeout || Infinity);
   const deadline = { reading: /** @type {Moment} */ (starts.get(parser)).reading, delay };
-  return delay < 2 ** 31 && !clock.isBefore(now, deadline, () => `whether the HTTP server's ${delay} ms timeout has expired`);
+  return (
+    delay < 2 ** 31 && !clock.isBefore(now, deadline, () => `whether the HTTP server's ${delay} ms timeout has expired`)
+  );
 }
 
 function watchParsers() {
@@ -42,9 +44,14 @@ function watchParsers() {
   });
 }
 
-/** Whether a timer is a server's periodic check of these timeouts, and has nothing to check. @param {any} timer */
+/**
+ * Whether a timer is a server's periodic check of these timeouts, and has nothing to check.
+ * @param {any} timer
+ */
 function isIdleCheck(timer) {
-  return timer._onTimeout?.name === 'bound checkConnections' && [...lists].every((list) => receiving(list).length === 0);
+  return (
+    timer._onTimeout?.name === 'bound checkConnections' && [...lists].every((list) => receiving(list).length === 0)
+  );
 }
 
 module.exports = { watch: () => whenLoaded('_http_common', watchParsers), isIdleCheck };

@@ -26,7 +26,10 @@ function created(type, resource) {
   Object.defineProperty(resource, 'onexit', {
     get: () => onExit,
     set(real) {
-      onExit = (...values) => (running.delete(resource), real.apply(resource, values));
+      onExit = (...values) => {
+        running.delete(resource);
+        return real.apply(resource, values);
+      };
     },
   });
 }
@@ -36,10 +39,12 @@ const hasChannels = () => kinds.has('TCPWRAP') || kinds.has('PIPEWRAP') || kinds
 
 function watch() {
   // A worker inherits the preloaded guard only together with the other options.
-  whenLoaded('internal/worker', (workers) => interceptNew(workers, 'Worker', (create, [, options]) => {
-    if (options?.execArgv) stopBefore('starts a worker with options of its own, which may change any file');
-    return create();
-  }));
+  whenLoaded('internal/worker', (workers) =>
+    interceptNew(workers, 'Worker', (create, [, options]) => {
+      if (options?.execArgv) stopBefore('starts a worker with options of its own, which may change any file');
+      return create();
+    }),
+  );
 }
 
 module.exports = {

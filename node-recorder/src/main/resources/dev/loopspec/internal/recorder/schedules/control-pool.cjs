@@ -49,7 +49,12 @@ function sizeAskedFor() {
   return number < 0 ? MOST_THREADS : Math.min(number, MOST_THREADS);
 }
 
-/** The pool reads its size once, when it gets its first work. @template T @param {() => T} mayGiveWork @returns {T} */
+/**
+ * The pool reads its size once, when it gets its first work.
+ * @template T
+ * @param {() => T} mayGiveWork
+ * @returns {T}
+ */
 function withOneThread(mayGiveWork) {
   if (hasStarted) return mayGiveWork();
   const asked = process.env.UV_THREADPOOL_SIZE;
@@ -68,7 +73,17 @@ function request(noun, line = site().line) {
   step('schedule', lifted);
   const scope = quietly(() => new AsyncResource('held'));
   /** @type {Request} */
-  const made = { name: line || !delivered ? named(noun, line) : delivered.name, lifted, scope, finish: null, failed: false, isInner: false, isLaterStep: false, isLookup: 'no', tookMs: 0 };
+  const made = {
+    name: line || !delivered ? named(noun, line) : delivered.name,
+    lifted,
+    scope,
+    finish: null,
+    failed: false,
+    isInner: false,
+    isLaterStep: false,
+    isLookup: 'no',
+    tookMs: 0,
+  };
   requests.push(made);
   threads ||= sizeAskedFor();
   if (!hasStarted) withOneThread(() => quietly(() => fs.fstat(ownFile, () => {})));
@@ -83,7 +98,10 @@ function started() {
   isBusy = true;
 }
 
-/** One that Node refused at once. @param {Request} refused */
+/**
+ * One that Node refused at once.
+ * @param {Request} refused
+ */
 function withdraw(refused) {
   requests.splice(requests.indexOf(refused), 1);
   onChange();
@@ -102,18 +120,29 @@ function finishWork() {
   });
 }
 
-/** A callback for Node to call in place of the real one. @param {Request} held @param {Function} real */
+/**
+ * A callback for Node to call in place of the real one.
+ * @param {Request} held
+ * @param {Function} real
+ */
 function holding(held, real) {
   /** @this {unknown} @param {unknown[]} values */
   return function (...values) {
     // Node fills one array for every stat.
-    const kept = values.map((value) => (value instanceof Float64Array || value instanceof BigInt64Array ? value.slice() : value));
+    const kept = values.map((value) =>
+      value instanceof Float64Array || value instanceof BigInt64Array ? value.slice() : value,
+    );
     held.failed = Boolean(values[0]);
     held.finish = () => real.apply(this, kept);
   };
 }
 
-/** Completes a request whose work has been done on this thread, no sooner than the pool could. @param {Request} held @param {unknown[]} values @param {() => void} finish */
+/**
+ * Completes a request whose work has been done on this thread, no sooner than the pool could.
+ * @param {Request} held
+ * @param {unknown[]} values
+ * @param {() => void} finish
+ */
 function completeLater(held, values, finish) {
   started();
   quietly(() => fs.fstat(ownFile, () => Object.assign(held, { failed: Boolean(values[0]), finish })));
@@ -129,7 +158,11 @@ function follow(held, real, finish) {
   quietly(() => real.then(keep(false), keep(true)));
 }
 
-/** A promise to hand out in place of the real one. @param {Request} held @param {Promise<unknown>} real */
+/**
+ * A promise to hand out in place of the real one.
+ * @param {Request} held
+ * @param {Promise<unknown>} real
+ */
 function holdingPromise(held, real) {
   return new Promise((resolve, reject) => follow(held, real, (failed, value) => (failed ? reject : resolve)(value)));
 }
@@ -149,11 +182,13 @@ function watchZlib(handle) {
   /** @type {Request | null} */
   let writing = null;
   /** @param {Function} real */
-  const heldIfWriting = (real) => (/** @type {unknown[]} */ ...values) => {
-    const held = writing;
-    writing = null;
-    return (held ? holding(held, real) : real).apply(handle, values);
-  };
+  const heldIfWriting =
+    (real) =>
+    (/** @type {unknown[]} */ ...values) => {
+      const held = writing;
+      writing = null;
+      return (held ? holding(held, real) : real).apply(handle, values);
+    };
   intercept(handle, 'init', (call, args) => {
     args.forEach((arg, index) => (args[index] = typeof arg === 'function' ? heldIfWriting(arg) : arg));
     return call();
@@ -175,11 +210,16 @@ function watchZlib(handle) {
 function watchLookup(lookup) {
   const isLookup = requests.some((other) => other.isLookup !== 'no') ? 'behind' : 'first';
   const held = Object.assign(request('lookup'), { isLookup });
-  if (!LOCAL_HOST.test(lookup.hostname ?? lookup.host)) notControlled('looks up a name that is not localhost', held.lifted.line);
+  if (!LOCAL_HOST.test(lookup.hostname ?? lookup.host))
+    notControlled('looks up a name that is not localhost', held.lifted.line);
   lookup.oncomplete = holding(held, lookup.oncomplete);
 }
 
-/** @param {string} type @param {any} resource @returns {boolean} whether Node's own callback for it is none of the script's */
+/**
+ * @param {string} type
+ * @param {any} resource
+ * @returns {boolean} whether Node's own callback for it is none of the script's
+ */
 function created(type, resource) {
   if (type === 'ZLIB') watchZlib(resource);
   else if (/^GET(ADDR|NAME)INFO/.test(type)) watchLookup(resource);
@@ -214,9 +254,10 @@ function watch(changed) {
 }
 
 /**
- * The requests that could be the next to complete. A request starts only when a thread is free, and lookups get at most half of the
- * threads. A lookup that is behind another goes to the back of libuv's queue, so it holds nothing up. With several threads, tasks
- * can overtake each other at every step, so the place of a later step in the queue says nothing either.
+ * The requests that could be the next to complete. A request starts only when a thread is free, and lookups get at most
+ * half of the threads. A lookup that is behind another goes to the back of libuv's queue, so it holds nothing up. With
+ * several threads, tasks can overtake each other at every step, so the place of a later step in the queue says nothing
+ * either.
  */
 function deliverable() {
   const ahead = { blocking: 0, lookups: 0 };
@@ -228,7 +269,10 @@ function deliverable() {
   });
 }
 
-/** Runs its callback. @param {Request} chosen */
+/**
+ * Runs its callback.
+ * @param {Request} chosen
+ */
 function complete(chosen) {
   requests.splice(requests.indexOf(chosen), 1);
   delivered = chosen;

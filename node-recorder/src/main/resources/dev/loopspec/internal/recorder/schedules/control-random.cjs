@@ -1,7 +1,7 @@
 // Takes random numbers, bytes and ids from the schedule's seed, so that a run can be repeated.
 'use strict';
 const { given, notControlled } = require('./control-schedule.cjs');
-const { intercept, interceptNew } = require('./intercept.cjs');
+const { beforeCall, intercept, interceptNew } = require('./intercept.cjs');
 const { beforeLoading, binding, whenLoaded } = require('./internals.cjs');
 const { nearestLine, site } = require('./stacks.cjs');
 
@@ -26,7 +26,9 @@ function noteUse(line) {
 
 /** @param {ArrayBuffer | ArrayBufferView} target @param {number} offset @param {number} size */
 function fill(target, offset, size) {
-  const bytes = ArrayBuffer.isView(target) ? new Uint8Array(target.buffer, target.byteOffset + offset, size) : new Uint8Array(target, offset, size);
+  const bytes = ArrayBuffer.isView(target)
+    ? new Uint8Array(target.buffer, target.byteOffset + offset, size)
+    : new Uint8Array(target, offset, size);
   for (let at = 0; at < size; at++) bytes[at] = next();
 }
 
@@ -51,7 +53,7 @@ function watchCrypto() {
     const job = create();
     if (!isUsed) noteUse(nearestLine());
     intercept(job, 'run', (run) => {
-      intercept(job, 'ondone', (done) => (fill(target, offset, size), done()));
+      beforeCall(job, 'ondone', () => fill(target, offset, size));
       const result = run();
       if (!job.ondone) fill(target, offset, size);
       return result;
@@ -64,14 +66,16 @@ function watch() {
   state = Math.imul(given.get('r') ?? 0, 0x632be5ab);
   watchMath(Math);
   beforeLoading('internal/crypto/random', watchCrypto);
-  whenLoaded('internal/crypto/webcrypto', ({ SubtleCrypto }) => Object.getOwnPropertyNames(SubtleCrypto.prototype).forEach((name) => {
-    if (!/^(sign|encrypt|wrapKey|encapsulate)/.test(name)) return;
-    intercept(SubtleCrypto.prototype, name, (call, args) => {
-      const isRepeatable = args.some((arg) => REPEATABLE_ALGORITHM.test(typeof arg === 'string' ? arg : arg?.name));
-      if (!isRepeatable) notControlled('uses an algorithm that draws random numbers of its own', nearestLine());
-      return call();
-    });
-  }));
+  whenLoaded('internal/crypto/webcrypto', ({ SubtleCrypto }) =>
+    Object.getOwnPropertyNames(SubtleCrypto.prototype).forEach((name) => {
+      if (!/^(sign|encrypt|wrapKey|encapsulate)/.test(name)) return;
+      intercept(SubtleCrypto.prototype, name, (call, args) => {
+        const isRepeatable = args.some((arg) => REPEATABLE_ALGORITHM.test(typeof arg === 'string' ? arg : arg?.name));
+        if (!isRepeatable) notControlled('uses an algorithm that draws random numbers of its own', nearestLine());
+        return call();
+      });
+    }),
+  );
 }
 
 module.exports = { watch, watchMath, isUsed: () => isUsed };

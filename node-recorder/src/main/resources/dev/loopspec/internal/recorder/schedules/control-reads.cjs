@@ -1,5 +1,6 @@
-// The script's reads of the clock. What it does with a time cannot be seen, so each read is logged for the search to try other times.
-// A read costs no time. In a busy wait the clock moves on at half the rate at which the loop really uses the CPU.
+// The script's reads of the clock. What it does with a time cannot be seen, so each read is logged for the search to
+// try other times. A read costs no time. In a busy wait the clock moves on at half the rate at which the loop really
+// uses the CPU.
 'use strict';
 const clock = require('./control-clock.cjs');
 const { choose, given, log, note, notTried } = require('./control-schedule.cjs');
@@ -14,7 +15,10 @@ const READS_OF_POLLING = 5000;
 const STEP_MS = 0.125;
 /** A loop that does nothing but read the clock makes more reads than this for each step. */
 const READS_OF_AN_EMPTY_LOOP = 50;
-/** An empty loop that goes on for this long in real time is a busy wait, and need not be followed in real time any further. */
+/**
+ * An empty loop that goes on for this long in real time is a busy wait, and need not be followed in real time any
+ * further.
+ */
 const SURELY_BUSY_MS = 1000;
 const LATE_IN_A_MS = 0.9;
 /** About what Node takes to start. */
@@ -34,7 +38,10 @@ const ON_BEHALF = /^node:internal\/(perf|process|console|util)\/|^$/;
 
 /** The places of loops that are known to wait for a deadline and do nothing else. @type {Set<string>} */
 const busyWaits = new Set();
-/** The reads of the running callback, with their entries in the log. @type {{place: string, entries: Record<string, any>[]}[]} */
+/**
+ * The reads of the running callback, with their entries in the log.
+ * @type {{place: string, entries: Record<string, any>[]}[]}
+ */
 let reads = [];
 /** @type {Loop | null} */
 let loop = null;
@@ -64,7 +71,10 @@ function advance() {
 /** @param {string} line @param {string} place */
 function logRead(line, place) {
   if (++readsAtThisTime > READS_OF_POLLING) {
-    notTried('polls the clock from one callback after another, and the number of those is not tried in every way', line);
+    notTried(
+      'polls the clock from one callback after another, and the number of those is not tried in every way',
+      line,
+    );
     clock.block(1);
   }
   if (reads.at(-1)?.place !== place) gained += given.get('g') ?? 0;
@@ -92,15 +102,22 @@ function beginLoop(line) {
   loop = { line, places, since: { wall: realNow(), cpu: cpuTime() }, passed: 0, reads: 1, isEmpty: false };
 }
 
-/** A loop that ends at the very read at which the clock has moved was waiting for that. Any other was doing a finite amount of work. */
+/**
+ * A loop that ends at the very read at which the clock has moved was waiting for that. Any other was doing a finite
+ * amount of work.
+ */
 function endLoop() {
-  if (loop && loop.reads > 0) notTried('reads the clock too often in one callback for each time to be tried', loop.line);
+  if (loop && loop.reads > 0)
+    notTried('reads the clock too often in one callback for each time to be tried', loop.line);
   else if (loop?.isEmpty) busyWaits.add(loop.places[0]);
   loop = null;
   reads = [];
 }
 
-/** How far the clock is to move at this read. @param {Loop} running */
+/**
+ * How far the clock is to move at this read.
+ * @param {Loop} running
+ */
 function timeDue({ places, since, passed, reads: unmoved, isEmpty }) {
   const elapsed = realNow() - since.wall;
   if (busyWaits.has(places[0]) || (isEmpty && passed > SURELY_BUSY_MS / 2)) return STEP_MS;
@@ -138,8 +155,8 @@ function read() {
 }
 
 /**
- * With no timer to end it, a wait can last for any time, which only a clock shows. Most scripts read none, and the wait is left out of
- * their logs so that it cannot stand in for a later pause.
+ * With no timer to end it, a wait can last for any time, which only a clock shows. Most scripts read none, and the wait
+ * is left out of their logs so that it cannot stand in for a later pause.
  * @param {import('./control-clock.cjs').Awaited[]} awaited
  */
 function waitedForARequest(awaited) {

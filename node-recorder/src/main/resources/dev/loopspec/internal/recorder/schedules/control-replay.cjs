@@ -5,7 +5,10 @@ const { writeSync } = require('fs');
 /** The status with which loopspec refuses bad input. */
 const REFUSED = 2;
 
-/** Runs in a process of its own, which ends when the script does, since the script holds the other end of its standard input. */
+/**
+ * Runs in a process of its own, which ends when the script does, since the script holds the other end of its standard
+ * input.
+ */
 const WATCHER = `
   const [, jvm, script, folder] = process.argv;
   process.stdin.on('close', () => process.exit()).resume();
@@ -21,10 +24,17 @@ const WATCHER = `
 /** @param {{node: string, fingerprint?: number, jvm: number}} expected */
 function begin(expected) {
   if (expected.node !== process.versions.node.replace(/-.*/, '')) {
-    writeSync(2, `loopspec: this replay text is for Node ${expected.node}, and the runtime is Node ${process.versions.node}; name that version with --runtime, or run explain again\n`);
+    writeSync(
+      2,
+      `loopspec: this replay text is for Node ${expected.node}, and the runtime is Node ${process.versions.node}; name that version with --runtime, or run explain again\n`,
+    );
     process.exit(REFUSED);
   }
-  const watcher = require('child_process').spawn(process.execPath, ['-e', WATCHER, String(expected.jvm), String(process.pid), __dirname], { stdio: ['pipe', 'ignore', 'ignore'] });
+  const watcher = require('child_process').spawn(
+    process.execPath,
+    ['-e', WATCHER, String(expected.jvm), String(process.pid), __dirname],
+    { stdio: ['pipe', 'ignore', 'ignore'] },
+  );
   watcher.unref();
   /** @type {any} */ (watcher.stdin).unref();
   const { reallyExit } = /** @type {any} */ (process);
@@ -32,8 +42,11 @@ function begin(expected) {
     /** @param {number} fingerprint */
     runEnds(fingerprint) {
       if (fingerprint === (expected.fingerprint ?? fingerprint)) return;
-      writeSync(2, 'loopspec: this run did not meet the same races as the one that the replay text stands for, so it proves nothing. '
-        + 'A module or an input has changed, or the script uses something that is not under control; run explain again\n');
+      writeSync(
+        2,
+        'loopspec: this run did not meet the same races as the one that the replay text stands for, so it proves nothing. ' +
+          'A module or an input has changed, or the script uses something that is not under control; run explain again\n',
+      );
       reallyExit.call(process, REFUSED);
     },
   };

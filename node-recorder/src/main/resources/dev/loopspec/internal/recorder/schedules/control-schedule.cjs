@@ -7,7 +7,10 @@ const LONGEST_LOG = 30000;
 const given = new Map();
 /** @type {Record<string, any>[]} */
 const log = [];
-/** By their causes, what is not under control. Each text continues a sentence about the script. @type {Map<string, string>} */
+/**
+ * By their causes, what is not under control. Each text continues a sentence about the script.
+ * @type {Map<string, string>}
+ */
 const loose = new Map();
 /** The same for what is under control, but is not tried in every way. @type {Map<string, string>} */
 const untried = new Map();
@@ -27,7 +30,11 @@ const addingTo = (gaps) => (what, line) => void (gaps.has(what) || gaps.set(what
 const notControlled = addingTo(loose);
 const notTried = addingTo(untried);
 
-/** For something that is not under control and may show the real clock. @param {string} what @param {string} line */
+/**
+ * For something that is not under control and may show the real clock.
+ * @param {string} what
+ * @param {string} line
+ */
 function showsRealTime(what, line) {
   seesRealTime = true;
   notControlled(what, line);
@@ -50,7 +57,11 @@ function fixedChoice(options, race) {
   return note({ is: 'choice', option, options, race, isFixed: true });
 }
 
-/** One of so many options, counted from 0. @param {number} options @param {string} race what depends on it, in words */
+/**
+ * One of so many options, counted from 0.
+ * @param {number} options
+ * @param {string} race what depends on it, in words
+ */
 function choose(options, race) {
   return options < 2 ? 0 : Object.assign(fixedChoice(options, race), { isFixed: false }).option;
 }

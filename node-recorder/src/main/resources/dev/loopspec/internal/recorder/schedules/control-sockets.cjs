@@ -1,9 +1,10 @@
-// Connections between the script's own sockets. The kernel delivers the events of one connection in the same order each time.
-// This file keeps track of what is still on its way, and holds one connection back so that others can overtake it.
+// Connections between the script's own sockets. The kernel delivers the events of one connection in the same order each
+// time. This file keeps track of what is still on its way, and holds one connection back so that others can overtake
+// it.
 'use strict';
 const { existsSync } = require('fs');
 const { choose, notControlled, notTried } = require('./control-schedule.cjs');
-const { intercept, quietly } = require('./intercept.cjs');
+const { beforeCall, intercept, quietly } = require('./intercept.cjs');
 const { named, nearestLine } = require('./stacks.cjs');
 
 /** @typedef {{line: string, ends: End[], isHeldBack: boolean}} Connection */
@@ -20,7 +21,9 @@ const { named, nearestLine } = require('./stacks.cjs');
  * @property {() => void} startReading
  * @property {() => void} stopReading
  */
-/** @typedef {{address: string | number, line: string, isPublic: boolean, isOpen: boolean, backlog: Connection[]}} Server */
+/**
+ * @typedef {{address: string | number, line: string, isPublic: boolean, isOpen: boolean, backlog: Connection[]}} Server
+ */
 
 const WRITES = ['writev', 'writeBuffer', 'writeUtf8String', 'writeLatin1String', 'writeAsciiString', 'writeUcs2String'];
 /** Node reads 64 KB at a time, and a segment on loopback is a little smaller. */
@@ -45,13 +48,19 @@ const hasUnread = (end) => end.isReading && !end.isClosed && (peerOf(end)?.sent 
 /** @param {Connection} connection */
 const isBusy = ({ ends: both }) => both.length < 2 || both.some(hasUnread) || both[0].hasEnded !== both[1].hasEnded;
 
-/** Called before an end connects, sends or closes. @param {Connection} own @param {boolean} isData */
+/**
+ * Called before an end connects, sends or closes.
+ * @param {Connection} own
+ * @param {boolean} isData
+ */
 function beforeSending(own, isData) {
   const rivals = [...connections].filter((other) => other !== own && isBusy(other));
-  if (rivals.length > 0) notTried('has several connections at once, and only some orders of their events are tried', own.line);
+  if (rivals.length > 0)
+    notTried('has several connections at once, and only some orders of their events are tried', own.line);
   if (!isData || (rivals.length === 0 && !hooks.hasPoolRequests())) return;
   const candidates = [own, ...rivals].filter(({ isHeldBack }) => !isHeldBack);
-  const slow = candidates[choose(candidates.length + 1, `whether ${named('connection', own.line)} delivers before other I/O`) - 1];
+  const slow =
+    candidates[choose(candidates.length + 1, `whether ${named('connection', own.line)} delivers before other I/O`) - 1];
   if (!slow) return;
   slow.isHeldBack = true;
   slow.ends.filter((end) => end.isReading && !end.isClosed).forEach((end) => end.stopReading());
@@ -87,12 +96,18 @@ function connects(end, host, port) {
 /** @param {End} end @param {() => number} write */
 function writes(end, write) {
   const peer = peerOf(end);
-  // Nagle's algorithm holds a second write until the first is acknowledged, and a peer that has been replying delays that.
-  if (end.usesNagle && end.awaitsReply && peer?.sent) notControlled("writes twice to a socket without setNoDelay, so the kernel's timers decide when the data arrives", nearestLine());
+  // Nagle's algorithm holds a second write until the first is acknowledged, and a peer that has been replying delays
+  // that.
+  if (end.usesNagle && end.awaitsReply && peer?.sent)
+    notControlled(
+      "writes twice to a socket without setNoDelay, so the kernel's timers decide when the data arrives",
+      nearestLine(),
+    );
   if (end.connection) beforeSending(end.connection, true);
   const status = write();
   end.sent = end.handle.bytesWritten;
-  if (end.sent - (peer?.handle.bytesRead ?? 0) > ONE_READ) notControlled('sends so much at once that the kernel decides how it is split', nearestLine());
+  if (end.sent - (peer?.handle.bytesRead ?? 0) > ONE_READ)
+    notControlled('sends so much at once that the kernel decides how it is split', nearestLine());
   end.awaitsReply = true;
   if (peer) peer.awaitsReply = false;
   return status;
@@ -113,11 +128,14 @@ function watchStream(handle) {
     stopReading: handle.readStop.bind(handle),
   };
   ends.set(handle, end);
-  intercept(handle, 'readStart', (call) => ((end.isReading = true), end.connection?.isHeldBack ? 0 : call()));
-  intercept(handle, 'readStop', (call) => ((end.isReading = false), call()));
-  intercept(handle, 'setNoDelay', (call, [isOn]) => ((end.usesNagle = !isOn), call()));
+  intercept(handle, 'readStart', (call) => {
+    end.isReading = true;
+    return end.connection?.isHeldBack ? 0 : call();
+  });
+  beforeCall(handle, 'readStop', () => (end.isReading = false));
+  beforeCall(handle, 'setNoDelay', ([isOn]) => (end.usesNagle = !isOn));
   for (const name of WRITES) intercept(handle, name, (call) => writes(end, call));
-  for (const name of ['connect', 'connect6']) intercept(handle, name, (call, [, host, port]) => (connects(end, host, port), call()));
+  for (const name of ['connect', 'connect6']) beforeCall(handle, name, ([, host, port]) => connects(end, host, port));
   for (const name of ['shutdown', 'close', 'reset']) {
     intercept(handle, name, (call) => {
       if (end.connection && !end.hasEnded) beforeSending(end.connection, false);
@@ -148,17 +166,17 @@ function watchServer(handle) {
   const server = { address: 0, line: '', isPublic: false, isOpen: false, backlog: [] };
   for (const name of ['bind', 'bind6']) {
     // Another process can know a path or a fixed port, but not a port that the system picks.
-    intercept(handle, name, (call, [path, port]) => (Object.assign(server, { address: path, isPublic: port !== 0 }), call()));
+    beforeCall(handle, name, ([path, port]) => Object.assign(server, { address: path, isPublic: port !== 0 }));
   }
   intercept(handle, 'listen', (call) => {
     const status = call();
     const own = { port: server.address };
     handle.getsockname?.(own);
     if (status === 0) servers.push(Object.assign(server, { address: own.port, line: nearestLine(), isOpen: true }));
-    intercept(handle, 'onconnection', (accept, [error, client]) => (error || accepts(server, client), accept()));
+    beforeCall(handle, 'onconnection', ([error, client]) => error || accepts(server, client));
     return status;
   });
-  intercept(handle, 'close', (call) => ((server.isOpen = false), call()));
+  beforeCall(handle, 'close', () => (server.isOpen = false));
 }
 
 /** @param {string} type @param {any} resource */
@@ -170,7 +188,9 @@ function created(type, resource) {
 
 /** Called as the run ends. */
 function noteServersForOthers() {
-  servers.filter(({ isPublic }) => isPublic).forEach(({ line }) => notControlled('listens for clients from other processes', line));
+  servers
+    .filter(({ isPublic }) => isPublic)
+    .forEach(({ line }) => notControlled('listens for clients from other processes', line));
 }
 
 module.exports = {

@@ -1,4 +1,5 @@
-// Node's own timer lists on the controlled clock. Each comparison that a pass is about to make is made here first, and so logged.
+// Node's own timer lists on the controlled clock. Each comparison that a pass is about to make is made here first, and
+// so logged.
 'use strict';
 const clock = require('./control-clock.cjs');
 const http = require('./control-http.cjs');
@@ -10,7 +11,10 @@ const { named } = require('./stacks.cjs');
 /** @typedef {import('./control-clock.cjs').Moment} Moment */
 
 const MOST_COMPARED = 50;
-/** A reading's number rides in the fraction of its value, from Node's call of the clock to the timer or list that keeps it. */
+/**
+ * A reading's number rides in the fraction of its value, from Node's call of the clock to the timer or list that keeps
+ * it.
+ */
 const TAG = 2 ** -21;
 const { Timeout, timerListMap } = internal('internal/timers');
 
@@ -34,10 +38,15 @@ function deadlineOf(timer, delay = Math.trunc(timer._idleTimeout)) {
 
 /** @param {Moment} one @param {Moment} other */
 const isSooner = (one, other) =>
-  clock.isBefore(one, other, () => (one.name && other.name ? `whether ${one.name} or ${other.name} is due first` : `when ${one.name ?? other.name} is due`));
+  clock.isBefore(one, other, () =>
+    one.name && other.name
+      ? `whether ${one.name} or ${other.name} is due first`
+      : `when ${one.name ?? other.name} is due`,
+  );
 
 /** @param {Moment} deadline @param {Moment} now */
-const isDue = (deadline, now) => !clock.isBefore(now, deadline, () => `whether ${deadline.name} is due yet when the loop reads the clock`);
+const isDue = (deadline, now) =>
+  !clock.isBefore(now, deadline, () => `whether ${deadline.name} is due yet when the loop reads the clock`);
 
 /** @template T @param {T[]} all */
 function few(all) {
@@ -51,16 +60,22 @@ function lists() {
   return few(all.length > MOST_COMPARED ? all.sort((one, other) => one.list.expiry - other.list.expiry) : all);
 }
 
-/** Compares what Node will: which lists are due, in which order, and how much of each. @param {Moment} now */
+/**
+ * Compares what Node will: which lists are due, in which order, and how much of each.
+ * @param {Moment} now
+ */
 function beforePass(now) {
   /** @type {Moment[]} */
   const inOrder = [];
-  for (const { list, expiry } of lists().filter((one) => isDue(one.expiry, now)).sort((one, other) => one.list.id - other.list.id)) {
+  for (const { list, expiry } of lists()
+    .filter((one) => isDue(one.expiry, now))
+    .sort((one, other) => one.list.id - other.list.id)) {
     let place = inOrder.length;
     while (place > 0 && isSooner(expiry, inOrder[place - 1])) place--;
     inOrder.splice(place, 0, expiry);
     const timers = [];
-    for (let timer = list._idlePrev; timer !== list && timers.length <= MOST_COMPARED; timer = timer._idlePrev) timers.push(timer);
+    for (let timer = list._idlePrev; timer !== list && timers.length <= MOST_COMPARED; timer = timer._idlePrev)
+      timers.push(timer);
     few(timers).forEach((timer) => isDue(deadlineOf(timer, list.msecs), now));
   }
 }
@@ -77,7 +92,10 @@ function areAllIdle() {
 }
 
 function afterPass() {
-  const soonest = lists().reduce((/** @type {Moment | null} */ best, { expiry }) => (best && !isSooner(expiry, best) ? best : expiry), null);
+  const soonest = lists().reduce(
+    (/** @type {Moment | null} */ best, { expiry }) => (best && !isSooner(expiry, best) ? best : expiry),
+    null,
+  );
   // Node never asks libuv for less than a millisecond.
   const least = { reading: clock.earliest().reading, delay: 1 };
   wake = soonest && isSooner(soonest, least) ? { ...least, name: soonest.name } : soonest;

@@ -1,4 +1,5 @@
-// Takes part in each turn of the real loop: a message of its own stands in poll, and a timer of no delay in the timers phase.
+// Takes part in each turn of the real loop: a message of its own stands in poll, and a timer of no delay in the timers
+// phase.
 'use strict';
 const buffers = require('./control-buffers.cjs');
 const clock = require('./control-clock.cjs');
@@ -21,7 +22,9 @@ const TURNS_OF_A_SPIN = 12000;
 const TURNS_OF_A_KNOWN_SPIN = 100;
 /** A delayed request waits for a rival for this many turns at most. */
 const LONGEST_DELAY_IN_TURNS = 2000;
-/** A script hangs if nothing is under way and it is silent in this many looks, which are this far apart in real time. */
+/**
+ * A script hangs if nothing is under way and it is silent in this many looks, which are this far apart in real time.
+ */
 const SILENT_LOOKS = 3;
 const LOOK_EVERY_MS = 30;
 const SOCKET_EVENT_MS = 10;
@@ -92,9 +95,16 @@ function wakeUp() {
 /** @param {Moment} wake */
 function beginToWait(wake) {
   const left = Math.min(clock.valueOf(wake) - clock.current(), LONGEST_REAL_WAIT_MS);
-  const isPatient = outside.isAwaited() && choose(2, `whether ${wake.name} comes before what is awaited from outside`) === 0;
+  const isPatient =
+    outside.isAwaited() && choose(2, `whether ${wake.name} comes before what is awaited from outside`) === 0;
   // The clock must not jump while bytes are on their way.
-  waitingUntil = sockets.hasUnread() ? realNow() + LONGEST_REAL_WAIT_MS : isPatient ? realNow() + left : outside.hasConnections() ? realNow() + SOCKET_GRACE_MS : 0;
+  waitingUntil = sockets.hasUnread()
+    ? realNow() + LONGEST_REAL_WAIT_MS
+    : isPatient
+      ? realNow() + left
+      : outside.hasConnections()
+        ? realNow() + SOCKET_GRACE_MS
+        : 0;
 }
 
 /** Whether ending this poll loses no order, since nothing else can run before the next. */
@@ -103,13 +113,19 @@ function isAlone() {
   return real.immediateInfo[0] === 0 && !outside.hasChannels() && (!wake || !timers.isDue(wake, clock.earliest()));
 }
 
-/** No request completes in this poll. @param {boolean} waits whether poll would sleep @param {Moment | null} wake */
+/**
+ * No request completes in this poll.
+ * @param {boolean} waits whether poll would sleep
+ * @param {Moment | null} wake
+ */
 function goOnWithout(waits, wake) {
   const isQuietTurn = waits && !ranSincePoll;
-  if (sockets.isHoldingBack() && (isQuietTurn || turnsWithNoWait > TURNS_OF_A_KNOWN_SPIN) && sockets.releaseOne()) return;
+  if (sockets.isHoldingBack() && (isQuietTurn || turnsWithNoWait > TURNS_OF_A_KNOWN_SPIN) && sockets.releaseOne())
+    return;
   if (waits && wake && !sockets.isHoldingBack()) beginToWait(wake);
   turnsDelayed = fileOrder.hasDelayed() ? turnsDelayed + 1 : 0;
-  if (turnsDelayed > LONGEST_DELAY_IN_TURNS) notTried(`has a request that could wait for more than ${LONGEST_DELAY_IN_TURNS} turns`);
+  if (turnsDelayed > LONGEST_DELAY_IN_TURNS)
+    notTried(`has a request that could wait for more than ${LONGEST_DELAY_IN_TURNS} turns`);
   const nothingCanCome = waits && !wake && (isQuietTurn || !outside.hasChannels());
   if (turnsDelayed > LONGEST_DELAY_IN_TURNS || (turnsDelayed > 0 && nothingCanCome)) fileOrder.giveUpWaiting();
 }
@@ -160,7 +176,9 @@ function poll() {
   holdLoop();
 }
 
-const { processImmediate, processTimers } = internal('internal/timers').getTimerCallbacks(/** @type {any} */ (process)._tickCallback);
+const { processImmediate, processTimers } = internal('internal/timers').getTimerCallbacks(
+  /** @type {any} */ (process)._tickCallback,
+);
 
 /** @returns {Moment | null} the reading for a pass, if one is due */
 function duePass() {
@@ -171,7 +189,9 @@ function duePass() {
   // Only the libuv of Node 20 comes back in the same phase, and goes by the last reading then.
   if (!wake || (passHasJustEnded && !timers.isDue(wake, { reading: clock.earliest().reading, delay: 0 }))) return null;
   if (++turnsWithNoWait > TURNS_OF_A_SPIN) {
-    notTried(`keeps the loop turning until ${wake.name} is due, and the number of those turns is not tried in every way`);
+    notTried(
+      `keeps the loop turning until ${wake.name} is due, and the number of those turns is not tried in every way`,
+    );
     clock.waitFor(wake, true, [{ name: `the chain of ${TURNS_OF_A_SPIN} turns`, tookMs: 0 }]);
     turnsWithNoWait -= TURNS_OF_A_KNOWN_SPIN;
   }
@@ -185,7 +205,10 @@ function timersPhase() {
   const isLook = !isTimersPhaseDue && !pass && !isNeeded();
   isTimersPhaseDue = false;
   if (isLook && !outside.isAwaited() && !sockets.hasUnread() && ++silentLooks === SILENT_LOOKS) state.giveUp('HANGS');
-  if (isLook) return lookForAHangLater(), 0;
+  if (isLook) {
+    lookForAHangLater();
+    return 0;
+  }
   if (!pass) {
     hasPolled = false;
     pass = duePass();
@@ -203,14 +226,18 @@ function timersPhase() {
   return 0;
 }
 
-/** Says that one of the script's callbacks begins. @param {import('./lift-model.cjs').Callback} target */
+/**
+ * Says that one of the script's callbacks begins.
+ * @param {import('./lift-model.cjs').Callback} target
+ */
 function begins({ kind, isOwn }) {
   ranSincePoll = true;
   silentLooks = 0;
   buffers.callbackBegins();
   if (/^(tick|microtask|reaction|await)$/.test(kind)) {
     drain.wasMoved ||= drain.isEarly && Boolean(isOwn);
-    if (drain.wasMoved) notTried('goes on after a handled error, where the moment of the next drain is not under control');
+    if (drain.wasMoved)
+      notTried('goes on after a handled error, where the moment of the next drain is not under control');
     drain.isOwed &&= !isOwn;
     return;
   }
@@ -223,10 +250,13 @@ function begins({ kind, isOwn }) {
   waitingUntil = null;
   if (kind !== 'socket' || !outside.hasConnections()) return;
   clock.mayHaveTaken(SOCKET_EVENT_MS, 'an event of a socket');
-  if (pool.deliverable().some((one) => !one.isInner)) notTried('uses sockets and the thread pool at once, and only some orders of their events are tried');
+  if (pool.deliverable().some((one) => !one.isInner))
+    notTried('uses sockets and the thread pool at once, and only some orders of their events are tried');
 }
 
-/** Says that one of the script's callbacks has ended. An HTTP server's idle timer may have been given something to do. */
+/**
+ * Says that one of the script's callbacks has ended. An HTTP server's idle timer may have been given something to do.
+ */
 function ends() {
   if (!outside.hasHandles() || pass) return;
   if (isNeeded()) update();

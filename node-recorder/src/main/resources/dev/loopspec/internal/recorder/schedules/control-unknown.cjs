@@ -13,7 +13,12 @@ function used(name, line) {
   showsRealTime(`uses ${name}`, line);
 }
 
-/** Node's own uses do not count. @param {any} owner @param {string} key @param {string} name */
+/**
+ * Node's own uses do not count.
+ * @param {any} owner
+ * @param {string} key
+ * @param {string} name
+ */
 function watchMember(owner, key, name) {
   /** @param {() => any} go */
   const hook = (go) => {
@@ -37,10 +42,14 @@ function watchMembers(owner, name) {
 
 /** @param {string} type the type of an async resource that has just been created */
 function created(type) {
-  if (!RESOURCES.controlled.has(type)) notControlled(RESOURCES.others.get(type) ?? `creates a ${type}, which loopspec does not know`, nearestLine());
+  if (!RESOURCES.controlled.has(type))
+    notControlled(RESOURCES.others.get(type) ?? `creates a ${type}, which loopspec does not know`, nearestLine());
 }
 
-/** When a chunk ends in a carriage return, readline notes the real time, to decide whether a line feed belongs to it. @param {any} readline */
+/**
+ * When a chunk ends in a carriage return, readline notes the real time, to decide whether a line feed belongs to it.
+ * @param {any} readline
+ */
 function watchCarriageReturns({ Interface, kSawReturnAt }) {
   /** @type {WeakMap<object, number>} */
   const times = new WeakMap();
@@ -49,7 +58,8 @@ function watchCarriageReturns({ Interface, kSawReturnAt }) {
       return times.get(this);
     },
     set(time) {
-      if (time && Number.isFinite(this.crlfDelay)) showsRealTime("relies on readline's crlfDelay, which goes by the real clock", nearestLine());
+      if (time && Number.isFinite(this.crlfDelay))
+        showsRealTime("relies on readline's crlfDelay, which goes by the real clock", nearestLine());
       times.set(this, time);
     },
   });
@@ -73,7 +83,9 @@ function watch() {
   watchMembers(/** @type {any} */ (globalThis).Temporal?.Now, 'Temporal.Now');
   whenLoaded('internal/perf/performance', ({ Performance }) => watchMembers(Performance.prototype, 'performance'));
   // Node sets these from the real clock.
-  whenLoaded('internal/event_target', ({ Event }) => watchMember(Event.prototype, 'timeStamp', 'the timeStamp of an event'));
+  whenLoaded('internal/event_target', ({ Event }) =>
+    watchMember(Event.prototype, 'timeStamp', 'the timeStamp of an event'),
+  );
   whenLoaded('internal/file', ({ File }) => watchMember(File.prototype, 'lastModified', 'the lastModified of a File'));
   whenLoaded('internal/readline/interface', watchCarriageReturns);
   whenLoaded('util', (util) => watchMember(util, 'log', 'util.log'));

@@ -1,6 +1,6 @@
-// Loaded with --require before a script, under --expose-internals. Runs the script by a schedule, and reports what it did.
-// In a search, the orders come through descriptor 3 and the report goes to $LOOPSPEC_REPORT, beside the script's .out and .err files.
-// In a replay, the orders are in $LOOPSPEC_REPLAY and the script has the user's terminal.
+// Loaded with --require before a script, under --expose-internals. Runs the script by a schedule, and reports what it
+// did. In a search, the orders come through descriptor 3 and the report goes to $LOOPSPEC_REPORT, beside the script's
+// .out and .err files. In a replay, the orders are in $LOOPSPEC_REPLAY and the script has the user's terminal.
 'use strict';
 
 /**
@@ -14,7 +14,8 @@ const { LOOPSPEC_REPORT: file, LOOPSPEC_REPLAY: replayed, LOOPSPEC_POOL: poolSiz
 
 /** The script must see the command line and the environment of a plain run, and so must whatever it starts. */
 function hide() {
-  for (const name of ['LOOPSPEC_REPORT', 'LOOPSPEC_REPLAY', 'LOOPSPEC_POOL', 'UV_THREADPOOL_SIZE']) delete process.env[name];
+  for (const name of ['LOOPSPEC_REPORT', 'LOOPSPEC_REPLAY', 'LOOPSPEC_POOL', 'UV_THREADPOOL_SIZE'])
+    delete process.env[name];
   if (poolSize !== undefined) process.env.UV_THREADPOOL_SIZE = poolSize;
   process.execArgv.splice(process.execArgv.indexOf('--expose-internals'), 3);
 }
@@ -40,26 +41,42 @@ function start() {
   const { report } = require('./lift-report.cjs');
   const output = require('./output.cjs');
   const stacks = require('./stacks.cjs');
-  const watchers = [dates, random, files, outside, ...['contexts', 'http', 'unknown', 'varying'].map((name) => require(`./control-${name}.cjs`))];
+  const watchers = [
+    dates,
+    random,
+    files,
+    outside,
+    ...['contexts', 'http', 'unknown', 'varying'].map((name) => require(`./control-${name}.cjs`)),
+  ];
   const { kill, pid } = process;
   const { stringify } = JSON;
 
   /** @param {string} path @param {object} more */
   function write(path, more) {
     sockets.noteServersForOthers();
-    quietly(() => writeFileSync(path, stringify({
-      ...more,
-      ...schedule.gaps(),
-      pieces: output.pieces,
-      log: schedule.log,
-      fingerprint: schedule.fingerprint(),
-      callbacks: state.runs.length,
-      drainWasMoved: turn.drain.wasMoved,
-      reads: { clock: reads.countSoFar() > 0 || dates.hasReadDate(), date: dates.hasReadDate(), random: random.isUsed(), stdin: files.readsStandardInput() },
-      busyWaits: [...reads.busyWaits],
-      slowest: clock.slowest(),
-      tookMs: clock.current(),
-    })));
+    quietly(() =>
+      writeFileSync(
+        path,
+        stringify({
+          ...more,
+          ...schedule.gaps(),
+          pieces: output.pieces,
+          log: schedule.log,
+          fingerprint: schedule.fingerprint(),
+          callbacks: state.runs.length,
+          drainWasMoved: turn.drain.wasMoved,
+          reads: {
+            clock: reads.countSoFar() > 0 || dates.hasReadDate(),
+            date: dates.hasReadDate(),
+            random: random.isUsed(),
+            stdin: files.readsStandardInput(),
+          },
+          busyWaits: [...reads.busyWaits],
+          slowest: clock.slowest(),
+          tookMs: clock.current(),
+        }),
+      ),
+    );
   }
 
   state.giveUp = (ending) => {
@@ -98,7 +115,15 @@ function start() {
   watchers.forEach((watcher) => watcher.watch());
   lift.watch((facts) => {
     replay?.runEnds(schedule.fingerprint());
-    if (file) write(file, { ...report(state, output.pieces, quietly(() => ['out', 'err'].map((stream) => readFileSync(`${file}.${stream}`)))), ...facts });
+    if (file)
+      write(file, {
+        ...report(
+          state,
+          output.pieces,
+          quietly(() => ['out', 'err'].map((stream) => readFileSync(`${file}.${stream}`))),
+        ),
+        ...facts,
+      });
   });
 }
 

@@ -1,4 +1,5 @@
-// Which parts of the file system an operation reads and changes. Two operations race if one changes a part that the other uses.
+// Which parts of the file system an operation reads and changes. Two operations race if one changes a part that the
+// other uses.
 'use strict';
 const { constants, fstatSync, lstatSync } = require('fs');
 const { dirname, isAbsolute, resolve } = require('path');
@@ -6,14 +7,24 @@ const { entryPath, isWithin, targetPath, topmostMissing, usesOf } = require('./f
 const { quietly } = require('./intercept.cjs');
 
 /**
- * One part of the file system. Its key is a path for an entry or a listing, a setting for the process, and otherwise a number.
+ * One part of the file system. Its key is a path for an entry or a listing, a setting for the process, and otherwise a
+ * number.
  * @typedef {{kind: 'entry' | 'listing' | 'content' | 'descriptor' | 'offset' | 'process' | 'anything', key: string, changes: boolean}} Part
  */
 
 /** Which argument of a read or a write gives the position. Without one, the descriptor's offset is used and moved. */
-const POSITION_AT = new Map([['read', 4], ['readBuffers', 2], ['writeBuffer', 4], ['writeBuffers', 2], ['writeString', 2]]);
+const POSITION_AT = new Map([
+  ['read', 4],
+  ['readBuffers', 2],
+  ['writeBuffer', 4],
+  ['writeBuffers', 2],
+  ['writeString', 2],
+]);
 
-/** A descriptor's number is used again after a close, so each opening gets a number of its own. @type {Map<number, number>} */
+/**
+ * A descriptor's number is used again after a close, so each opening gets a number of its own.
+ * @type {Map<number, number>}
+ */
 const openings = new Map();
 let opened = 0;
 
@@ -29,15 +40,27 @@ function tryStat(stat) {
 /** @param {import('fs').BigIntStats | undefined} stats @param {boolean} changes @returns {Part[]} */
 const contentOf = (stats, changes) => (stats ? [{ kind: 'content', key: `${stats.dev}:${stats.ino}`, changes }] : []);
 
-/** @param {number} descriptor @param {string} operation @param {any[]} args @param {boolean} changes @returns {Part[]} */
+/**
+ * @param {number} descriptor
+ * @param {string} operation
+ * @param {any[]} args
+ * @param {boolean} changes
+ * @returns {Part[]}
+ */
 function ofDescriptor(descriptor, operation, args, changes) {
   const key = `${descriptor}:${openings.get(descriptor)}`;
   const stats = tryStat(() => fstatSync(descriptor, { bigint: true }));
   // A descriptor that has been closed races with every open, which may give its number to another file.
-  if (!stats) return [{ kind: 'descriptor', key, changes: false }, { kind: 'process', key: 'free descriptors', changes: true }];
+  if (!stats)
+    return [
+      { kind: 'descriptor', key, changes: false },
+      { kind: 'process', key: 'free descriptors', changes: true },
+    ];
   if (operation === 'close') return [{ kind: 'descriptor', key, changes: true }];
   const position = args[POSITION_AT.get(operation) ?? -1];
-  const movesOffset = /FileUtf8$/.test(operation) || (POSITION_AT.has(operation) && (position === null || position === undefined || position < 0));
+  const movesOffset =
+    /FileUtf8$/.test(operation) ||
+    (POSITION_AT.has(operation) && (position === null || position === undefined || position < 0));
   return [
     { kind: 'descriptor', key, changes: false },
     ...(movesOffset ? [/** @type {Part} */ ({ kind: 'offset', key, changes: true })] : []),
@@ -45,35 +68,65 @@ function ofDescriptor(descriptor, operation, args, changes) {
   ];
 }
 
-/** @param {string} path @param {import('./file-operations.cjs').Use} use @param {string} operation @param {any[]} args @returns {Part[]} */
+/**
+ * @param {string} path
+ * @param {import('./file-operations.cjs').Use} use
+ * @param {string} operation
+ * @param {any[]} args
+ * @returns {Part[]}
+ */
 function ofPath(path, use, operation, args) {
   const target = /^(look|touch|add|replace|prefix)$/.test(use) ? entryPath(path) : targetPath(path);
   const stats = tryStat(() => lstatSync(target, { bigint: true, throwIfNoEntry: false }));
-  const changesEntry = use === 'replace' || use === 'prefix' || /ch(mod|own)$/.test(operation) || (!stats && (use === 'add' || use === 'create'));
+  const changesEntry =
+    use === 'replace' ||
+    use === 'prefix' ||
+    /ch(mod|own)$/.test(operation) ||
+    (!stats && (use === 'add' || use === 'create'));
   const onlyOpens = /^open(FileHandle)?$/.test(operation) && !(args[1] & constants.O_TRUNC);
-  const usesContent = !onlyOpens && !/^(add|replace|prefix)$/.test(use) && !/^(access|existsSync|realpath)$/.test(operation);
+  const usesContent =
+    !onlyOpens && !/^(add|replace|prefix)$/.test(use) && !/^(access|existsSync|realpath)$/.test(operation);
   /** @type {Part[]} */
   const parts = [{ kind: 'entry', key: target, changes: changesEntry }];
-  const settings = [!isAbsolute(path) && 'chdir', /^(add|create|prefix)$/.test(use) && 'umask', /^open/.test(operation) && 'free descriptors'];
+  const settings = [
+    !isAbsolute(path) && 'chdir',
+    /^(add|create|prefix)$/.test(use) && 'umask',
+    /^open/.test(operation) && 'free descriptors',
+  ];
   settings.forEach((key) => key && parts.push({ kind: 'process', key, changes: false }));
-  if (operation === 'mkdir' && args[2] === true) parts.push({ kind: 'entry', key: topmostMissing(target), changes: changesEntry });
+  if (operation === 'mkdir' && args[2] === true)
+    parts.push({ kind: 'entry', key: topmostMissing(target), changes: changesEntry });
   // The links on the way can be changed too.
-  if (resolve(path) !== target) parts.push({ kind: 'entry', key: resolve(path), changes: false }, { kind: 'entry', key: entryPath(path), changes: false });
+  if (resolve(path) !== target)
+    parts.push(
+      { kind: 'entry', key: resolve(path), changes: false },
+      { kind: 'entry', key: entryPath(path), changes: false },
+    );
   if (use === 'walk') parts.push({ kind: 'anything', key: '', changes: false });
-  if (stats?.isDirectory() && /^(readdir|opendir)/.test(operation)) parts.push({ kind: 'listing', key: target, changes: false });
+  if (stats?.isDirectory() && /^(readdir|opendir)/.test(operation))
+    parts.push({ kind: 'listing', key: target, changes: false });
   return usesContent ? [...parts, ...contentOf(stats, /^(write|create|touch)$/.test(use))] : parts;
 }
 
-/** The footprint that an operation has in the present state of the file system. @param {string} operation @param {any[]} args @returns {Part[]} */
+/**
+ * The footprint that an operation has in the present state of the file system.
+ * @param {string} operation
+ * @param {any[]} args
+ * @returns {Part[]}
+ */
 function footprint(operation, args) {
   if (operation === 'chdir' || operation === 'umask') return [{ kind: 'process', key: operation, changes: true }];
   const uses = usesOf(operation, args);
   if (!uses) return [{ kind: 'anything', key: '', changes: !/^(read|close)Dir$/.test(operation) }];
-  return quietly(() => uses.flatMap((use, index) => {
-    if (use === 'none') return [];
-    const file = args[index];
-    return typeof file === 'number' ? ofDescriptor(file, operation, args, use !== 'read') : ofPath(String(file), use, operation, args);
-  }));
+  return quietly(() =>
+    uses.flatMap((use, index) => {
+      if (use === 'none') return [];
+      const file = args[index];
+      return typeof file === 'number'
+        ? ofDescriptor(file, operation, args, use !== 'read')
+        : ofPath(String(file), use, operation, args);
+    }),
+  );
 }
 
 /** @param {Part} changed @param {Part} used */
@@ -81,7 +134,10 @@ function affects(changed, used) {
   if (!changed.changes) return false;
   if (changed.kind === 'anything' || used.kind === 'anything') return true;
   if (changed.kind !== 'entry') return changed.kind === used.kind && changed.key === used.key;
-  return /^(entry|listing)$/.test(used.kind) && (isWithin(used.key, changed.key) || (used.kind === 'listing' && used.key === dirname(changed.key)));
+  return (
+    /^(entry|listing)$/.test(used.kind) &&
+    (isWithin(used.key, changed.key) || (used.kind === 'listing' && used.key === dirname(changed.key)))
+  );
 }
 
 module.exports = {

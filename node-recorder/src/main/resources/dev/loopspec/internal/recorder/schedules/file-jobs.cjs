@@ -1,5 +1,5 @@
-// The operations that read or write a whole file in C++, written out as their system calls, so that a rival can come between two of those.
-// Each is a generator that yields a call of the fs binding, and is given its result or its error.
+// The operations that read or write a whole file in C++, written out as their system calls, so that a rival can come
+// between two of those. Each is a generator that yields a call of the fs binding, and is given its result or its error.
 'use strict';
 
 /** @typedef {Generator<[operation: string, ...args: any[]], any, any>} Job */
@@ -26,7 +26,8 @@ function* readAll(descriptor, size) {
 function* writeFile(path, flags, mode, data) {
   const descriptor = yield ['open', path, flags, mode];
   try {
-    for (let done = 0; done < data.byteLength;) done += yield ['writeBuffer', descriptor, data, done, data.byteLength - done, null];
+    for (let done = 0; done < data.byteLength;)
+      done += yield ['writeBuffer', descriptor, data, done, data.byteLength - done, null];
   } finally {
     yield ['close', descriptor];
   }
@@ -42,7 +43,12 @@ function* readFileUtf8(path, flags) {
   }
 }
 
-/** It leaves a large file open, for Node to go on with. @param {unknown} path @param {number} flags @returns {Job} */
+/**
+ * It leaves a large file open, for Node to go on with.
+ * @param {unknown} path
+ * @param {number} flags
+ * @returns {Job}
+ */
 function* readFileJob(path, flags) {
   const descriptor = yield ['open', path, flags, 0o666];
   const stats = yield ['fstat', descriptor, false, undefined, false];

@@ -18,7 +18,10 @@ const { basename, dirname, isAbsolute, join, resolve, sep } = require('path');
 
 /** @type {[string, Use[]][]} */
 const GROUPS = [
-  ['access existsSync stat statfs fstat realpath readdir opendir opendirSync internalModuleStat internalModuleReadJSON', ['read']],
+  [
+    'access existsSync stat statfs fstat realpath readdir opendir opendirSync internalModuleStat internalModuleReadJSON',
+    ['read'],
+  ],
   ['read readBuffers fsync fdatasync close getFormatOfExtensionlessFile', ['read']],
   ['lstat readlink', ['look']],
   ['readdirRecursive', ['walk']],
@@ -38,7 +41,14 @@ const GROUPS = [
 const USES = new Map(GROUPS.flatMap(([names, uses]) => names.split(' ').map((name) => [name, uses])));
 
 /** For the operations that open a file, which argument has the flags. */
-const FLAGS_AT = new Map([['open', 1], ['openFileHandle', 1], ['readFileUtf8', 1], ['ReadFileJob', 1], ['WriteFileJob', 1], ['writeFileUtf8', 2]]);
+const FLAGS_AT = new Map([
+  ['open', 1],
+  ['openFileHandle', 1],
+  ['readFileUtf8', 1],
+  ['ReadFileJob', 1],
+  ['WriteFileJob', 1],
+  ['writeFileUtf8', 2],
+]);
 
 /**
  * @param {string} operation @param {any[]} args
@@ -53,14 +63,22 @@ function usesOf(operation, args) {
 
 const MOST_LINKS = 40;
 
-/** The absolute path of a directory entry, with the links among its folders resolved. It need not exist. @param {string} path @returns {string} */
+/**
+ * The absolute path of a directory entry, with the links among its folders resolved. It need not exist.
+ * @param {string} path
+ * @returns {string}
+ */
 function entryPath(path) {
   const folder = dirname(path);
   if (folder === path || /^\.\.?$/.test(basename(path))) return targetPath(path);
   return join(targetPath(folder), basename(path));
 }
 
-/** The absolute path of the file that a path leads to, or at which it would be created. @param {string} path @returns {string} */
+/**
+ * The absolute path of the file that a path leads to, or at which it would be created.
+ * @param {string} path
+ * @returns {string}
+ */
 function targetPath(path, links = 0) {
   try {
     return realpathSync.native(path);
@@ -70,16 +88,27 @@ function targetPath(path, links = 0) {
   const entry = entryPath(path);
   try {
     const target = readlinkSync(entry);
-    return links === MOST_LINKS ? entry : targetPath(isAbsolute(target) ? target : dirname(entry) + sep + target, links + 1);
+    return links === MOST_LINKS
+      ? entry
+      : targetPath(isAbsolute(target) ? target : dirname(entry) + sep + target, links + 1);
   } catch {
     return entry;
   }
 }
 
-/** The highest of a path's folders that does not exist, or else the path itself. @param {string} path absolute @returns {string} */
-const topmostMissing = (path) => (dirname(path) === path || existsSync(dirname(path)) ? path : topmostMissing(dirname(path)));
+/**
+ * The highest of a path's folders that does not exist, or else the path itself.
+ * @param {string} path absolute
+ * @returns {string}
+ */
+const topmostMissing = (path) =>
+  dirname(path) === path || existsSync(dirname(path)) ? path : topmostMissing(dirname(path));
 
-/** Whether a path is a folder or lies below it. @param {string} path @param {string} folder */
+/**
+ * Whether a path is a folder or lies below it.
+ * @param {string} path
+ * @param {string} folder
+ */
 const isWithin = (path, folder) => path === folder || path.startsWith(folder.endsWith(sep) ? folder : folder + sep);
 
 module.exports = { usesOf, entryPath, targetPath, topmostMissing, isWithin };

@@ -2,27 +2,45 @@
 'use strict';
 const { basename } = require('path');
 
-/** Programs that change no file, whatever their arguments. Node is among them because the guard is loaded into it too. */
-const HARMLESS = new Set('node : [ cat cut date echo exit false grep head hostname id ls printf pwd seq sleep tail test tr true uname wc which whoami'.split(' '));
+/**
+ * Programs that change no file, whatever their arguments. Node is among them because the guard is loaded into it too.
+ */
+const HARMLESS = new Set(
+  'node : [ cat cut date echo exit false grep head hostname id ls printf pwd seq sleep tail test tr true uname wc which whoami'.split(
+    ' ',
+  ),
+);
 const SHELLS = /^(sh|bash|dash|zsh)$/;
 const QUOTED = /'[^']*'|"(?:[^"\\`$]|\\.|\$(?!\())*"/gs;
 const HARMLESS_REDIRECTION = /\d?>\s*(&\d|\/dev\/null)(?![^\s;&|])/g;
 
 /** @param {string} program */
-const isHarmlessProgram = (program) => program === process.execPath || HARMLESS.has(program.replace(/^(\/usr)?\/bin\//, ''));
+const isHarmlessProgram = (program) =>
+  program === process.execPath || HARMLESS.has(program.replace(/^(\/usr)?\/bin\//, ''));
 
 /** @param {string} line a command line for a POSIX shell */
 function isHarmlessLine(line) {
   // Quoted text can only be an argument or the name of a program, so one harmless character stands for it.
-  const bare = line.replace(QUOTED, (text) => (text.slice(1, -1) === process.execPath ? 'node' : '_')).replace(HARMLESS_REDIRECTION, '');
-  return !/[>`()'"\\]/.test(bare) && bare.split(/[;&|\n]/).map((command) => command.trim().split(/\s/)[0]).filter(Boolean).every(isHarmlessProgram);
+  const bare = line
+    .replace(QUOTED, (text) => (text.slice(1, -1) === process.execPath ? 'node' : '_'))
+    .replace(HARMLESS_REDIRECTION, '');
+  return (
+    !/[>`()'"\\]/.test(bare) &&
+    bare
+      .split(/[;&|\n]/)
+      .map((command) => command.trim().split(/\s/)[0])
+      .filter(Boolean)
+      .every(isHarmlessProgram)
+  );
 }
 
 /** @param {string} program @param {string[]} args without the program's own name */
 function isHarmless(program, args) {
   // Node's permission model keeps the guard from loading.
   if (args.some((arg) => /--(experimental-)?permission\b/.test(arg))) return false;
-  return SHELLS.test(basename(program)) ? args[0] === '-c' && isHarmlessLine(args[1] ?? '') : isHarmlessProgram(program);
+  return SHELLS.test(basename(program))
+    ? args[0] === '-c' && isHarmlessLine(args[1] ?? '')
+    : isHarmlessProgram(program);
 }
 
 module.exports = { isHarmless };

@@ -5,7 +5,7 @@ const fs = require('fs');
 const { join, resolve } = require('path');
 const { fileURLToPath } = require('url');
 const { entryPath, targetPath, usesOf } = require('./file-operations.cjs');
-const { intercept, interceptNew, interceptSystemCall, isQuiet, quietly } = require('./intercept.cjs');
+const { beforeCall, intercept, interceptNew, interceptSystemCall, isQuiet, quietly } = require('./intercept.cjs');
 const journal = require('./journal.cjs');
 
 const STANDARD_STREAM = /^\/dev\/(stdout|stderr)$|^\/(dev|proc\/self)\/fd\/[12]$/;
@@ -30,7 +30,10 @@ function binding(name) {
   return found;
 }
 
-/** Ends this process at once, unless the user has allowed such changes. @param {string} what continues a sentence about the script */
+/**
+ * Ends this process at once, unless the user has allowed such changes.
+ * @param {string} what continues a sentence about the script
+ */
 function stopBefore(what) {
   quietly(() => {
     if (!journal.isOpen() || existsSync(join(__dirname, 'changes-allowed'))) return;
@@ -59,36 +62,52 @@ function saveBefore(operation, args) {
   if (!uses) return stopBefore(`uses the file operation ${operation}, which loopspec does not know`);
   if (typeof args[0] === 'number' && !/^f(chmod|chown|utimes)$/.test(operation)) return;
   try {
-    const paths = uses.map((_, index) => (typeof args[index] === 'number' ? pathOfDescriptor(args[index]) : String(args[index])));
+    const paths = uses.map((_, index) =>
+      typeof args[index] === 'number' ? pathOfDescriptor(args[index]) : String(args[index]),
+    );
     const isFirstSave = uses.map((use, index) => paths[index] && saveFor(paths[index], use));
-    if (operation === 'rename' && isFirstSave[0]) journal.noteMove(entryPath(String(args[0])), entryPath(String(args[1])));
+    if (operation === 'rename' && isFirstSave[0])
+      journal.noteMove(entryPath(String(args[0])), entryPath(String(args[1])));
     if (operation === 'rename') opened.add(String(args[1]));
     if (/^open/.test(operation)) opened.add(String(args[0]));
   } catch (error) {
     const { code, message } = /** @type {NodeJS.ErrnoException} */ (error);
     // Node is about to report a bad argument itself.
     if (code === 'EBADF' || code?.startsWith('ERR_')) return;
-    stopBefore(error instanceof journal.CannotSave ? message : `changes a file that could not be saved first (${message})`);
+    stopBefore(
+      error instanceof journal.CannotSave ? message : `changes a file that could not be saved first (${message})`,
+    );
   }
 }
 
-/** The name of a temporary file or folder is known only once it exists. @param {() => any} call @param {any[]} args */
+/**
+ * The name of a temporary file or folder is known only once it exists.
+ * @param {() => any} call
+ * @param {any[]} args
+ */
 function makeTemporary(call, args) {
   /** @param {any} result a path, or a path and a descriptor */
   const note = (result) => {
     /** @type {any} */
     const made = [result?.path ?? result].flat().find((part) => typeof part === 'string' || part instanceof Uint8Array);
-    const path = typeof made === 'string' ? Buffer.from(made, /^utf-?8$/.test(args[1] ?? 'utf8') ? 'utf8' : args[1]) : Buffer.from(made);
+    const path =
+      typeof made === 'string'
+        ? Buffer.from(made, /^utf-?8$/.test(args[1] ?? 'utf8') ? 'utf8' : args[1])
+        : Buffer.from(made);
     quietly(() => journal.saveAsAbsent(entryPath(String(path))));
   };
-  intercept(args[2], 'oncomplete', (complete, [error, made]) => (error || note(made), complete()));
+  beforeCall(args[2], 'oncomplete', ([error, made]) => error || note(made));
   const result = call();
   if (result instanceof Promise) quietly(() => result.then(note, () => {}));
   else if (result) note(result);
   return result;
 }
 
-/** Files stand in for standard output and standard error, and opening one of them again must not empty it. @param {string} operation @param {any[]} args */
+/**
+ * Files stand in for standard output and standard error, and opening one of them again must not empty it.
+ * @param {string} operation
+ * @param {any[]} args
+ */
 function keepStandardStreams(operation, args) {
   if (!/^(open|openFileHandle|writeFileUtf8|WriteFileJob)$/.test(operation) || !STANDARD_STREAM.test(args[0])) return;
   const at = operation === 'writeFileUtf8' ? 2 : 1;
@@ -100,25 +119,39 @@ function remember(operation, args) {
   if (recentRequests.push({ operation, args }) > MOST_REMEMBERED) recentRequests.shift();
 }
 
-/** A request that has not executed yet will look for its relative paths in the new folder. @param {string} folder */
+/**
+ * A request that has not executed yet will look for its relative paths in the new folder.
+ * @param {string} folder
+ */
 function saveBeforeChdir(folder) {
   for (const { operation, args } of recentRequests.filter((request) => typeof request.args[0] === 'string')) {
     const count = usesOf(operation, args)?.length ?? 0;
-    saveBefore(operation, args.map((arg, index) => (index < count && typeof arg === 'string' ? resolve(folder, arg) : arg)));
+    saveBefore(
+      operation,
+      args.map((arg, index) => (index < count && typeof arg === 'string' ? resolve(folder, arg) : arg)),
+    );
   }
 }
 
 function guardFiles() {
-  intercept(process, 'chdir', (call, [folder]) => (typeof folder === 'string' && quietly(() => saveBeforeChdir(folder)), call()));
+  beforeCall(process, 'chdir', ([folder]) => typeof folder === 'string' && quietly(() => saveBeforeChdir(folder)));
   const files = binding('fs');
   for (const name of Object.keys(files).filter((key) => /^[a-z]|Job$/.test(key))) {
-    (name.endsWith('Job') ? interceptNew : interceptSystemCall)(files, name, (/** @type {() => any} */ call, /** @type {any[]} */ args) => {
-      if (isQuiet()) return call();
-      keepStandardStreams(name, args);
-      quietly(() => saveBefore(name, args));
-      if (args.some((arg) => arg === files.kUsePromises || arg instanceof files.FSReqCallback) || name.endsWith('Job')) remember(name, args);
-      return usesOf(name, args)?.[0] === 'prefix' ? makeTemporary(call, args) : call();
-    });
+    (name.endsWith('Job') ? interceptNew : interceptSystemCall)(
+      files,
+      name,
+      (/** @type {() => any} */ call, /** @type {any[]} */ args) => {
+        if (isQuiet()) return call();
+        keepStandardStreams(name, args);
+        quietly(() => saveBefore(name, args));
+        if (
+          args.some((arg) => arg === files.kUsePromises || arg instanceof files.FSReqCallback) ||
+          name.endsWith('Job')
+        )
+          remember(name, args);
+        return usesOf(name, args)?.[0] === 'prefix' ? makeTemporary(call, args) : call();
+      },
+    );
   }
   // This function has kept the constructor of its job from before the guard was loaded.
   if (!files.WriteFileJob) return;
@@ -135,10 +168,17 @@ function guardFiles() {
   });
 }
 
-/** @param {string} program @param {string[]} argv @param {string[]} environment is given the option that loads the guard */
+/**
+ * @param {string} program
+ * @param {string[]} argv
+ * @param {string[]} environment is given the option that loads the guard
+ */
 function beforeSpawn(program, argv, environment) {
   if (!require('./guard-commands.cjs').isHarmless(program, argv.slice(1))) {
-    const command = argv.slice(argv[1] === '-c' ? 2 : 0).join(' ').slice(0, 80);
+    const command = argv
+      .slice(argv[1] === '-c' ? 2 : 0)
+      .join(' ')
+      .slice(0, 80);
     stopBefore(`starts a child process ('${command}') that may change any file`);
   }
   const at = environment.findIndex((pair) => pair.startsWith('NODE_OPTIONS='));
@@ -146,29 +186,35 @@ function beforeSpawn(program, argv, environment) {
   environment.push(`NODE_OPTIONS=--require ${JSON.stringify(__filename)}${options}`);
 }
 
-/** A detached child leaves the run's process group, so the keeper has to be told of it. @param {any} handle */
+/**
+ * A detached child leaves the run's process group, so the keeper has to be told of it.
+ * @param {any} handle
+ */
 function noteDetached(handle) {
   const child = handle.pid;
   quietly(() => journal.add({ detached: child }));
   // Windows has no groups that could outlive the child, and soon gives its id to another process.
-  if (process.platform === 'win32') intercept(handle, 'onexit', (call) => (quietly(() => journal.add({ ended: child })), call()));
+  if (process.platform === 'win32') beforeCall(handle, 'onexit', () => quietly(() => journal.add({ ended: child })));
 }
 
 function guardProcesses() {
-  intercept(binding('spawn_sync'), 'spawn', (call, [options]) => (quietly(() => beforeSpawn(options.file, options.args, options.envPairs)), call()));
+  beforeCall(binding('spawn_sync'), 'spawn', ([options]) =>
+    quietly(() => beforeSpawn(options.file, options.args, options.envPairs)),
+  );
   const processes = binding('process_wrap');
   intercept(processes.Process.prototype, 'spawn', (call, args, handle) => {
     // Node 24 and later pass the options one by one.
-    const [file, argv, , environment] = typeof args[0] === 'string' ? args : [args[0].file, args[0].args, '', args[0].envPairs];
+    const [file, argv, , environment] =
+      typeof args[0] === 'string' ? args : [args[0].file, args[0].args, '', args[0].envPairs];
     const isDetached = args[0].detached || args[5] & processes.constants?.kProcessFlagDetached;
     quietly(() => beforeSpawn(file, argv ?? [], environment ?? []));
     const status = call();
     if (isDetached && handle.pid) noteDetached(handle);
     return status;
   });
-  intercept(binding('pipe_wrap').Pipe.prototype, 'bind', (call, [path]) => (quietly(() => saveBefore('mkdir', [path])), call()));
-  intercept(process, 'dlopen', (call) => (stopBefore('loads a native addon, which may change any file'), call()));
-  intercept(process, 'execve', (call) => (stopBefore('replaces itself by another program'), call()));
+  beforeCall(binding('pipe_wrap').Pipe.prototype, 'bind', ([path]) => quietly(() => saveBefore('mkdir', [path])));
+  beforeCall(process, 'dlopen', () => stopBefore('loads a native addon, which may change any file'));
+  beforeCall(process, 'execve', () => stopBefore('replaces itself by another program'));
 }
 
 /** The script must see the command line and the environment of a run that has no guard. */

@@ -36,8 +36,19 @@ function intercept(owner, name, hook) {
 }
 
 /**
- * The same for a function that makes system calls. The stack of its errors is taken again from its caller, because the hook's frames
- * would use up the stack's limit.
+ * Tells a listener of each call of a function, just before the call.
+ * @param {any} owner @param {string | symbol} name @param {(args: any[], self: any) => unknown} listener
+ */
+function beforeCall(owner, name, listener) {
+  intercept(owner, name, (call, args, self) => {
+    listener(args, self);
+    return call();
+  });
+}
+
+/**
+ * The same as `intercept` for a function that makes system calls. The stack of its errors is taken again from its
+ * caller, because the hook's frames would use up the stack's limit.
  * @param {any} owner @param {string} name @param {(call: () => any, args: any[]) => any} hook
  */
 function interceptSystemCall(owner, name, hook) {
@@ -53,12 +64,24 @@ function interceptSystemCall(owner, name, hook) {
   replaceByProxy(owner, name, { apply });
 }
 
-/** The same as `intercept` for `new`. @param {any} owner @param {string} name @param {(create: () => any, args: any[]) => any} hook */
+/**
+ * The same as `intercept` for `new`.
+ * @param {any} owner
+ * @param {string} name
+ * @param {(create: () => any, args: any[]) => any} hook
+ */
 function interceptNew(owner, name, hook) {
-  replaceByProxy(owner, name, { construct: (real, args, target) => hook(() => Reflect.construct(real, args, target), args) });
+  replaceByProxy(owner, name, {
+    construct: (real, args, target) => hook(() => Reflect.construct(real, args, target), args),
+  });
 }
 
-/** The same for reading a property that has a getter. @param {any} owner @param {string} name @param {(get: () => any, self: any) => any} hook */
+/**
+ * The same for reading a property that has a getter.
+ * @param {any} owner
+ * @param {string} name
+ * @param {(get: () => any, self: any) => any} hook
+ */
 function interceptGetter(owner, name, hook) {
   const get = Object.getOwnPropertyDescriptor(owner, name)?.get;
   if (!get) return;
@@ -69,4 +92,12 @@ function interceptGetter(owner, name, hook) {
   });
 }
 
-module.exports = { intercept, interceptSystemCall, interceptNew, interceptGetter, quietly, isQuiet: () => quiet };
+module.exports = {
+  intercept,
+  beforeCall,
+  interceptSystemCall,
+  interceptNew,
+  interceptGetter,
+  quietly,
+  isQuiet: () => quiet,
+};

@@ -24,16 +24,27 @@ function aroundLoading(id, hook) {
   };
 }
 
-/** Changes one of Node's own modules before another module takes its exports. @param {string} id @param {(exports: any) => void} change */
+/**
+ * Changes one of Node's own modules before another module takes its exports.
+ * @param {string} id
+ * @param {(exports: any) => void} change
+ */
 function whenLoaded(id, change) {
   const builtin = Builtin.map.get(id);
   if (builtin.loaded) change(builtin.exports);
   else aroundLoading(id, (load) => change(load()));
 }
 
-/** Changes a binding just before one of Node's modules takes functions from it. @param {string} id @param {() => void} change */
+/**
+ * Changes a binding just before one of Node's modules takes functions from it.
+ * @param {string} id
+ * @param {() => void} change
+ */
 function beforeLoading(id, change) {
-  aroundLoading(id, (load) => (change(), load()));
+  aroundLoading(id, (load) => {
+    change();
+    load();
+  });
 }
 
 const { wait } = Atomics;

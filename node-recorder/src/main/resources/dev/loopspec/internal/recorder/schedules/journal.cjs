@@ -14,7 +14,10 @@ const { isWithin, topmostMissing } = require('./file-operations.cjs');
  * @property {string} [content] where the copy of a file is, or where a link points
  * @property {Saved[]} [children]
  */
-/** @typedef {{saved?: Saved, moved?: {from: string, to: string, inode: string}, detached?: number, ended?: number, refused?: string}} Entry */
+/**
+ * @typedef {{saved?: Saved, moved?: {from: string, to: string, inode: string}, detached?: number, ended?: number,
+ * refused?: string}} Entry
+ */
 
 const FOLDER = join(__dirname, 'journal');
 const ENTRIES = join(FOLDER, 'entries');
@@ -22,7 +25,8 @@ const MOST_BYTES = 64 << 20;
 const MOST_FILES = 5000;
 
 // The script may replace functions of `fs`.
-const { chmodSync, closeSync, copyFileSync, lstatSync, mkdtempSync, openSync, readdirSync, readlinkSync, writeSync } = fs;
+const { chmodSync, closeSync, copyFileSync, lstatSync, mkdtempSync, openSync, readdirSync, readlinkSync, writeSync } =
+  fs;
 
 /** The paths that have been saved, each with whether that covers everything below it. @type {Map<string, boolean>} */
 const covered = new Map();
@@ -54,16 +58,25 @@ function snapshot(path, mayBeRemoved) {
   if (!stats) return { path, kind: 'absent' };
   used.bytes += stats.isFile() ? stats.size : 0;
   if (used.bytes > MOST_BYTES || ++used.files > MOST_FILES) {
-    throw new CannotSave(`changes ${path}, and with it more than the ${MOST_BYTES >> 20} MB or ${MOST_FILES} existing files that can be saved`);
+    throw new CannotSave(
+      `changes ${path}, and with it more than the ${MOST_BYTES >> 20} MB or ${MOST_FILES} existing files that can be saved`,
+    );
   }
   const { mode, uid, gid, atimeMs, mtimeMs } = stats;
   const attributes = { mode, uid, gid, atimeMs, mtimeMs };
   if (stats.isSymbolicLink()) return { path, kind: 'link', content: readlinkSync(path) };
   if (stats.isDirectory()) {
-    return { path, kind: 'folder', attributes, children: mayBeRemoved ? readdirSync(path).map((name) => snapshot(join(path, name), true)) : undefined };
+    return {
+      path,
+      kind: 'folder',
+      attributes,
+      children: mayBeRemoved ? readdirSync(path).map((name) => snapshot(join(path, name), true)) : undefined,
+    };
   }
-  if (!stats.isFile() || /^\/(proc|sys)\//.test(path)) throw new CannotSave(`changes ${path}, which is not an ordinary file`);
-  if (mayBeRemoved && stats.nlink > 1) throw new CannotSave(`removes or replaces ${path}, which has several hard links`);
+  if (!stats.isFile() || /^\/(proc|sys)\//.test(path))
+    throw new CannotSave(`changes ${path}, which is not an ordinary file`);
+  if (mayBeRemoved && stats.nlink > 1)
+    throw new CannotSave(`removes or replaces ${path}, which has several hard links`);
   copies ||= mkdtempSync(join(FOLDER, 'copies-'));
   const content = join(copies, String(used.files));
   copyFileSync(path, content, fs.constants.COPYFILE_FICLONE);
@@ -94,7 +107,10 @@ function save(path, mayBeRemoved) {
   return saved.kind !== 'absent';
 }
 
-/** Notes an entry whose name was not known until it had been created. @param {string} path */
+/**
+ * Notes an entry whose name was not known until it had been created.
+ * @param {string} path
+ */
 function saveAsAbsent(path) {
   add({ saved: { path, kind: 'absent' } });
   covered.set(path, true);
@@ -103,7 +119,11 @@ function saveAsAbsent(path) {
 /** @param {string} path */
 const inodeOf = (path) => String(statOf(path) && lstatSync(path, { bigint: true }).ino);
 
-/** Notes a rename, so that the original can be moved back instead of being replaced by its copy. @param {string} from @param {string} to */
+/**
+ * Notes a rename, so that the original can be moved back instead of being replaced by its copy.
+ * @param {string} from
+ * @param {string} to
+ */
 function noteMove(from, to) {
   add({ moved: { from, to, inode: inodeOf(from) } });
 }
@@ -135,7 +155,10 @@ function restoreFolder(path, children) {
     fs.mkdirSync(path);
   }
   const kept = new Set(children.map((child) => child.path));
-  readdirSync(path).map((name) => join(path, name)).filter((child) => !kept.has(child)).forEach(remove);
+  readdirSync(path)
+    .map((name) => join(path, name))
+    .filter((child) => !kept.has(child))
+    .forEach(remove);
   children.forEach(restore);
 }
 
@@ -158,7 +181,13 @@ function restore({ path, kind, attributes, content = '', children }) {
 /** @returns {Entry[]} */
 function entries() {
   // A process that was killed in the middle of a line has not made the change that the line was for.
-  return statOf(ENTRIES) ? fs.readFileSync(ENTRIES, 'utf8').split('\n').slice(0, -1).map((line) => JSON.parse(line)) : [];
+  return statOf(ENTRIES)
+    ? fs
+        .readFileSync(ENTRIES, 'utf8')
+        .split('\n')
+        .slice(0, -1)
+        .map((line) => JSON.parse(line))
+    : [];
 }
 
 /**
@@ -176,7 +205,8 @@ function undo() {
         fs.renameSync(moved.to, moved.from);
       }
     } catch (error) {
-      if (saved) failures.push(`${saved.path} could not be restored after a run (${/** @type {Error} */ (error).message})`);
+      if (saved)
+        failures.push(`${saved.path} could not be restored after a run (${/** @type {Error} */ (error).message})`);
     }
   }
   if (failures.length > 0) {

@@ -1,5 +1,6 @@
 // Starts each run of a script, and afterwards ends its processes and restores the files that it changed.
-// It reads one request a line and answers with one line. It is a process of its own so that it still cleans up if the JVM is killed.
+// It reads one request a line and answers with one line. It is a process of its own so that it still cleans up if the
+// JVM is killed.
 'use strict';
 const { spawn } = require('child_process');
 const fs = require('fs');
@@ -25,16 +26,33 @@ let stopRun = () => {};
 function start(mode) {
   const files = join(__dirname, `run-${process.pid}-${++started}`);
   const isControlled = mode === 'controlled';
-  const preload = { controlled: ['--expose-internals', '--require', join(__dirname, 'control.cjs')], plain: ['--require', join(__dirname, 'guard.cjs')], unguarded: [] };
-  const streams = [fs.openSync(join(__dirname, 'stdin'), 'r'), fs.openSync(`${files}.out`, 'a'), fs.openSync(`${files}.${isControlled ? 'err' : 'out'}`, 'a')];
+  const preload = {
+    controlled: ['--expose-internals', '--require', join(__dirname, 'control.cjs')],
+    plain: ['--require', join(__dirname, 'guard.cjs')],
+    unguarded: [],
+  };
+  const streams = [
+    fs.openSync(join(__dirname, 'stdin'), 'r'),
+    fs.openSync(`${files}.out`, 'a'),
+    fs.openSync(`${files}.${isControlled ? 'err' : 'out'}`, 'a'),
+  ];
   const child = spawn(process.execPath, [...process.execArgv, ...preload[mode], ...scriptAndArguments], {
     detached: HAS_GROUPS,
     stdio: isControlled ? [...streams, 'pipe'] : streams,
-    env: isControlled ? { ...process.env, LOOPSPEC_REPORT: files, LOOPSPEC_POOL: process.env.UV_THREADPOOL_SIZE, UV_THREADPOOL_SIZE: '1' } : process.env,
+    env: isControlled
+      ? {
+          ...process.env,
+          LOOPSPEC_REPORT: files,
+          LOOPSPEC_POOL: process.env.UV_THREADPOOL_SIZE,
+          UV_THREADPOOL_SIZE: '1',
+        }
+      : process.env,
   });
   streams.forEach((stream) => fs.closeSync(stream));
   const exit = new Promise((resolve, reject) => {
-    child.on('error', reject).on('exit', (status, signal) => resolve(signal ? 128 + constants.signals[signal] : status));
+    child
+      .on('error', reject)
+      .on('exit', (status, signal) => resolve(signal ? 128 + constants.signals[signal] : status));
   });
   return { child, files, exit };
 }
@@ -70,7 +88,9 @@ async function run({ mode, orders, limitMs, mostBytes }) {
   if (HAS_GROUPS) stopRun();
   stopRun = () => {};
   const entries = journal.entries();
-  entries.filter(({ detached }) => detached && !entries.some(({ ended }) => ended === detached)).forEach(({ detached }) => killGroup(detached));
+  entries
+    .filter(({ detached }) => detached && !entries.some(({ ended }) => ended === detached))
+    .forEach(({ detached }) => killGroup(detached));
   const refused = entries.find((entry) => entry.refused)?.refused ?? '';
   return { files, status, ending, refused, notRestored: journal.undo() };
 }
@@ -78,7 +98,9 @@ async function run({ mode, orders, limitMs, mostBytes }) {
 async function serve() {
   fs.mkdirSync(journal.FOLDER, { recursive: true });
   process.stdout.on('error', () => {});
-  const requests = require('readline').createInterface({ input: process.stdin }).on('close', () => stopRun());
+  const requests = require('readline')
+    .createInterface({ input: process.stdin })
+    .on('close', () => stopRun());
   let isDismissed = false;
   try {
     for await (const line of requests) {
@@ -98,7 +120,11 @@ async function serve() {
 /** A signal to the terminal's process group must not reach the keeper, so it serves from a group of its own. */
 function detach() {
   for (const signal of ['SIGINT', 'SIGTERM', 'SIGHUP']) process.on(signal, () => {});
-  spawn(process.execPath, [...process.execArgv, __filename, 'serve', ...scriptAndArguments], { detached: true, stdio: 'inherit', windowsHide: true });
+  spawn(process.execPath, [...process.execArgv, __filename, 'serve', ...scriptAndArguments], {
+    detached: true,
+    stdio: 'inherit',
+    windowsHide: true,
+  });
 }
 
 if (role === 'serve') serve();

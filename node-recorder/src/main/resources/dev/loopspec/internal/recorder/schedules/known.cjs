@@ -1,11 +1,13 @@
-// The list of what a script may use in a complete search, because it is under control or gives the same result in every run.
-// Anything else makes the answer incomplete. The lists of what is not controlled serve to word that, and to let a test find new names.
+// The list of what a script may use in a complete search, because it is under control or gives the same result in every
+// run. Anything else makes the answer incomplete. The lists of what is not controlled serve to word that, and to let a
+// test find new names.
 'use strict';
 
 /** @param {string} names */
 const set = (names) => new Set(names.trim().split(/\s+/));
 /** @param {Record<string, string>} byReason @returns {Map<string, string>} */
-const reasons = (byReason) => new Map(Object.entries(byReason).flatMap(([reason, names]) => [...set(names)].map((name) => [name, reason])));
+const reasons = (byReason) =>
+  new Map(Object.entries(byReason).flatMap(([reason, names]) => [...set(names)].map((name) => [name, reason])));
 
 /** The types of async resource, as async_hooks names them. */
 const RESOURCES = {
@@ -17,10 +19,12 @@ const RESOURCES = {
     TCPWRAP TCPSERVERWRAP TCPCONNECTWRAP PIPEWRAP PIPESERVERWRAP PIPECONNECTWRAP WRITEWRAP SHUTDOWNWRAP HTTPINCOMINGMESSAGE HTTPCLIENTREQUEST`),
   others: reasons({
     'starts a child process': 'PROCESSWRAP',
-    'uses a worker thread': 'WORKER WORKERCPUPROFILE WORKERCPUUSAGE WORKERHEAPPROFILE WORKERHEAPSNAPSHOT WORKERHEAPSTATISTICS',
+    'uses a worker thread':
+      'WORKER WORKERCPUPROFILE WORKERCPUUSAGE WORKERHEAPPROFILE WORKERHEAPSNAPSHOT WORKERHEAPSTATISTICS',
     'watches files': 'FSEVENTWRAP STATWATCHER',
     'asks a name server': 'QUERYWRAP',
-    'uses UDP': 'UDPWRAP UDPSENDWRAP JSUDPWRAP DTLS_ENDPOINT DTLS_SESSION QUIC_ENDPOINT QUIC_LOGSTREAM QUIC_PACKET QUIC_SESSION QUIC_STREAM QUIC_UDP',
+    'uses UDP':
+      'UDPWRAP UDPSENDWRAP JSUDPWRAP DTLS_ENDPOINT DTLS_SESSION QUIC_ENDPOINT QUIC_LOGSTREAM QUIC_PACKET QUIC_SESSION QUIC_STREAM QUIC_UDP',
     'uses TLS': 'TLSWRAP JSSTREAM',
     'uses HTTP/2': 'HTTP2PING HTTP2SESSION HTTP2SETTINGS HTTP2STREAM STREAMPIPE',
     'listens for a signal': 'SIGNALWRAP SIGINTWATCHDOG',
@@ -72,7 +76,9 @@ const MEMBERS = {
     createSecretKey createVerify getCipherInfo getCiphers getCurves getFips getHashes hash hkdf hkdfSync pbkdf2 pbkdf2Sync scrypt scryptSync
     timingSafeEqual verify Cipheriv Decipheriv Hash Hmac KeyObject Verify X509Certificate fips subtle webcrypto
     getRandomValues randomBytes randomFill randomFillSync randomInt randomUUID`),
-  os: set('arch availableParallelism endianness homedir hostname machine platform release tmpdir totalmem type userInfo version'),
+  os: set(
+    'arch availableParallelism endianness homedir hostname machine platform release tmpdir totalmem type userInfo version',
+  ),
   perf_hooks: set('Performance PerformanceEntry PerformanceMark PerformanceMeasure createHistogram'),
   v8: set('serialize deserialize Serializer Deserializer DefaultSerializer DefaultDeserializer cachedDataVersionTag'),
   vm: set('Script compileFunction createContext createScript isContext runInContext runInNewContext runInThisContext'),
@@ -81,7 +87,9 @@ const MEMBERS = {
     geteuid getgid getgroups getuid hrtime loadEnvFile nextTick openStdin reallyExit ref unref stderr stdin stdout umask uptime
     setSourceMapsEnabled sourceMapsEnabled addUncaughtExceptionCaptureCallback hasUncaughtExceptionCaptureCallback
     setUncaughtExceptionCaptureCallback`),
-  performance: set('constructor now timeOrigin mark measure clearMarks clearMeasures getEntries getEntriesByName getEntriesByType'),
+  performance: set(
+    'constructor now timeOrigin mark measure clearMarks clearMeasures getEntries getEntriesByName getEntriesByType',
+  ),
   Atomics: set('add and compareExchange exchange isLockFree load notify or pause store sub wait xor'),
   'Temporal.Now': set('timeZoneId'),
 };

@@ -1,7 +1,7 @@
 // Watches sockets and message ports, and finds the run that caused each event.
 'use strict';
 const { getSystemErrorName } = require('util');
-const { intercept } = require('./intercept.cjs');
+const { beforeCall, intercept } = require('./intercept.cjs');
 const { state, callback, step, adopt } = require('./lift-model.cjs');
 
 /** @typedef {import('./lift-model.cjs').Callback} Callback */
@@ -10,7 +10,21 @@ const { state, callback, step, adopt } = require('./lift-model.cjs');
 
 const SOCKET_REQUEST = /^(TCPCONNECTWRAP|PIPECONNECTWRAP|WRITEWRAP|UDPSENDWRAP)$/;
 const SOCKET = /^(TCP|TCPSERVER|PIPE|PIPESERVER|UDP)WRAP$/;
-const SENDING = ['connect', 'connect6', 'writev', 'writeBuffer', 'writeUtf8String', 'writeLatin1String', 'writeAsciiString', 'writeUcs2String', 'send', 'send6', 'shutdown', 'reset', 'close'];
+const SENDING = [
+  'connect',
+  'connect6',
+  'writev',
+  'writeBuffer',
+  'writeUtf8String',
+  'writeLatin1String',
+  'writeAsciiString',
+  'writeUcs2String',
+  'send',
+  'send6',
+  'shutdown',
+  'reset',
+  'close',
+];
 
 /** @type {Map<object, Run>} */
 const lastSent = new Map();
@@ -41,7 +55,8 @@ function watchSocket(handle) {
   let previous = null;
   /** @type {Callback | null} */
   let closing = null;
-  for (const name of ['readStart', 'listen', 'recvStart']) intercept(handle, name, (call) => ((asked = state.open ?? asked), call()));
+  for (const name of ['readStart', 'listen', 'recvStart'])
+    beforeCall(handle, name, () => (asked = state.open ?? asked));
   for (const name of SENDING) {
     intercept(handle, name, (call, [request]) => {
       if (state.open) lastSent.set(handle, state.open);
@@ -57,7 +72,10 @@ function watchSocket(handle) {
   };
 }
 
-/** A connect to a path fails at once if at all, and is then reported in the pending phase. @param {any} request */
+/**
+ * A connect to a path fails at once if at all, and is then reported in the pending phase.
+ * @param {any} request
+ */
 function watchFailure(request) {
   intercept(request, 'oncomplete', (call, [status]) => {
     const connect = requests.get(request);
@@ -103,7 +121,8 @@ function created(type, resource) {
     requests.set(resource, request);
     return () => request;
   }
-  if (type === 'TCPWRAP' && ++streams === 3) state.problems.add('has several connections, whose events the kernel may order otherwise than was seen');
+  if (type === 'TCPWRAP' && ++streams === 3)
+    state.problems.add('has several connections, whose events the kernel may order otherwise than was seen');
   if (SOCKET.test(type)) return watchSocket(resource);
   return type === 'MESSAGEPORT' ? watchPort(resource) : null;
 }

@@ -6,7 +6,10 @@ const output = require('./output.cjs');
 
 /** @typedef {{op: string, target?: Callback, blockedBefore: number}} Step */
 /** @typedef {{callback: Callback, rank: number, steps: Step[], blockedAtEnd: number, waits: boolean}} Run */
-/** It is the script's own if no code of Node's has asked for it. @typedef {{kind: string, line: string, origin?: string, isOwn?: boolean, delay?: number, runs: Run[]}} Callback */
+/**
+ * It is the script's own if no code of Node's has asked for it.
+ * @typedef {{kind: string, line: string, origin?: string, isOwn?: boolean, delay?: number, runs: Run[]}} Callback
+ */
 
 const settled = Promise.resolve();
 
@@ -38,9 +41,18 @@ let markersRun = 0;
 let waitsBefore = 0;
 
 /** @param {string} kind @param {string} [line] where the script has asked for it @returns {Callback} */
-const callback = (kind, line = '') => ({ kind, line, origin: state.open?.callback.line || state.open?.callback.origin, runs: [] });
+const callback = (kind, line = '') => ({
+  kind,
+  line,
+  origin: state.open?.callback.line || state.open?.callback.origin,
+  runs: [],
+});
 
-/** Adds a step to the running callback. @param {string} op @param {Callback} [target] */
+/**
+ * Adds a step to the running callback.
+ * @param {string} op
+ * @param {Callback} [target]
+ */
 function step(op, target) {
   if (state.open && !isQuiet()) state.open.steps.push({ op, target, blockedBefore: takeBlocked() });
 }
@@ -84,7 +96,11 @@ function close() {
   quietly(() => settled.then(() => void markersRun++));
 }
 
-/** Opens a run for the promise job or microtask that is beginning. @param {Callback} job @returns {boolean} whether a callback has queued it */
+/**
+ * Opens a run for the promise job or microtask that is beginning.
+ * @param {Callback} job
+ * @returns {boolean} whether a callback has queued it
+ */
 function openMicrotask(job) {
   close();
   const parent = marked[markersRun];

@@ -13,7 +13,11 @@ const IO = ['io', 'socket', 'ready', 'pending', 'close'];
 /** @param {Step[]} steps @returns {Callback[]} */
 const children = (steps) => steps.flatMap(({ op, target }) => (op === 'schedule' && target ? [target] : []));
 
-/** Parents first. @param {Callback} main @param {(callback: Callback) => {steps: Step[]}[]} runsOf */
+/**
+ * Parents first.
+ * @param {Callback} main
+ * @param {(callback: Callback) => {steps: Step[]}[]} runsOf
+ */
 function reachable(main, runsOf) {
   const all = [main];
   for (const callback of all) {
@@ -35,7 +39,10 @@ function filterSteps(body, keep) {
   body.blockedAtEnd += blocked;
 }
 
-/** Plain work does not count: it is seen in some runs only, and must not change the shape. @param {Body} body */
+/**
+ * Plain work does not count: it is seen in some runs only, and must not change the shape.
+ * @param {Body} body
+ */
 const isIdle = ({ text, waits }) => !text && !waits;
 
 /**
@@ -64,18 +71,28 @@ function report(state, pieces, streams) {
     // What the script's own job does to its variables cannot be seen, and the output may depend on it.
     if (target.isOwn) return false;
     const sameTurn = target.kind === 'close' && IO.includes(parent.kind) && parent.kind !== 'close';
-    return isIdle(body) && !body.steps.length && (JOBS.includes(target.kind) || sameTurn || (IO.includes(target.kind) && !lifetimeShows));
+    return (
+      isIdle(body) &&
+      !body.steps.length &&
+      (JOBS.includes(target.kind) || sameTurn || (IO.includes(target.kind) && !lifetimeShows))
+    );
   }
 
-  /** An I/O callback that only queues a job has the drain to itself, so the job can take its place. @param {Body} body @param {string} kind */
+  /**
+   * An I/O callback that only queues a job has the drain to itself, so the job can take its place.
+   * @param {Body} body
+   * @param {string} kind
+   */
   function absorb(body, kind) {
     for (;;) {
       const [only] = body.steps.length === 1 && isIdle(body) ? children(body.steps) : [];
       const [inner] = only ? bodiesOf(only) : [];
       if (!inner || only.isOwn || !JOBS.includes(only.kind)) return;
       const next = children(inner.steps);
-      const fits = only.kind === 'tick' ? kind !== 'main' && next.every((child) => child.kind !== 'error')
-        : isIdle(inner) && inner.steps.length === 1 && MICROTASKS.includes(next[0]?.kind);
+      const fits =
+        only.kind === 'tick'
+          ? kind !== 'main' && next.every((child) => child.kind !== 'error')
+          : isIdle(inner) && inner.steps.length === 1 && MICROTASKS.includes(next[0]?.kind);
       if (!fits) return;
       Object.assign(body, inner, { rank: body.rank });
     }
@@ -84,7 +101,9 @@ function report(state, pieces, streams) {
   for (const callback of all.toReversed()) {
     const own = callback.runs.map((run) => ({ ...run, text: Buffer.concat(printed[run.rank] ?? []).toString() }));
     for (const body of own) {
-      filterSteps(body, ({ op, target }) => (op === 'schedule' ? !(target && isSilent(target, callback)) : op !== 'ref' || unrefed.has(target)));
+      filterSteps(body, ({ op, target }) =>
+        op === 'schedule' ? !(target && isSilent(target, callback)) : op !== 'ref' || unrefed.has(target),
+      );
       if ((IO.includes(callback.kind) || callback.kind === 'main') && !state.handlesErrors) absorb(body, callback.kind);
     }
     bodies.set(callback, own);
@@ -97,11 +116,19 @@ function report(state, pieces, streams) {
     scenario: {
       handlesErrors: state.handlesErrors,
       handlesRejections: state.handlesRejections,
-      callbacks: kept.map((callback, id) => ({ id, kind: callback.kind, delay: callback.delay, runs: bodiesOf(callback).map((body) => stepsOf(body, ids)) })),
+      callbacks: kept.map((callback, id) => ({
+        id,
+        kind: callback.kind,
+        delay: callback.delay,
+        runs: bodiesOf(callback).map((body) => stepsOf(body, ids)),
+      })),
     },
     places: kept.map(({ line }) => line),
-    ran: kept.flatMap((callback, id) => bodiesOf(callback).map(({ rank }) => ({ id, rank }))).filter(({ rank }) => rank > 0)
-      .sort((one, other) => one.rank - other.rank).map(({ id }) => id),
+    ran: kept
+      .flatMap((callback, id) => bodiesOf(callback).map(({ rank }) => ({ id, rank })))
+      .filter(({ rank }) => rank > 0)
+      .sort((one, other) => one.rank - other.rank)
+      .map(({ id }) => id),
   };
 }
 

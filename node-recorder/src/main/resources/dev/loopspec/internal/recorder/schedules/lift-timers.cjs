@@ -1,7 +1,7 @@
 // Watches timers and immediates.
 'use strict';
 const timers = require('timers');
-const { intercept } = require('./intercept.cjs');
+const { beforeCall, intercept } = require('./intercept.cjs');
 const { internal } = require('./internals.cjs');
 const { callback, step } = require('./lift-model.cjs');
 
@@ -13,7 +13,10 @@ const known = new WeakMap();
 let given = null;
 let isClearing = false;
 
-/** The delay as the script gave it, as a number that JSON and a Duration can hold. @param {number} coerced */
+/**
+ * The delay as the script gave it, as a number that JSON and a Duration can hold.
+ * @param {number} coerced
+ */
 function givenDelay(coerced) {
   const delay = given && typeof given.delay === 'number' ? given.delay : coerced;
   return Number.isNaN(delay) ? 0 : Math.max(-(2 ** 31), Math.min(delay, 2 ** 31));
@@ -27,7 +30,7 @@ function timerCreated(timer, line) {
   known.set(timer, created);
   step('schedule', created);
   if (!timer.hasRef()) step('unref', created);
-    // Node's own code clears timers through functions that are out of reach, but all end in this assignment.
+  // Node's own code clears timers through functions that are out of reach, but all end in this assignment.
   let delay = timer._idleTimeout;
   Object.defineProperty(timer, '_idleTimeout', {
     enumerable: true,
@@ -69,12 +72,14 @@ function changed(op, handle) {
 function watch() {
   const { Timeout, Immediate } = internal('internal/timers');
   for (const { prototype } of [Timeout, Immediate]) {
-    for (const op of ['ref', 'unref', 'refresh']) intercept(prototype, op, (call, _, self) => (changed(op, self), call()));
+    for (const op of ['ref', 'unref', 'refresh']) beforeCall(prototype, op, (_, self) => changed(op, self));
   }
-  intercept(Immediate.prototype, Symbol.dispose, (call, _, self) => (changed('cancel', self), call()));
+  beforeCall(Immediate.prototype, Symbol.dispose, (_, self) => changed('cancel', self));
   for (const owner of [globalThis, timers]) {
     for (const name of ['clearImmediate', 'clearTimeout', 'clearInterval']) {
-      intercept(owner, name, (call, [handle]) => (handle instanceof (name === 'clearImmediate' ? Immediate : Timeout) ? clear(call, handle) : call()));
+      intercept(owner, name, (call, [handle]) =>
+        handle instanceof (name === 'clearImmediate' ? Immediate : Timeout) ? clear(call, handle) : call(),
+      );
     }
     for (const name of ['setTimeout', 'setInterval']) {
       intercept(owner, name, (call, [, delay]) => {

@@ -8,7 +8,7 @@ const pool = require('./control-pool.cjs');
 const { notControlled } = require('./control-schedule.cjs');
 const controlledTimers = require('./control-timers.cjs');
 const unknown = require('./control-unknown.cjs');
-const { intercept, isQuiet, quietly } = require('./intercept.cjs');
+const { beforeCall, intercept, isQuiet, quietly } = require('./intercept.cjs');
 const { binding } = require('./internals.cjs');
 const { RESOURCES } = require('./known.cjs');
 const { mistakeIn } = require('./lift-crash.cjs');
@@ -61,9 +61,15 @@ function openerFor(type, resource, isChained) {
   const own = { line, isOwn: framesOfNode <= 1 };
   if (type === 'Microtask') return jobOpener({ ...callback('microtask'), ...own });
   // For an await, no method of Promise makes the promise.
-  if (type === 'PROMISE') return jobOpener({ ...callback(isChained && frames[0]?.getFileName() ? 'await' : 'reaction'), ...own });
+  if (type === 'PROMISE')
+    return jobOpener({ ...callback(isChained && frames[0]?.getFileName() ? 'await' : 'reaction'), ...own });
   if (type === 'Timeout') controlledTimers.created(resource, line);
-  const queued = type === 'Timeout' ? timers.timerCreated(resource, line) : type === 'Immediate' ? timers.immediateCreated(resource, line) : null;
+  const queued =
+    type === 'Timeout'
+      ? timers.timerCreated(resource, line)
+      : type === 'Immediate'
+        ? timers.immediateCreated(resource, line)
+        : null;
   if (queued) return () => open(queued);
   if (type === 'TickObject') {
     const tick = { ...callback('tick'), ...own };
@@ -77,12 +83,16 @@ function openerFor(type, resource, isChained) {
   return () => {
     const problem = `waits for a ${type}`;
     state.problems.add(`${problem}, which a scenario cannot express`);
-    if (RESOURCES.controlled.has(type) && !type.startsWith('HTTP')) notControlled(`${problem} in a way that is not under control`, line);
+    if (RESOURCES.controlled.has(type) && !type.startsWith('HTTP'))
+      notControlled(`${problem} in a way that is not under control`, line);
     open(adopt(creator, callback('socket', line)));
   };
 }
 
-/** Hooks leave their numbers on a promise, where console.log would show them. @param {object} promise */
+/**
+ * Hooks leave their numbers on a promise, where console.log would show them.
+ * @param {object} promise
+ */
 function hideMarks(promise) {
   for (const mark of Object.getOwnPropertySymbols(promise)) {
     if (mark.description?.endsWith('async_id_symbol')) Object.defineProperty(promise, mark, { enumerable: false });
@@ -99,7 +109,10 @@ function created(id, type, trigger, resource) {
   openers.set(id, openerFor(type, resource, trigger !== executionAsyncId()));
 }
 
-/** The main script has no hook of its own, and scopes within a callback are part of it. @param {number} id */
+/**
+ * The main script has no hook of its own, and scopes within a callback are part of it.
+ * @param {number} id
+ */
 function before(id) {
   const opener = openers.get(id) ?? HIDDEN;
   if (opener === SCOPE && state.open) return void scopes.add(id);
@@ -120,7 +133,11 @@ function save() {
   onEnd({ crash, isModule: !Reflect.get(process, 'mainModule') });
 }
 
-/** Runs all listeners of one event as one callback. @param {Callback} target @param {() => boolean} emit */
+/**
+ * Runs all listeners of one event as one callback.
+ * @param {Callback} target
+ * @param {() => boolean} emit
+ */
 function asCallback(target, emit) {
   const outer = depth;
   open(target);
@@ -147,7 +164,8 @@ function errorEvent(emit, fromPromise) {
   const thrower = state.runs[state.runs.length - 1];
   close();
   const handler = (fromPromise && lastRejection) || callback('error');
-  if (!fromPromise && /^(error|rejection|ready)$/.test(thrower.callback.kind)) state.problems.add('throws from a handler');
+  if (!fromPromise && /^(error|rejection|ready)$/.test(thrower.callback.kind))
+    state.problems.add('throws from a handler');
   else if (!fromPromise) thrower.steps.push({ op: 'schedule', target: handler, blockedBefore: 0 });
   const handled = process.listenerCount('uncaughtException') > 0;
   state.handlesErrors ||= handled;
@@ -182,11 +200,16 @@ function lateHandlingEvent(emit, promise) {
   return asCallback(rejection, emit);
 }
 
-/** Node has a listener of its own while it loads a module. @param {() => boolean} emit */
+/**
+ * Node has a listener of its own while it loads a module.
+ * @param {() => boolean} emit
+ */
 function exitEvent(emit) {
   exiting = true;
   try {
-    return process.listeners('exit').some((listener) => listener.name !== 'handleProcessExit') ? asCallback(hook('exit'), emit) : emit();
+    return process.listeners('exit').some((listener) => listener.name !== 'handleProcessExit')
+      ? asCallback(hook('exit'), emit)
+      : emit();
   } finally {
     close();
     save();
@@ -206,7 +229,8 @@ function asWarning(emit) {
 function watchProcess() {
   intercept(process, 'emit', (emit, [event, first, second]) => {
     try {
-      if (event === 'uncaughtException' && process.listenerCount(event) === 0) crash ||= quietly(() => mistakeIn(first));
+      if (event === 'uncaughtException' && process.listenerCount(event) === 0)
+        crash ||= quietly(() => mistakeIn(first));
       if (event === 'uncaughtException') return errorEvent(emit, second === 'unhandledRejection');
       if (event === 'unhandledRejection') return rejectionEvent(emit, second);
       if (event === 'rejectionHandled') return lateHandlingEvent(emit, first);
@@ -229,12 +253,15 @@ function watchProcess() {
   });
 }
 
-/** Opens the main script. @param {typeof onEnd} whenEnding called once or more, as the process ends */
+/**
+ * Opens the main script.
+ * @param {typeof onEnd} whenEnding called once or more, as the process ends
+ */
 function watch(whenEnding) {
   onEnd = whenEnding;
   timers.watch();
   watchProcess();
-  intercept(binding('spawn_sync'), 'spawn', (call) => (state.problems.add('starts a child process'), call()));
+  beforeCall(binding('spawn_sync'), 'spawn', () => state.problems.add('starts a child process'));
   syncBuiltinESMExports();
   createHook({
     init: (id, type, trigger, resource) => clock.unmeasured(() => created(id, type, trigger, resource)),

@@ -1,9 +1,13 @@
-// Who printed what. Standard output and standard error are files, so their sizes show that, by whatever means it was done.
+// Who printed what. Standard output and standard error are files, so their sizes show that, by whatever means it was
+// done.
 'use strict';
 const { fstatSync } = require('fs');
 const { quietly } = require('./intercept.cjs');
 
-/** In the order that a terminal would show them. @type {{stream: number, from: number, to: number, run: number, isWarning: boolean}[]} */
+/**
+ * In the order that a terminal would show them.
+ * @type {{stream: number, from: number, to: number, run: number, isWarning: boolean}[]}
+ */
 const pieces = [];
 const sizes = [0, 0, 0];
 const printer = { run: -1, isWarning: false };

@@ -13,7 +13,9 @@ const fileOf = (frame) => frame.getFileName() ?? '';
 
 /** @param {NodeJS.CallSite[]} frames */
 function withoutOwn(frames) {
-  const turn = frames.findIndex((frame) => fileOf(frame).includes(OWN_FOLDER) && /^(deliver|timersPhase)$/.test(frame.getFunctionName() ?? ''));
+  const turn = frames.findIndex(
+    (frame) => fileOf(frame).includes(OWN_FOLDER) && /^(deliver|timersPhase)$/.test(frame.getFunctionName() ?? ''),
+  );
   return frames
     .slice(0, turn < 0 ? undefined : turn)
     .filter((frame) => !fileOf(frame).includes(OWN_FOLDER) && !fileOf(frame).endsWith(':internal/async_hooks'));
@@ -27,7 +29,9 @@ function callers() {
   errors.overrideStackTrace.set(holder, (/** @type {unknown} */ _, /** @type {unknown} */ frames) => frames);
   captureStackTrace(holder);
   Error.stackTraceLimit = limit;
-  return holder.stack.filter((frame) => !frame.isAsync() && !/^node:(internal\/promise_hooks|async_hooks)/.test(fileOf(frame)));
+  return holder.stack.filter(
+    (frame) => !frame.isAsync() && !/^node:(internal\/promise_hooks|async_hooks)/.test(fileOf(frame)),
+  );
 }
 
 /** @param {NodeJS.CallSite} frame */
@@ -61,7 +65,11 @@ let origin = '';
 /** The line of the present call, or if Node makes it from a callback of its own, the line that has led to that. */
 const nearestLine = () => site().line || origin;
 
-/** Names something by its place in the script. @param {string} noun @param {string} line */
+/**
+ * Names something by its place in the script.
+ * @param {string} noun
+ * @param {string} line
+ */
 const named = (noun, line) => (line ? `the ${noun} of ${line}` : `Node's own ${noun}`);
 
 function hideOwnFrames() {
@@ -71,4 +79,10 @@ function hideOwnFrames() {
   );
 }
 
-module.exports = { site, nearestLine, setOrigin: (/** @type {string} */ line) => void (origin = line), named, hideOwnFrames };
+module.exports = {
+  site,
+  nearestLine,
+  setOrigin: (/** @type {string} */ line) => void (origin = line),
+  named,
+  hideOwnFrames,
+};

@@ -1,0 +1,202 @@
+// Turns an asynchronous call of the fs binding into a request, whose execution and whose callback can each be held
+// back.
+'use strict';
+const { constants, existsSync } = require('fs');
+const { dirname } = require('path');
+const buffers = require('./control-buffers.cjs');
+const clock = require('./control-clock.cjs');
+const order = require('./control-file-order.cjs');
+const pool = require('./control-pool.cjs');
+const { given, notControlled, notTried } = require('./control-schedule.cjs');
+const { watchText } = require('./control-varying.cjs');
+const { clash, footprint, noteOpened } = require('./file-footprints.cjs');
+const { intercept, interceptGetter, quietly } = require('./intercept.cjs');
+const { binding, whenLoaded } = require('./internals.cjs');
+const { named, nearestLine, site } = require('./stacks.cjs');
+
+/** @typedef {import('./control-pool.cjs').Request} Request */
+
+const WHOLE_FILE = /^(Object\.|async )?(readFile|writeFile)$/;
+const LONG = /^(copyFile|cpSync[OC]|CpDirJob|rmSync|readdirRecursive|spawn)/;
+/** A read that comes through more of Node's frames fills a buffer of Node's own. */
+const FRAMES_OF_A_DIRECT_READ = 3;
+const PAGE_SIZE = 4096;
+const RANDOM_CHARACTERS = 6;
+
+/**
+ * Set when the script has given a call an abort signal or an iterator, through which its code can watch the steps of
+ * that call.
+ */
+let nextIsWatched = false;
+
+/** @param {string} operation */
+const nounOf = (operation) =>
+  operation.replace(/Buffers?|String|Utf8|FileHandle|Job/, '').replace(/^./, (first) => first.toLowerCase());
+
+/**
+ * Whether others can see an operation half done.
+ * @param {string} operation
+ * @param {any[]} args
+ */
+function isLong(operation, args) {
+  const isLarge = (/** @type {any} */ data) => (data?.byteLength ?? data?.length) > PAGE_SIZE;
+  return (
+    LONG.test(operation) ||
+    (operation === 'mkdir' && args[2] === true && !quietly(() => existsSync(dirname(String(args[0]))))) ||
+    (/^write/.test(operation) && [args[1]].flat().some(isLarge))
+  );
+}
+
+/** @param {string} operation @param {any[]} args @param {string} line */
+function describe(operation, args, line) {
+  return {
+    name: named(nounOf(operation), line),
+    line,
+    isLong: isLong(operation, args),
+    footprint: () => clock.unmeasured(() => footprint(operation, args)),
+  };
+}
+
+/** @param {string} operation @param {any[]} args @param {string} line */
+function noteStandardStreams(operation, args, line) {
+  const prints =
+    /^write/i.test(operation) &&
+    [1, 2].some((stream) => clash(footprint(operation, args), footprint('fstat', [stream])));
+  if (prints) notControlled('prints from the thread pool, at no fixed place among its callbacks', line);
+  // From a pipe, unlike from the file that stands in for it, the data and the end can come in one poll.
+  if (args[0] === 0 && given.has('i') && binding('timers').immediateInfo[0] > 0)
+    notTried('reads standard input while immediates are queued', line);
+}
+
+/**
+ * Makes the request for an operation, as the next step of a task if it is one.
+ * @param {string} operation
+ * @param {any[]} args
+ */
+function request(operation, args) {
+  const { line, frames } = clock.unmeasured(site);
+  const before = line ? null : pool.justDelivered();
+  const continues = Boolean(before?.isInner && !before.failed && before.task);
+  const begins =
+    /^open/.test(operation) &&
+    frames.some((frame) => WHOLE_FILE.test(frame.getFunctionName() ?? '') && frame.getFileName()?.startsWith('node:'));
+  const held = pool.request(
+    begins ? (args[1] & (constants.O_WRONLY | constants.O_RDWR) ? 'writeFile' : 'readFile') : nounOf(operation),
+    line,
+  );
+  held.lifted.line ||= before?.lifted.line ?? '';
+  // An inner step runs none of the script's code, so when it completes is no choice.
+  held.isInner = (begins && !nextIsWatched) || (continues && operation !== 'close');
+  held.isLaterStep = continues;
+  held.task = (continues && before?.task) || order.newTask();
+  nextIsWatched = false;
+  held.beforeCallback = watchBuffers(operation, args, held);
+  noteStandardStreams(operation, args, held.lifted.line || nearestLine());
+  return held;
+}
+
+/**
+ * Called just before a request's callback.
+ * @param {Request} held
+ */
+function delivering(held) {
+  if (held.task && (!held.isInner || held.failed)) order.finish(held.task);
+}
+
+/** @param {string} operation @param {any[]} args @param {Request} held @returns {() => void} */
+function watchBuffers(operation, args, held) {
+  if (/^(writeBuffer|WriteFileJob)/.test(operation)) return buffers.watchInput(args, held.lifted.line);
+  const isOwnBuffer = /^read(Buffers)?$/.test(operation) && site().depth <= FRAMES_OF_A_DIRECT_READ;
+  return isOwnBuffer ? buffers.watchOutput(args, held.name) : () => {};
+}
+
+/** @param {string} operation @param {any} result */
+function noteResult(operation, result) {
+  if (/^open(FileHandle)?$/.test(operation)) noteOpened(result?.fd ?? result);
+  if (!/^mk[ds]temp$/.test(operation)) return;
+  watchText(
+    String([result?.path ?? result].flat()[0]).slice(-RANDOM_CHARACTERS),
+    'the name of a temporary file or folder',
+    true,
+  );
+}
+
+/**
+ * @param {string} operation
+ * @param {any[]} args
+ * @param {(held: Request, onDelivery: (value: any) => void) => void} start
+ */
+function submit(operation, args, start) {
+  const held = request(operation, args);
+  /** @param {any} value */
+  const onDelivery = (value) => {
+    delivering(held);
+    if (!held.failed) noteResult(operation, value);
+  };
+  try {
+    order.submit({
+      ...describe(operation, args, held.lifted.line),
+      task: held.task,
+      execute() {
+        pool.started();
+        start(held, onDelivery);
+      },
+    });
+  } catch (refusal) {
+    pool.withdraw(held);
+    throw refusal;
+  }
+}
+
+/**
+ * @param {string} operation
+ * @param {() => any} call
+ * @param {any[]} args
+ * @param {any} owner
+ * @param {string} key the owner's property that has the callback
+ */
+function submitWithCallback(operation, call, args, owner, key) {
+  const real = owner[key];
+  submit(operation, args, (held, onDelivery) => {
+    owner[key] = pool.holding(held, (/** @type {any[]} */ ...values) => {
+      owner[key] = real;
+      onDelivery(values[1]);
+      return real.apply(owner, values);
+    });
+    call();
+  });
+}
+
+/** @param {string} operation @param {() => any} call @param {any[]} args */
+function submitForPromise(operation, call, args) {
+  /** @type {Function[]} */
+  let settlers = [];
+  const promise = new Promise((...both) => (settlers = both));
+  submit(operation, args, (held, onDelivery) =>
+    pool.follow(held, call(), (failed, value) => {
+      onDelivery(value);
+      settlers[failed ? 1 : 0](value);
+    }),
+  );
+  return promise;
+}
+
+function watch() {
+  // Each function that takes a signal checks it before its first request.
+  whenLoaded('internal/abort_controller', ({ AbortSignal }) =>
+    interceptGetter(AbortSignal.prototype, 'aborted', (get) => {
+      nextIsWatched = true;
+      return get();
+    }),
+  );
+  whenLoaded('internal/fs/promises', ({ exports }) =>
+    ['writeFile', 'appendFile'].forEach((name) =>
+      intercept(exports, name, (call, [, data]) => {
+        nextIsWatched ||= typeof data !== 'string' && !ArrayBuffer.isView(data);
+        return call();
+      }),
+    ),
+  );
+}
+
+module.exports = { watch, describe, request, delivering, noteResult, submitWithCallback, submitForPromise };
