@@ -14,7 +14,7 @@ import java.util.List;
 import java.util.Optional;
 import java.util.Set;
 import org.junit.jupiter.params.ParameterizedTest;
-import org.junit.jupiter.params.provider.ValueSource;
+import org.junit.jupiter.params.provider.MethodSource;
 
 /**
  * A loop with many faults gets the same verdict on every seed. {@code -Dseeds=20} is the long run.
@@ -22,8 +22,15 @@ import org.junit.jupiter.params.provider.ValueSource;
 class StableVerdictsTest {
   private static final int SEEDS = Integer.getInteger("seeds", 1);
 
+  /** A check of one of these takes over ten seconds, so only the long run has all three. */
+  static List<Class<? extends EventLoop>> loops() {
+    return SEEDS == 1
+        ? List.of(NettyLoop.class)
+        : List.of(NettyLoop.class, VertxLoop.class, ActiveJLoop.class);
+  }
+
   @ParameterizedTest
-  @ValueSource(classes = {NettyLoop.class, VertxLoop.class, ActiveJLoop.class})
+  @MethodSource("loops")
   void theListOfOneRunHoldsOnOtherSeeds(Class<? extends EventLoop> type) {
     Set<Rule> list = Set.copyOf(check(type, Settings.defaults().seed(0)).causes());
     List<String> changes = new ArrayList<>();
