@@ -7,7 +7,6 @@ package dev.loopspec.internal.recorder.schedules;
  * @param status its exit status if it did, and otherwise 0
  */
 public record Ending(Kind kind, int status) {
-  static final Ending HANGS = new Ending(Kind.HANGS, 0);
   static final Ending RUNS_ON = new Ending(Kind.RUNS_ON, 0);
 
   /** The ways of being over. */

@@ -5,6 +5,7 @@ import java.time.Duration;
 import java.util.List;
 import java.util.Optional;
 import java.util.function.Supplier;
+import java.util.stream.Stream;
 
 /**
  * One thing that a script can do: what it prints and how it ends, with the simplest run that does
@@ -82,6 +83,17 @@ public final class Outcome {
     return printout.ending().equals(other.ending())
         && layout.equals(other.layout())
         && onTerminal.fits(other.onTerminal());
+  }
+
+  /** Whether a run that was stopped has printed the same as this outcome, as far as it got. */
+  boolean beginsLike(Printout stopped) {
+    List<String> own = printout.onTerminal();
+    List<String> other = stopped.onTerminal();
+    if (other.size() > own.size()) {
+      return printout.ending().equals(Ending.RUNS_ON)
+          && onTerminal.fits(other.subList(0, own.size()));
+    }
+    return onTerminal.fits(Stream.concat(other.stream(), own.stream().skip(other.size())).toList());
   }
 
   /** Takes in a run that it covers, as its witness if that prints the same and needs less. */

@@ -101,15 +101,6 @@ public record Printout(List<Line> terminal, List<Line> stdout, Ending ending) {
         : this;
   }
 
-  /** Whether a run that was stopped has printed the same as this one, as far as it got. */
-  boolean beginsLike(Printout stopped) {
-    List<String> own = Template.shape(onTerminal());
-    List<String> other = Template.shape(stopped.onTerminal());
-    int shared = Math.min(own.size(), other.size());
-    return own.subList(0, shared).equals(other.subList(0, shared))
-        && (own.size() >= other.size() || ending.equals(Ending.RUNS_ON));
-  }
-
   /** The first so many streams, merged in the order in which they were written. */
   static List<Line> merge(JsonNode written, byte[][] streams, int count) {
     List<Line> lines = new ArrayList<>();

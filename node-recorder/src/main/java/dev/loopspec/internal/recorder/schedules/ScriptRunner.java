@@ -22,6 +22,10 @@ import org.jspecify.annotations.Nullable;
  */
 final class ScriptRunner implements AutoCloseable {
   static final Duration LONGEST_RUN = Duration.ofSeconds(10);
+
+  /** The changes of such a run are not undone, so stopping it early may leave work half done. */
+  static final Duration LONGEST_UNGUARDED_RUN = Duration.ofSeconds(60);
+
   static final int MOST_CALLBACKS = 200_000;
 
   /** Once a run has ended, others are stopped at ten times its callbacks, or at this many. */
@@ -38,7 +42,8 @@ final class ScriptRunner implements AutoCloseable {
   private @Nullable Keeper keeper;
   private boolean givesInput;
   private boolean waitsForReal;
-  private int callbackLimit;
+  private boolean isFirstRun = true;
+  private int mostCallbacksSeen;
 
   ScriptRunner(RuntimeLauncher launcher, List<String> command, Script script) {
     this.launcher = launcher;
@@ -65,7 +70,7 @@ final class ScriptRunner implements AutoCloseable {
 
   /** Runs it as the user would, and leaves the files as that run has left them. */
   Printout runUnguarded() {
-    return printoutOf(keeper().run(Keeper.Mode.UNGUARDED, "", LONGEST_RUN));
+    return printoutOf(keeper().run(Keeper.Mode.UNGUARDED, "", LONGEST_UNGUARDED_RUN));
   }
 
   private Printout printoutOf(Keeper.Result result) {
@@ -84,7 +89,7 @@ final class ScriptRunner implements AutoCloseable {
   ControlledRun run(Schedule asked) {
     Schedule schedule = givesInput ? asked.with(Keys.INPUT, 1) : asked;
     schedule = waitsForReal ? schedule.with(Keys.REAL_WAITS, 1) : schedule;
-    Keeper.Result result = keeper().run(Keeper.Mode.CONTROLLED, orders(schedule), LONGEST_RUN);
+    Keeper.Result result = keeper().run(Keeper.Mode.CONTROLLED, settings(schedule), LONGEST_RUN);
     JsonNode report = result.report();
     if (!givesInput && report.path("reads").path("stdin").asBoolean()) {
       givesInput = true;
@@ -96,20 +101,21 @@ final class ScriptRunner implements AutoCloseable {
       waitsForReal = true;
       return run(asked);
     }
-    if (result.stop() == Keeper.Stop.FLOODED && callbackLimit == 0) {
+    if (result.stop() == Keeper.Stop.FLOODED && isFirstRun) {
       throw new BadInputException(
           script.file(),
           "prints more than the limit of " + (Keeper.MOST_OUTPUT >> 20) + " MB; does it ever end?");
     }
     Ending ending = endingOf(result);
-    if (ending.exits() && !ending.passes() && callbackLimit == 0) {
+    if (ending.exits() && !ending.passes() && isFirstRun) {
       LoadErrors.refuse(
           script.file(), result.out().length > 0, new String(result.err(), StandardCharsets.UTF_8));
     }
     report.path("busyWaits").forEach(busyWaits::add);
-    int callbacks = ending.exits() ? report.path("callbacks").asInt() : 0;
-    callbackLimit =
-        Math.max(callbackLimit, Math.max(LEAST_CALLBACK_LIMIT, CALLBACK_MARGIN * callbacks));
+    isFirstRun = false;
+    if (ending.exits()) {
+      mostCallbacksSeen = Math.max(mostCallbacksSeen, report.path("callbacks").asInt());
+    }
     byte[][] streams = {result.out(), result.err()};
     return new ControlledRun(
         schedule,
@@ -120,14 +126,13 @@ final class ScriptRunner implements AutoCloseable {
         report);
   }
 
-  private String orders(Schedule schedule) {
-    ObjectNode orders = MAPPER.createObjectNode();
-    orders.set("schedule", MAPPER.valueToTree(schedule.items()));
-    orders.putArray("busyWaits").addAll(busyWaits);
-    return orders
-        .put(
-            "mostCallbacks",
-            callbackLimit == 0 ? MOST_CALLBACKS : Math.min(MOST_CALLBACKS, callbackLimit))
+  private String settings(Schedule schedule) {
+    ObjectNode settings = MAPPER.createObjectNode();
+    settings.set("schedule", MAPPER.valueToTree(schedule.items()));
+    settings.putArray("busyWaits").addAll(busyWaits);
+    int limit = Math.max(LEAST_CALLBACK_LIMIT, CALLBACK_MARGIN * mostCallbacksSeen);
+    return settings
+        .put("mostCallbacks", isFirstRun ? MOST_CALLBACKS : Math.min(MOST_CALLBACKS, limit))
         .toString();
   }
 

@@ -201,8 +201,15 @@ public final class ScriptStudy implements AutoCloseable {
   /** One plain run leaves the files as they would be if the user had run the script. */
   private void runOnceIfStoppedAtOnce() {
     if (wasStopped && outcomes.all.isEmpty()) {
-      account(runner.runUnguarded());
-      gaps.add(new Gap("was then run plainly once, and its files are as that run left them"));
+      Printout plain = runner.runUnguarded();
+      account(plain);
+      gaps.add(
+          new Gap(
+              plain.ending().exits()
+                  ? "was then run plainly once, and its files are as that run left them"
+                  : "was then run plainly once, did not end within "
+                      + ScriptRunner.LONGEST_UNGUARDED_RUN.toSeconds()
+                      + " s or printed too much, and was killed. Check its files, which may be half written"));
     }
   }
 
@@ -216,8 +223,7 @@ public final class ScriptStudy implements AutoCloseable {
         plain.ending().exits()
             ? outcomes.covering(plain).or(() -> afterALongerPause(plain))
             : outcomes.all.stream()
-                .filter(
-                    outcome -> PlainRuns.isTooLong(outcome) && outcome.printout().beginsLike(plain))
+                .filter(outcome -> PlainRuns.isTooLong(outcome) && outcome.beginsLike(plain))
                 .findFirst();
     if (known.isPresent() && known.get().printout().ending().exits() && !plain.ending().exits()) {
       wasComparedInPart = true;

@@ -2,7 +2,7 @@
 // the buffer.
 'use strict';
 const clock = require('./control-clock.cjs');
-const { fixedChoice, notTried } = require('./control-schedule.cjs');
+const { requestChoice, notTried } = require('./control-schedule.cjs');
 
 /**
  * For each buffer that the pool is filling, the choice of whether its bytes arrive at once.
@@ -32,7 +32,7 @@ function watchInput(args, line) {
  * @returns {() => void} to be called just before the callback
  */
 function watchOutput(args, name) {
-  const choice = Object.assign(fixedChoice(2, `when ${name} fills its buffer`), { isOfRequest: true });
+  const choice = requestChoice(`when ${name} fills its buffer`);
   filling.add(choice);
   if (choice.option === 0) return () => void filling.delete(choice);
   const own = viewsIn([args[1]]);

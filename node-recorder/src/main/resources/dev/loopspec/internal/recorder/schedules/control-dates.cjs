@@ -6,7 +6,7 @@ const { given, notTried, showsRealTime } = require('./control-schedule.cjs');
 const { watchText } = require('./control-varying.cjs');
 const { intercept, interceptGetter, isQuiet, quietly } = require('./intercept.cjs');
 const { binding, internal, whenLoaded } = require('./internals.cjs');
-const { site } = require('./stacks.cjs');
+const { directLine, site } = require('./stacks.cjs');
 
 const RealDate = Date;
 const { getTime } = Date.prototype;
@@ -52,8 +52,8 @@ function watchContext(scope) {
   )) {
     intercept(Own.prototype, name, (call, _, self) => {
       const result = call();
-      const { depth, line } = isPresent(self) ? site() : { depth: Infinity, line: '' };
-      if (depth === 0) notTried(CALENDAR, line);
+      const line = isPresent(self) && directLine();
+      if (line) notTried(CALENDAR, line);
       return result;
     });
   }

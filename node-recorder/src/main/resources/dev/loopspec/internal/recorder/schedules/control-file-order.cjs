@@ -3,7 +3,7 @@
 // wait for that one.
 'use strict';
 const pool = require('./control-pool.cjs');
-const { fixedChoice, note, notTried } = require('./control-schedule.cjs');
+const { requestChoice, note, notTried } = require('./control-schedule.cjs');
 const { clash } = require('./file-footprints.cjs');
 
 /** @typedef {import('./file-footprints.cjs').Part} Part */
@@ -42,7 +42,7 @@ function merge(clock, earlier) {
 }
 
 /** @param {Call} call */
-const whenChoice = (call) => Object.assign(fixedChoice(2, `when ${call.name} executes`), { isOfRequest: true });
+const whenChoice = (call) => requestChoice(`when ${call.name} executes`);
 
 /** @param {Call} call */
 function noteIfLong(call) {

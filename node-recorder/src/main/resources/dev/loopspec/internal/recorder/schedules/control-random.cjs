@@ -3,7 +3,7 @@
 const { given, notControlled } = require('./control-schedule.cjs');
 const { beforeCall, intercept, interceptNew } = require('./intercept.cjs');
 const { beforeLoading, binding, whenLoaded } = require('./internals.cjs');
-const { nearestLine, site } = require('./stacks.cjs');
+const { directLine, nearestLine } = require('./stacks.cjs');
 
 const REPEATABLE_ALGORITHM = /^(AES-|HMAC|RSASSA|Ed\d|ChaCha)/i;
 
@@ -35,8 +35,8 @@ function fill(target, offset, size) {
 /** @param {Math} math */
 function watchMath(math) {
   intercept(math, 'random', () => {
-    const { depth, line } = isUsed ? { depth: Infinity, line: '' } : site();
-    if (depth === 0) noteUse(line);
+    const line = !isUsed && directLine();
+    if (line) noteUse(line);
     return next() / 2 ** 32;
   });
 }

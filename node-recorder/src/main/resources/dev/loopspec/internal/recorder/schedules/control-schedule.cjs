@@ -58,6 +58,12 @@ function fixedChoice(options, race) {
 }
 
 /**
+ * Whether a thread-pool request takes effect early or late, which matters only if the script is seen to depend on it.
+ * @param {string} race what depends on it, in words
+ */
+const requestChoice = (race) => Object.assign(fixedChoice(2, race), { isOfRequest: true });
+
+/**
  * One of so many options, counted from 0.
  * @param {number} options
  * @param {string} race what depends on it, in words
@@ -71,6 +77,7 @@ module.exports = {
   note,
   choose,
   fixedChoice,
+  requestChoice,
   notControlled,
   notTried,
   showsRealTime,

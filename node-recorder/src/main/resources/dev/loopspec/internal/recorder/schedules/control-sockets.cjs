@@ -5,6 +5,7 @@
 const { existsSync } = require('fs');
 const { choose, notControlled, notTried } = require('./control-schedule.cjs');
 const { beforeCall, intercept, quietly } = require('./intercept.cjs');
+const { STREAM_WRITES } = require('./internals.cjs');
 const { named, nearestLine } = require('./stacks.cjs');
 
 /** @typedef {{line: string, ends: End[], isHeldBack: boolean}} Connection */
@@ -25,7 +26,6 @@ const { named, nearestLine } = require('./stacks.cjs');
  * @typedef {{address: string | number, line: string, isPublic: boolean, isOpen: boolean, backlog: Connection[]}} Server
  */
 
-const WRITES = ['writev', 'writeBuffer', 'writeUtf8String', 'writeLatin1String', 'writeAsciiString', 'writeUcs2String'];
 /** Node reads 64 KB at a time, and a segment on loopback is a little smaller. */
 const ONE_READ = 60000;
 const LOOPBACK = /^(127\.|::1?$|0\.0\.0\.0|::ffff:127\.)/;
@@ -134,7 +134,7 @@ function watchStream(handle) {
   });
   beforeCall(handle, 'readStop', () => (end.isReading = false));
   beforeCall(handle, 'setNoDelay', ([isOn]) => (end.usesNagle = !isOn));
-  for (const name of WRITES) intercept(handle, name, (call) => writes(end, call));
+  for (const name of STREAM_WRITES) intercept(handle, name, (call) => writes(end, call));
   for (const name of ['connect', 'connect6']) beforeCall(handle, name, ([, host, port]) => connects(end, host, port));
   for (const name of ['shutdown', 'close', 'reset']) {
     intercept(handle, name, (call) => {

@@ -5,7 +5,7 @@ const { stopBefore } = require('./guard.cjs');
 const { intercept, interceptGetter, interceptNew, isQuiet } = require('./intercept.cjs');
 const { Builtin, whenLoaded } = require('./internals.cjs');
 const { CHANGE_FILES_UNSEEN, GLOBALS, MEMBERS, MODULES, RESOURCES } = require('./known.cjs');
-const { nearestLine, site } = require('./stacks.cjs');
+const { directLine, nearestLine } = require('./stacks.cjs');
 
 /** @param {string} name @param {string} line */
 function used(name, line) {
@@ -22,8 +22,8 @@ function used(name, line) {
 function watchMember(owner, key, name) {
   /** @param {() => any} go */
   const hook = (go) => {
-    const { depth, line } = isQuiet() ? { depth: Infinity, line: '' } : site();
-    if (depth === 0) used(name, line);
+    const line = !isQuiet() && directLine();
+    if (line) used(name, line);
     return go();
   };
   const property = Object.getOwnPropertyDescriptor(owner, key);

@@ -5,7 +5,7 @@
 const { readFileSync } = require('fs');
 const { notTried } = require('./control-schedule.cjs');
 const { beforeCall, isQuiet, quietly } = require('./intercept.cjs');
-const { site } = require('./stacks.cjs');
+const { directLine } = require('./stacks.cjs');
 
 const INSPECTING = [
   'at',
@@ -40,8 +40,8 @@ function inspected(text) {
   if (typeof text !== 'string' || isQuiet()) return;
   for (const [part, { what, isEnding }] of watched) {
     if (!(isEnding ? endsWith : includes).call(text, part)) continue;
-    const { depth, line } = quietly(site);
-    if (depth === 0) notTried(`looks into ${what}, which differs from run to run`, line);
+    const line = quietly(directLine);
+    if (line) notTried(`looks into ${what}, which differs from run to run`, line);
   }
 }
 

@@ -111,4 +111,4 @@ const topmostMissing = (path) =>
  */
 const isWithin = (path, folder) => path === folder || path.startsWith(folder.endsWith(sep) ? folder : folder + sep);
 
-module.exports = { usesOf, entryPath, targetPath, topmostMissing, isWithin };
+module.exports = { FLAGS_AT, usesOf, entryPath, targetPath, topmostMissing, isWithin };

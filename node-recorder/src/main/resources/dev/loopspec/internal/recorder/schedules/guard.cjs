@@ -4,8 +4,16 @@
 const fs = require('fs');
 const { join, resolve } = require('path');
 const { fileURLToPath } = require('url');
-const { entryPath, targetPath, usesOf } = require('./file-operations.cjs');
-const { beforeCall, intercept, interceptNew, interceptSystemCall, isQuiet, quietly } = require('./intercept.cjs');
+const { FLAGS_AT, entryPath, targetPath, usesOf } = require('./file-operations.cjs');
+const {
+  beforeCall,
+  intercept,
+  interceptNew,
+  interceptSystemCall,
+  isQuiet,
+  quietly,
+  withoutWarnings,
+} = require('./intercept.cjs');
 const journal = require('./journal.cjs');
 
 const STANDARD_STREAM = /^\/dev\/(stdout|stderr)$|^\/(dev|proc\/self)\/fd\/[12]$/;
@@ -22,13 +30,7 @@ const recentRequests = [];
 let place = () => '';
 
 /** @param {string} name */
-function binding(name) {
-  const { emitWarning } = process;
-  process.emitWarning = () => {};
-  const found = /** @type {any} */ (process).binding(name);
-  process.emitWarning = emitWarning;
-  return found;
-}
+const binding = (name) => withoutWarnings(() => /** @type {any} */ (process).binding(name));
 
 /**
  * Ends this process at once, unless the user has allowed such changes.
@@ -109,8 +111,8 @@ function makeTemporary(call, args) {
  * @param {any[]} args
  */
 function keepStandardStreams(operation, args) {
-  if (!/^(open|openFileHandle|writeFileUtf8|WriteFileJob)$/.test(operation) || !STANDARD_STREAM.test(args[0])) return;
-  const at = operation === 'writeFileUtf8' ? 2 : 1;
+  const at = FLAGS_AT.get(operation);
+  if (at === undefined || typeof args[at] !== 'number' || !STANDARD_STREAM.test(args[0])) return;
   args[at] = (args[at] & ~fs.constants.O_TRUNC) | fs.constants.O_APPEND;
 }
 

@@ -15,6 +15,20 @@ function quietly(action) {
   }
 }
 
+/**
+ * Node warns of the use of its internals, and the warning would become part of the script's output.
+ * @template T @param {() => T} action @returns {T}
+ */
+function withoutWarnings(action) {
+  const { emitWarning } = process;
+  process.emitWarning = () => {};
+  try {
+    return action();
+  } finally {
+    process.emitWarning = emitWarning;
+  }
+}
+
 /** @param {any} owner @param {string | symbol} name @param {ProxyHandler<any>} traps */
 function replaceByProxy(owner, name, traps) {
   if (typeof owner?.[name] !== 'function') return;
@@ -99,5 +113,6 @@ module.exports = {
   interceptNew,
   interceptGetter,
   quietly,
+  withoutWarnings,
   isQuiet: () => quiet,
 };

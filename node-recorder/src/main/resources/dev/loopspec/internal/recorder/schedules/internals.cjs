@@ -1,14 +1,11 @@
 // Node's internal modules and bindings, which --expose-internals makes available, and the real clock.
 'use strict';
-const { quietly } = require('./intercept.cjs');
+const { quietly, withoutWarnings } = require('./intercept.cjs');
 
-const { emitWarning } = process;
-process.emitWarning = () => {};
 /** @type {(name: string) => any} */
 const internal = (name) => quietly(() => require(name));
 /** @type {(name: string) => any} */
-const binding = internal('internal/test/binding').internalBinding;
-process.emitWarning = emitWarning;
+const binding = withoutWarnings(() => internal('internal/test/binding').internalBinding);
 for (const leaked of ['internalBinding', 'primordials']) Reflect.deleteProperty(globalThis, leaked);
 
 const { constructor: Builtin } = internal('internal/modules/helpers').loadBuiltinModule('path', 'path');
@@ -55,6 +52,15 @@ module.exports = {
   internal,
   binding,
   Builtin,
+  /** The methods of a stream's handle that write. */
+  STREAM_WRITES: [
+    'writev',
+    'writeBuffer',
+    'writeUtf8String',
+    'writeLatin1String',
+    'writeAsciiString',
+    'writeUcs2String',
+  ],
   whenLoaded,
   beforeLoading,
   /** In milliseconds. @type {() => number} */

@@ -2,6 +2,7 @@
 'use strict';
 const { getSystemErrorName } = require('util');
 const { beforeCall, intercept } = require('./intercept.cjs');
+const { STREAM_WRITES } = require('./internals.cjs');
 const { state, callback, step, adopt } = require('./lift-model.cjs');
 
 /** @typedef {import('./lift-model.cjs').Callback} Callback */
@@ -10,21 +11,7 @@ const { state, callback, step, adopt } = require('./lift-model.cjs');
 
 const SOCKET_REQUEST = /^(TCPCONNECTWRAP|PIPECONNECTWRAP|WRITEWRAP|UDPSENDWRAP)$/;
 const SOCKET = /^(TCP|TCPSERVER|PIPE|PIPESERVER|UDP)WRAP$/;
-const SENDING = [
-  'connect',
-  'connect6',
-  'writev',
-  'writeBuffer',
-  'writeUtf8String',
-  'writeLatin1String',
-  'writeAsciiString',
-  'writeUcs2String',
-  'send',
-  'send6',
-  'shutdown',
-  'reset',
-  'close',
-];
+const SENDING = [...STREAM_WRITES, 'connect', 'connect6', 'send', 'send6', 'shutdown', 'reset', 'close'];
 
 /** @type {Map<object, Run>} */
 const lastSent = new Map();

@@ -59,6 +59,12 @@ function site() {
   };
 }
 
+/** The line of the present call if the script makes it directly, and not through one of Node's functions. */
+function directLine() {
+  const { depth, line } = site();
+  return depth === 0 ? line : '';
+}
+
 /** The line of the script that has led to the running callback. */
 let origin = '';
 
@@ -81,6 +87,7 @@ function hideOwnFrames() {
 
 module.exports = {
   site,
+  directLine,
   nearestLine,
   setOrigin: (/** @type {string} */ line) => void (origin = line),
   named,
