@@ -141,6 +141,21 @@ class TrueAnswersTest {
   }
 
   @Test
+  void aFailureThatOnlyTheControlCausesIsNeitherListedNorPermitted() {
+    String script =
+        "try { require('internal/errors'); console.log('exposed'); process.exitCode = 1; } catch { console.log('hidden'); }";
+    assertEquals(List.of("hidden"), explainText(script, "--json").exits(3).outputs());
+    explainText(script, "--output", Run.write(folder.resolve("got.txt"), "exposed")).exits(3);
+  }
+
+  @Test
+  void theControlAddsNothingToTheObjectOfAVmContext() {
+    String script =
+        "const box = {}; require('vm').runInNewContext('Date.now()', box); console.log(Reflect.ownKeys(box));";
+    assertEquals(List.of("[]"), explainText(script, "--json").exits(0).outputs());
+  }
+
+  @Test
   void theDateAgreesWithTheTimeOfAFile() {
     String script =
         "const fs = require('fs'); fs.writeFileSync(__filename + '.txt', ''); const { mtimeMs } = fs.statSync(__filename + '.txt'); setTimeout(() => console.log(Date.now() > mtimeMs), 300);";

@@ -16,6 +16,9 @@ public record Gap(String text) {
   static final Gap TOO_MANY_SCHEDULES = new Gap("has more schedules than can be kept in memory");
   static final Gap RUNS_ON =
       new Gap("was stopped in a run that did not end, so what it does later is not known");
+  static final Gap BROKEN_BY_CONTROL =
+      new Gap(
+          "passes in plain Node but fails in every controlled run, so the control itself disturbs it, and only the outputs of plain runs are listed");
   static final Gap PLAIN_RUN_DIFFERS =
       new Gap(
           "did something in a plain run that no schedule gave, so it uses something that is not under control");

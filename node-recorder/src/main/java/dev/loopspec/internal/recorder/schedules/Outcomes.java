@@ -82,6 +82,19 @@ final class Outcomes {
     return outcome;
   }
 
+  /** Whether every controlled run has failed, in ways that no plain run has shown so far. */
+  boolean failOnlyUnderControl() {
+    return all.stream()
+        .filter(outcome -> outcome.witness().isPresent())
+        .noneMatch(outcome -> outcome.printout().ending().passes() || outcome.plainRuns > 0);
+  }
+
+  /** Keeps only what plain runs have printed. */
+  void dropThoseFoundUnderControl() {
+    all.removeIf(outcome -> outcome.witness().isPresent());
+    byLayout.values().forEach(alike -> alike.retainAll(all));
+  }
+
   private void repeat(ControlledRun run, Outcome outcome) {
     ControlledRun again = runner.run(run.replay());
     if (!outcome.covers(again.printout())) {

@@ -131,18 +131,17 @@ public final class ScriptStudy implements AutoCloseable {
 
   /** An outcome that prints these lines, after whatever pause. */
   public Optional<Outcome> find(PastedOutput pasted) {
-    List<Outcome> found = new ArrayList<>();
     unlessStopped(
         () -> {
           Predicate<Outcome> prints = outcome -> outcomes.canPrint(outcome, pasted.lines());
-          search(ScheduleSearch.Goal.output(pasted.lines(), prints), gaps)
-              .ifPresentOrElse(found::add, this::checkAgainstPlainRuns);
+          boolean isFound =
+              search(ScheduleSearch.Goal.output(pasted.lines(), prints), gaps).isPresent();
+          if (!isFound || outcomes.failOnlyUnderControl()) {
+            checkAgainstPlainRuns();
+          }
         });
     runOnceIfStoppedAtOnce();
-    return found.stream()
-        .findFirst()
-        .or(() -> outcomes.printing(pasted.lines()))
-        .or(() -> outcomes.printing(pasted.linesAsGiven()));
+    return outcomes.printing(pasted.lines()).or(() -> outcomes.printing(pasted.linesAsGiven()));
   }
 
   /** What a few runs print with nothing under control. */
@@ -214,7 +213,13 @@ public final class ScriptStudy implements AutoCloseable {
   }
 
   private void checkAgainstPlainRuns() {
-    PlainRuns.of(runner, outcomes.all.get(0)).forEach(this::account);
+    List<Printout> plain = PlainRuns.of(runner, outcomes.all.get(0));
+    plain.forEach(this::account);
+    if (outcomes.failOnlyUnderControl() && plain.stream().allMatch(run -> run.ending().passes())) {
+      outcomes.dropThoseFoundUnderControl();
+      gaps.remove(Gap.PLAIN_RUN_DIFFERS);
+      gaps.add(Gap.BROKEN_BY_CONTROL);
+    }
   }
 
   /** Counts what a plain run has done, and adds it if the search has missed it. */

@@ -15,7 +15,11 @@ function prepare(context) {
   if (!context || prepared.has(context)) return;
   prepared.add(context);
   const scope = quietly(() => require('vm').runInContext('this', context));
-  if (!Object.hasOwn(context, 'Date') || scope === context) dates.watchContext(scope);
+  if (!Object.hasOwn(context, 'Date') || scope === context) {
+    dates.watchContext(scope);
+    // Node copies a new global to the script's own object as well, where the script would see it.
+    if (scope !== context) delete context.Date;
+  }
   if (!Object.hasOwn(context, 'Math') || scope === context) random.watchMath(scope.Math);
 }
 
