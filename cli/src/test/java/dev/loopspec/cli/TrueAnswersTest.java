@@ -11,6 +11,7 @@ import java.io.IOException;
 import java.nio.file.Path;
 import java.util.List;
 import java.util.Map;
+import java.util.Set;
 import java.util.stream.Stream;
 import org.junit.jupiter.api.Tag;
 import org.junit.jupiter.api.Test;
@@ -153,6 +154,35 @@ class TrueAnswersTest {
     String script =
         "const box = {}; require('vm').runInNewContext('Date.now()', box); console.log(Reflect.ownKeys(box));";
     assertEquals(List.of("[]"), explainText(script, "--json").exits(0).outputs());
+  }
+
+  @Test
+  void threeWritesToOneFileLandInEveryOrder() {
+    String script =
+        """
+        const fs = require('fs');
+        const name = __filename + '.log';
+        const file = fs.openSync(name, 'a');
+        for (const text of 'abc') fs.write(file, text, () => {});
+        process.on('exit', () => console.log(fs.readFileSync(name, 'utf8')));
+        """;
+    assertEquals(
+        Set.of("abc", "acb", "bac", "bca", "cab", "cba"),
+        Set.copyOf(explainText(script, "--json").exits(0).outputs()));
+  }
+
+  @Test
+  void aRenameCanComeBetweenAnyOfThreeLookups() {
+    String script = """
+        const fs = require('fs');
+        process.chdir(__dirname);
+        fs.mkdirSync('old');
+        fs.rename('old', 'new', () => {});
+        const found = [];
+        ['old', 'new', 'old'].forEach((name, index) => fs.access(name, (error) => (found[index] = !error)));
+        process.on('exit', () => console.log(...found));
+        """;
+    assertEquals(8, explainText(script, "--json", "--time", 60).exits(0).outputs().size());
   }
 
   @Test

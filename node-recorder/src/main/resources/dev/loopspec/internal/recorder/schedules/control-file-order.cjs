@@ -21,7 +21,12 @@ const { clash } = require('./file-footprints.cjs');
  * @property {() => Call | void} execute returns the next call of the same job, if there is one
  * @property {boolean} [isLong] it stands for several system calls, and nothing can be put between those
  */
-/** @typedef {{call: Call, since: number, parts: Part[]}} Waiting */
+/**
+ * @typedef {object} Waiting
+ * @property {Call} call
+ * @property {Part[]} parts
+ * @property {number} wokenAt the number of the call that has ended its wait, or Infinity
+ */
 /**
  * @typedef {{call: Call, number: number, parts: Part[], after: Map<Task, number>, choice: {isFixed: boolean}}} Executed
  */
@@ -45,6 +50,9 @@ function merge(clock, earlier) {
 const whenChoice = (call) => requestChoice(`when ${call.name} executes`);
 
 /** @param {Call} call */
+const madeNow = (call) => ({ call, wokenAt: Infinity });
+
+/** @param {Call} call */
 function noteIfLong(call) {
   if (call.isLong)
     notTried('uses a file in the middle of a copy, a large write or another long operation on it', call.line);
@@ -54,11 +62,11 @@ function noteIfLong(call) {
  * Opens the choice of each executed call that could also have come after this one.
  * @param {Waiting} later
  */
-function findRaces({ call, since, parts }) {
+function findRaces({ call, wokenAt, parts }) {
   for (const earlier of executed.toReversed()) {
     if (earlier.number <= (call.task.after.get(earlier.call.task) ?? 0) || !clash(parts, earlier.parts)) continue;
-    // If this call has waited for the earlier one, the other order belongs to the schedule in which it did not wait.
-    if (earlier.number <= since) earlier.choice.isFixed = false;
+    // If the earlier call has ended this one's wait, the other order belongs to a schedule with a shorter wait.
+    if (earlier.number !== wokenAt) earlier.choice.isFixed = false;
     [call, earlier.call].forEach(noteIfLong);
     merge(call.task.after, earlier.after);
   }
@@ -69,20 +77,22 @@ function findRaces({ call, since, parts }) {
  * @param {Part[]} parts
  */
 function wakeRivals(parts) {
-  for (const waiting of [...delayed]) {
-    if (!delayed.includes(waiting) || !clash(parts, [...waiting.parts, ...waiting.call.footprint()])) continue;
+  const woken = delayed.filter((waiting) => clash(parts, [...waiting.parts, ...waiting.call.footprint()]));
+  // All are woken before any executes, because they can follow this call in any order.
+  woken.forEach((waiting) => (waiting.wokenAt = Math.min(waiting.wokenAt, count)));
+  for (const waiting of woken) {
+    if (!delayed.includes(waiting) || waiting.wokenAt === Infinity) continue;
     const choice = whenChoice(waiting.call);
     if (choice.option === 0) release(waiting, choice);
-    else waiting.parts = waiting.call.footprint();
+    else Object.assign(waiting, { parts: waiting.call.footprint(), wokenAt: Infinity });
   }
 }
 
 /**
- * @param {Call} call
- * @param {number} since how many calls had executed when it was made
+ * @param {Omit<Waiting, 'parts'>} ready
  * @param {{isFixed: boolean}} choice
  */
-function execute(call, since, choice) {
+function execute({ call, wokenAt }, choice) {
   pool.finishWork();
   const parts = call.footprint();
   const next = call.execute();
@@ -90,7 +100,7 @@ function execute(call, since, choice) {
   // A file that the call has created has a content only now.
   if (parts.some(({ kind, changes }) => kind === 'entry' && changes))
     parts.push(...call.footprint().filter(({ kind }) => kind === 'content'));
-  findRaces({ call, since, parts });
+  findRaces({ call, wokenAt, parts });
   call.task.after.set(call.task, ++count);
   if (call.task !== script) executed.push({ call, number: count, parts, after: new Map(call.task.after), choice });
   wakeRivals(parts);
@@ -100,7 +110,7 @@ function execute(call, since, choice) {
 /** @param {Waiting} waiting @param {{isFixed: boolean}} choice */
 function release(waiting, choice) {
   delayed.splice(delayed.indexOf(waiting), 1);
-  execute(waiting.call, waiting.since, choice);
+  execute(waiting, choice);
   while (queued.length > 0 && delayed.length < pool.size()) submit(/** @type {Call} */ (queued.shift()), true);
 }
 
@@ -108,8 +118,8 @@ function release(waiting, choice) {
 function submit(call, hasThread = false) {
   if (!hasThread && (delayed.length >= pool.size() || queued.length > 0)) return void queued.push(call);
   const choice = whenChoice(call);
-  if (choice.option === 0) execute(call, count, choice);
-  else delayed.push({ call, since: count, parts: call.footprint() });
+  if (choice.option === 0) execute(madeNow(call), choice);
+  else delayed.push({ ...madeNow(call), parts: call.footprint() });
 }
 
 /**
@@ -123,7 +133,7 @@ function executeNow(call, action) {
   /** @type {() => T} */
   let outcome = action;
   execute(
-    {
+    madeNow({
       ...call,
       task: script,
       execute() {
@@ -136,8 +146,7 @@ function executeNow(call, action) {
           };
         }
       },
-    },
-    count,
+    }),
     { isFixed: true },
   );
   return outcome();
