@@ -70,6 +70,16 @@
         <artifactId>jackson-databind</artifactId>
         <version>2.23.0</version>
       </dependency>
+      <dependency>
+        <groupId>org.ow2.asm</groupId>
+        <artifactId>asm-tree</artifactId>
+        <version>9.11.1</version>
+      </dependency>
+      <dependency>
+        <groupId>net.bytebuddy</groupId>
+        <artifactId>byte-buddy-agent</artifactId>
+        <version>1.18.17</version>
+      </dependency>
     </dependencies>
   </dependencyManagement>
 
@@ -123,7 +133,7 @@
           </configuration>
         </plugin>
         <plugin>
-          <!-- The kit and the command share a class path with users' code, so they hide their libraries. -->
+          <!-- These jars share a class path with users' code, so they hide their libraries. -->
           <artifactId>maven-shade-plugin</artifactId>
           <version>3.6.2</version>
           <configuration>
@@ -142,6 +152,14 @@
                 <shadedPattern>dev.loopspec.shaded.commonmark</shadedPattern>
               </relocation>
               <relocation>
+                <pattern>org.objectweb.asm</pattern>
+                <shadedPattern>dev.loopspec.shaded.asm</shadedPattern>
+              </relocation>
+              <relocation>
+                <pattern>net.bytebuddy.agent</pattern>
+                <shadedPattern>dev.loopspec.shaded.agent</shadedPattern>
+              </relocation>
+              <relocation>
                 <pattern>picocli</pattern>
                 <shadedPattern>dev.loopspec.shaded.picocli</shadedPattern>
               </relocation>
@@ -153,6 +171,7 @@
                   <exclude>module-info.class</exclude>
                   <exclude>META-INF/versions/**</exclude>
                   <exclude>META-INF/maven/**</exclude>
+                  <exclude>win32-*/**</exclude>
                   <exclude>META-INF/services/com.fasterxml.*</exclude>
                 </excludes>
               </filter>

@@ -9,10 +9,13 @@ import org.junit.jupiter.api.Test;
 import org.junit.jupiter.api.extension.ExtendWith;
 
 /**
- * Makes a method a test that is run under every order that Node permits. It takes a {@link
- * dev.loopspec.reference.ReferenceLoop}, and is that loop's first callback. Assert in any callback,
- * or in {@code loop.onExit}. The method runs many times on one instance, so keep state in its local
- * variables.
+ * Makes a method a test that is run under every order of its tasks and callbacks.
+ *
+ * <p>The method, and the class's {@code @BeforeEach} and {@code @AfterEach} methods, can take an
+ * {@code Executor}, an {@code ExecutorService}, a {@code ScheduledExecutorService}, a {@code Clock}
+ * and a {@link dev.loopspec.reference.ReferenceLoop}. Tasks start only after the method has
+ * returned, so assert in a task, in {@code loop.onExit} or in {@code @AfterEach}. Each schedule
+ * gets a new instance of the test class.
  */
 @PublicApi
 @Target(ElementType.METHOD)
@@ -20,13 +23,19 @@ import org.junit.jupiter.api.extension.ExtendWith;
 @Test
 @ExtendWith(EveryOrderExtension.class)
 public @interface EveryOrder {
-  /** How long the loop's thread may stand still in one run, in all. */
+  /** By how much a pause of the thread can delay a timer or a reading of the clock. */
   int pauseMs() default 5;
 
-  /** How many schedules to run in order, before some are drawn by chance. */
+  /** How many schedules to run in order. If there are more, up to a fifth as many are sampled. */
   int schedules() default 100_000;
 
-  /** The seed of those that are drawn by chance. */
+  /** The real time after which no further schedule is started. */
+  int timeLimitSeconds() default 20;
+
+  /** Whether the test fails if the search could only sample the schedules. */
+  boolean requireExhaustive() default false;
+
+  /** The seed for sampling. */
   long seed() default 1;
 
   /** Runs just this schedule, once, as for a debugger. */

@@ -6,30 +6,62 @@ import dev.loopspec.explore.Exploration;
 import dev.loopspec.explore.Explorer;
 import dev.loopspec.explore.ScheduleFailure;
 import dev.loopspec.internal.conformance.output.Outputs;
-import dev.loopspec.reference.ReferenceLoop;
-import java.lang.reflect.InvocationTargetException;
 import java.lang.reflect.Method;
 import java.time.Duration;
-import java.util.concurrent.CompletionException;
 import org.jspecify.annotations.Nullable;
 import org.junit.jupiter.api.extension.ExtensionContext;
 import org.junit.jupiter.api.extension.InvocationInterceptor;
 import org.junit.jupiter.api.extension.ParameterContext;
 import org.junit.jupiter.api.extension.ParameterResolver;
 import org.junit.jupiter.api.extension.ReflectiveInvocationContext;
+import org.opentest4j.TestAbortedException;
 
-/** Runs a test method through the explorer, with a new loop each time. */
+/**
+ * Runs a test through the explorer. JUnit's own calls of the test and of its {@code @BeforeEach}
+ * and {@code @AfterEach} methods are skipped, and {@link TestProgram} makes them once for each
+ * schedule.
+ */
 final class EveryOrderExtension implements InvocationInterceptor, ParameterResolver {
-  @Override
-  public boolean supportsParameter(ParameterContext parameter, ExtensionContext context) {
-    return parameter.getParameter().getType() == ReferenceLoop.class
-        && parameter.getDeclaringExecutable().isAnnotationPresent(EveryOrder.class);
+  private static final ExtensionContext.Namespace OURS =
+      ExtensionContext.Namespace.create(EveryOrderExtension.class);
+
+  private static TestProgram programOf(ExtensionContext context) {
+    return requireNonNull(
+        context
+            .getStore(OURS)
+            .getOrComputeIfAbsent(
+                TestProgram.class, key -> new TestProgram(context), TestProgram.class));
   }
 
-  /** Only a placeholder, which each run replaces. */
   @Override
-  public Object resolveParameter(ParameterContext parameter, ExtensionContext context) {
-    return new ReferenceLoop();
+  public boolean supportsParameter(ParameterContext parameter, ExtensionContext context) {
+    return parameter.getDeclaringExecutable() instanceof Method
+        && RunParameters.supplies(parameter.getParameter());
+  }
+
+  @Override
+  public @Nullable Object resolveParameter(ParameterContext parameter, ExtensionContext context) {
+    return programOf(context)
+        .parameters()
+        .map(given -> given.valueOf(parameter.getParameter()))
+        .orElse(null);
+  }
+
+  @Override
+  public void interceptBeforeEachMethod(
+      Invocation<@Nullable Void> invocation,
+      ReflectiveInvocationContext<Method> call,
+      ExtensionContext context) {
+    invocation.skip();
+    programOf(context).addCall(call);
+  }
+
+  @Override
+  public void interceptAfterEachMethod(
+      Invocation<@Nullable Void> invocation,
+      ReflectiveInvocationContext<Method> call,
+      ExtensionContext context) {
+    invocation.skip();
   }
 
   @Override
@@ -38,28 +70,43 @@ final class EveryOrderExtension implements InvocationInterceptor, ParameterResol
       ReflectiveInvocationContext<Method> call,
       ExtensionContext context) {
     invocation.skip();
-    Method method = call.getExecutable();
-    String name = context.getRequiredTestClass().getName() + "." + method.getName();
-    if (call.getArguments().stream().noneMatch(ReferenceLoop.class::isInstance)) {
-      throw Findings.withoutStack("loopspec: " + name + " must take a ReferenceLoop");
+    String name = context.getRequiredTestClass().getName() + "." + call.getExecutable().getName();
+    TestProgram program = programOf(context);
+    program.addCall(call);
+    if (!program.takesAnyParameter()) {
+      throw Findings.withoutStack(
+          "loopspec: "
+              + name
+              + " has nothing to explore. It or a @BeforeEach method must take an Executor, an ExecutorService, a ScheduledExecutorService, a Clock or a ReferenceLoop.");
     }
-    method.setAccessible(true);
-    EveryOrder settings = requireNonNull(method.getAnnotation(EveryOrder.class));
+    EveryOrder settings = requireNonNull(call.getExecutable().getAnnotation(EveryOrder.class));
+    Exploration<Boolean> found = explore(program, settings, name);
+    System.out.println("loopspec: " + name + ": " + found.summary());
+    if (!found.exhaustive()) {
+      context.publishReportEntry("loopspec", found.summary());
+      if (settings.requireExhaustive() && settings.replay().isEmpty()) {
+        throw Findings.withoutStack(
+            "No schedule has failed, but requireExhaustive is set. " + found.summary());
+      }
+    }
+  }
+
+  private static Exploration<Boolean> explore(
+      TestProgram program, EveryOrder settings, String name) {
     Explorer explorer =
         Explorer.defaults()
             .pause(Duration.ofMillis(settings.pauseMs()))
             .schedules(settings.schedules())
-            .seed(settings.seed());
+            .timeLimit(Duration.ofSeconds(settings.timeLimitSeconds()))
+            .seed(settings.seed())
+            .progress(line -> System.out.println("loopspec: " + name + ": " + line));
     try {
-      Exploration<Boolean> found =
-          (settings.replay().isEmpty() ? explorer : explorer.replay(settings.replay()))
-              .explore(
-                  loop -> {
-                    invoke(call, loop);
-                    return () -> true;
-                  });
-      System.out.println("loopspec: " + name + ": " + found.summary());
+      return (settings.replay().isEmpty() ? explorer : explorer.replay(settings.replay()))
+          .explore(program);
     } catch (ScheduleFailure failure) {
+      if (failure.getCause() instanceof TestAbortedException assumption) {
+        throw assumption;
+      }
       throw new AssertionError(
           failure.getMessage()
               + "\nAgain: @EveryOrder(replay = \""
@@ -67,19 +114,6 @@ final class EveryOrderExtension implements InvocationInterceptor, ParameterResol
               + "\")\n"
               + new Outputs(Build.inUse(name).outputFolder(), narrowed -> "").page(name, failure),
           failure.getCause());
-    }
-  }
-
-  private static void invoke(ReflectiveInvocationContext<Method> call, ReferenceLoop loop)
-      throws IllegalAccessException {
-    Object[] arguments =
-        call.getArguments().stream()
-            .map(one -> one instanceof ReferenceLoop ? loop : one)
-            .toArray();
-    try {
-      call.getExecutable().invoke(call.getTarget().orElse(null), arguments);
-    } catch (InvocationTargetException thrown) {
-      throw new CompletionException(thrown.getCause());
     }
   }
 }

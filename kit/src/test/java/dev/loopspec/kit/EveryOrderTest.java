@@ -5,67 +5,66 @@ import static org.junit.jupiter.api.Assertions.assertTrue;
 import static org.junit.platform.engine.discovery.DiscoverySelectors.selectClass;
 
 import dev.loopspec.reference.ReferenceLoop;
-import dev.loopspec.reference.promise.Promise;
 import java.io.IOException;
 import java.nio.file.Files;
 import java.nio.file.Path;
-import java.time.Duration;
-import java.util.HashMap;
 import java.util.List;
-import java.util.Map;
+import java.util.concurrent.CompletableFuture;
+import java.util.concurrent.Executor;
+import java.util.concurrent.atomic.AtomicReference;
 import org.junit.jupiter.api.Test;
 import org.junit.platform.launcher.core.LauncherDiscoveryRequestBuilder;
 import org.junit.platform.launcher.core.LauncherFactory;
 import org.junit.platform.launcher.listeners.SummaryGeneratingListener;
 
-/** The example of the manual: a cache with a check-then-act bug, found, replayed and mended. */
+/** The example of the manual: a race that is found, replayed and fixed. */
+@SuppressWarnings("FutureReturnValueIgnored")
 class EveryOrderTest {
-  static class Cache {
-    final Map<String, String> values = new HashMap<>();
-    int loads;
+  static class SearchBox {
+    final AtomicReference<String> shown = new AtomicReference<>();
 
-    void get(ReferenceLoop loop, String key) {
-      if (!values.containsKey(key)) {
-        loads++;
-        Promise.ofBlocking(loop, () -> "value of " + key)
-            .thenAccept(value -> values.put(key, value));
-      }
+    String lookUp(String query) {
+      return "results for " + query;
+    }
+
+    CompletableFuture<Void> type(String query, Executor pool) {
+      return CompletableFuture.supplyAsync(() -> lookUp(query), pool).thenAccept(shown::set);
     }
   }
 
-  static class MendedCache extends Cache {
-    final Map<String, Promise<String>> promises = new HashMap<>();
+  static class FixedSearchBox extends SearchBox {
+    final AtomicReference<String> latest = new AtomicReference<>();
 
     @Override
-    void get(ReferenceLoop loop, String key) {
-      if (!promises.containsKey(key)) {
-        loads++;
-        promises.put(key, Promise.ofBlocking(loop, () -> "value of " + key));
-      }
+    CompletableFuture<Void> type(String query, Executor pool) {
+      latest.set(query);
+      return CompletableFuture.supplyAsync(() -> lookUp(query), pool)
+          .thenAccept(
+              answer -> shown.updateAndGet(old -> query.equals(latest.get()) ? answer : old));
     }
   }
 
   static class Failing {
     @EveryOrder
-    void loadsEachKeyOnce(ReferenceLoop loop) {
-      Cache cache = new Cache();
-      cache.get(loop, "a");
-      loop.setTimeout(() -> cache.get(loop, "a"), Duration.ofSeconds(1));
-      loop.onExit(() -> assertEquals(1, cache.loads));
+    void showsTheLatestAnswer(Executor pool, ReferenceLoop loop) {
+      SearchBox box = new SearchBox();
+      box.type("ja", pool);
+      box.type("java", pool);
+      loop.onExit(() -> assertEquals("results for java", box.shown.get()));
     }
 
-    @EveryOrder(replay = "c3x1-k3100")
-    void replayed(ReferenceLoop loop) {
-      loadsEachKeyOnce(loop);
+    @EveryOrder(replay = "c1x1-f824077-k2949")
+    void replayed(Executor pool, ReferenceLoop loop) {
+      showsTheLatestAnswer(pool, loop);
     }
   }
 
-  @EveryOrder
-  void theMendedCacheLoadsEachKeyOnce(ReferenceLoop loop) {
-    Cache cache = new MendedCache();
-    cache.get(loop, "a");
-    loop.setTimeout(() -> cache.get(loop, "a"), Duration.ofSeconds(1));
-    loop.onExit(() -> assertEquals(1, cache.loads));
+  @EveryOrder(requireExhaustive = true)
+  void theFixedBoxShowsTheLatestAnswer(Executor pool, ReferenceLoop loop) {
+    SearchBox box = new FixedSearchBox();
+    box.type("ja", pool);
+    box.type("java", pool);
+    loop.onExit(() -> assertEquals("results for java", box.shown.get()));
   }
 
   @Test
@@ -82,7 +81,7 @@ class EveryOrderTest {
                     failure
                         .getException()
                         .getMessage()
-                        .replaceAll("EveryOrderTest.java:\\d+", "Cache.java"))
+                        .replaceAll("EveryOrderTest.java:\\d+", "SearchBox.java"))
             .sorted()
             .toList();
     assertEquals(2, messages.size());
@@ -91,7 +90,7 @@ class EveryOrderTest {
     String shown = messages.get(1).substring(0, messages.get(1).indexOf("Report: file:"));
     assertTrue(
         Files.readString(Path.of("../docs/every-order.md"))
-            .replaceAll("Cache(Test)?.java:\\d+", "Cache.java")
+            .replaceAll("SearchBox(Test)?.java:\\d+", "SearchBox.java")
             .contains(shown),
         shown);
   }

@@ -1,6 +1,7 @@
 package dev.loopspec.explore;
 
 import dev.loopspec.api.PublicApi;
+import java.util.List;
 import java.util.Locale;
 import java.util.Map;
 import org.jspecify.annotations.Nullable;
@@ -12,18 +13,23 @@ import org.jspecify.annotations.Nullable;
  * @param exhaustive whether every schedule within the pause was run
  * @param schedules how many were run in order, the simplest first
  * @param sampled how many were then drawn by chance, because there were more
+ * @param reasons a sentence for each reason why the search was not exhaustive
  */
 @PublicApi
 public record Exploration<T extends @Nullable Object>(
-    Map<T, String> results, boolean exhaustive, int schedules, int sampled) {
-  /** A sentence on how far the search went. */
+    Map<T, String> results, boolean exhaustive, int schedules, int sampled, List<String> reasons) {
+  /** How far the search went, and why no further. */
   public String summary() {
-    return exhaustive
-        ? String.format(Locale.ROOT, "All %,d schedules were run.", schedules)
-        : String.format(
-            Locale.ROOT,
-            "Not every schedule was run: the simplest %,d, and %,d by chance.",
-            schedules,
-            sampled);
+    if (exhaustive) {
+      return schedules == 1
+          ? "The program has only one schedule, which was run."
+          : String.format(Locale.ROOT, "All %,d schedules were run.", schedules);
+    }
+    return String.format(
+        Locale.ROOT,
+        "Not every schedule was run: the simplest %,d, and %,d sampled by chance. %s",
+        schedules,
+        sampled,
+        String.join(" ", reasons));
   }
 }

@@ -15,4 +15,7 @@ public interface LoopProgram<T extends @Nullable Object> {
    * @return what gives the run's result once the loop has ended; it may make assertions
    */
   Callable<T> start(ReferenceLoop loop) throws Exception;
+
+  /** Runs at the end of each run, even of one that has failed. It may make assertions. */
+  default void cleanUp() throws Exception {}
 }

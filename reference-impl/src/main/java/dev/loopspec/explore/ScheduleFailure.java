@@ -1,11 +1,11 @@
 package dev.loopspec.explore;
 
 import dev.loopspec.api.PublicApi;
+import dev.loopspec.internal.reference.hooks.EscapeException;
 import dev.loopspec.rules.Phase;
 import dev.loopspec.scenario.Kind;
 import java.util.List;
 import java.util.Locale;
-import java.util.stream.Collectors;
 
 /** A program has failed under some schedule. Its cause is what the program threw. */
 @PublicApi
@@ -15,43 +15,73 @@ public final class ScheduleFailure extends AssertionError {
   /**
    * One thing that happened in the run.
    *
-   * @param turn the turn, from 1; 0 before the first
-   * @param phase the phase
+   * @param turn the loop's turn, from 1; 0 before the first
+   * @param phase the loop's phase
    * @param kind the kind of callback
    * @param what what it was
    * @param place where the program asked for it
    * @param ms the time on the loop's clock
+   * @param isTask whether it stands for work on a pool thread, and not for a callback of the loop
+   * @param tookMs for a task or a blocking call, the time since it was submitted or became due
+   * @param pauseMs for how long the thread has stood still since the moment before
    */
-  public record Moment(int turn, Phase phase, Kind kind, String what, String place, long ms) {}
+  public record Moment(
+      int turn,
+      Phase phase,
+      Kind kind,
+      String what,
+      String place,
+      long ms,
+      boolean isTask,
+      long tookMs,
+      long pauseMs) {
+    /** What it was, where it was asked for, and how long it took. */
+    public String describe() {
+      return what
+          + (place.isEmpty() ? "" : " (" + place + ")")
+          + (tookMs == 0 ? "" : String.format(Locale.ROOT, ", took %,d ms", tookMs));
+    }
+  }
 
   private final String replay;
   private final List<Moment> timeline;
 
   ScheduleFailure(String heading, Throwable cause, String replay, List<Moment> timeline) {
     super(
-        heading + "\n" + cause + "\n\n" + table(timeline) + "\nIts schedule is \"" + replay + "\".",
+        heading
+            + "\n"
+            + (cause instanceof EscapeException ? cause.getMessage() : cause)
+            + "\n\n"
+            + table(timeline)
+            + "\nIts replay text is \""
+            + replay
+            + "\".",
         cause);
     this.replay = replay;
     this.timeline = List.copyOf(timeline);
   }
 
+  /** Turns and phases would mean nothing to the author of a program that only uses executors. */
   private static String table(List<Moment> timeline) {
+    boolean usesTheLoop =
+        timeline.stream()
+            .anyMatch(one -> !one.isTask && one.kind != Kind.MAIN && one.kind != Kind.EXIT);
+    String format = usesTheLoop ? "  %4s  %7s  %-11s  %s\n" : "  %2$7s  %4$s\n";
+    StringBuilder table = new StringBuilder(String.format(format, "turn", "ms", "phase", "what"));
     int from = Math.max(0, timeline.size() - MOST_SHOWN);
-    return String.format(Locale.ROOT, "  %4s  %7s  %-11s  %s\n", "turn", "ms", "phase", "what")
-        + (from > 0 ? "  ... " + from + " earlier ones\n" : "")
-        + timeline.stream()
-            .skip(from)
-            .map(
-                one ->
-                    String.format(
-                        Locale.ROOT,
-                        "  %4s  %7d  %-11s  %s%s\n",
-                        one.turn == 0 ? "-" : one.turn,
-                        one.ms,
-                        one.phase.name().toLowerCase(Locale.ROOT),
-                        one.what,
-                        one.place.isEmpty() ? "" : " (" + one.place + ")"))
-            .collect(Collectors.joining());
+    if (from > 0) {
+      table.append("  ... ").append(from).append(" earlier rows\n");
+    }
+    for (Moment one : timeline.subList(from, timeline.size())) {
+      if (one.pauseMs > 0) {
+        table.append(
+            String.format(format, "", "", "", "the thread pauses for " + one.pauseMs + " ms"));
+      }
+      String phase = one.isTask ? "pool" : one.phase.name().toLowerCase(Locale.ROOT);
+      table.append(
+          String.format(format, one.turn == 0 ? "-" : one.turn, one.ms, phase, one.describe()));
+    }
+    return table.toString();
   }
 
   /** The text for {@link Explorer#replay}. */

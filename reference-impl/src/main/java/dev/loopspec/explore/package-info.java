@@ -1,4 +1,4 @@
-/** Runs a Java program on the reference loop under every order that Node permits. */
+/** Runs a Java program under every order of its tasks and callbacks. */
 @NullMarked
 package dev.loopspec.explore;
 

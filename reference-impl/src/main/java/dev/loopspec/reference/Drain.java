@@ -16,14 +16,14 @@ final class Drain {
   private final CallbackQueue ticks = new CallbackQueue();
   private final CallbackQueue microtasks = new CallbackQueue();
   private final Queue<Rejection> rejections = new ArrayDeque<>();
-  private @Nullable Consumer<Throwable> errorHandler;
+  private final Handlers<Consumer<Throwable>> errorHandlers = new Handlers<>(this::exitCalls);
   private final Queue<Rejection> handledLate = new ArrayDeque<>();
-  private @Nullable Consumer<Throwable> rejectionHandler;
-  private @Nullable Consumer<Throwable> lateHandler;
+  private final Handlers<Consumer<Throwable>> rejectionHandlers = new Handlers<>(this::exitCalls);
+  private final Handlers<Consumer<Throwable>> lateHandlers = new Handlers<>(this::exitCalls);
   private @Nullable EngineJobs engine;
   private int tickErrors;
   private boolean deferred;
-  private boolean stopping;
+  private int exitCalls;
 
   private final class Rejection implements Handle {
     final Throwable reason;
@@ -77,24 +77,29 @@ final class Drain {
   }
 
   void onError(Consumer<Throwable> handler) {
-    errorHandler = handler;
+    errorHandlers.add(handler);
   }
 
   boolean hasErrorHandler() {
-    return errorHandler != null;
+    return !errorHandlers.isEmpty();
   }
 
   void onUnhandledRejection(Consumer<Throwable> handler) {
-    rejectionHandler = handler;
+    rejectionHandlers.add(handler);
   }
 
   void onRejectionHandled(Consumer<Throwable> handler) {
-    lateHandler = handler;
+    lateHandlers.add(handler);
   }
 
   /** Ends the loop as soon as the running callback returns. */
   void stop() {
-    stopping = true;
+    exitCalls++;
+  }
+
+  /** How often the program has called {@code exit}. */
+  int exitCalls() {
+    return exitCalls;
   }
 
   /** Runs a callback and the drain after it. */
@@ -121,7 +126,7 @@ final class Drain {
     } catch (Throwable error) {
       return error;
     }
-    if (stopping) {
+    if (exitCalls > 0) {
       throw new AbruptEnd(null, true);
     }
     return null;
@@ -129,10 +134,11 @@ final class Drain {
 
   /** Gives an error to the handler. With none, or one that throws, the loop ends. */
   void handle(Throwable error) {
-    Consumer<Throwable> handler = errorHandler;
-    Throwable unhandled = handler == null ? error : attempt(() -> handler.accept(error));
+    boolean hasNone = errorHandlers.isEmpty();
+    Throwable unhandled =
+        hasNone ? error : attempt(() -> errorHandlers.callEach(handler -> handler.accept(error)));
     if (unhandled != null) {
-      throw new AbruptEnd(unhandled, handler == null);
+      throw new AbruptEnd(unhandled, hasNone);
     }
 
     afterHandledError.run();
@@ -212,9 +218,8 @@ final class Drain {
   private void announceLateHandling() {
     while (!handledLate.isEmpty()) {
       Throwable reason = handledLate.remove().reason;
-      Consumer<Throwable> handler = lateHandler;
-      if (handler != null) {
-        call(() -> handler.accept(reason));
+      if (!lateHandlers.isEmpty()) {
+        call(() -> lateHandlers.callEach(handler -> handler.accept(reason)));
       }
     }
   }
@@ -230,11 +235,10 @@ final class Drain {
         continue;
       }
       rejection.reported = true;
-      Consumer<Throwable> handler = rejectionHandler;
-      if (handler == null) {
+      if (rejectionHandlers.isEmpty()) {
         handle(rejection.reason);
       } else {
-        call(() -> handler.accept(rejection.reason));
+        call(() -> rejectionHandlers.callEach(handler -> handler.accept(rejection.reason)));
       }
     }
   }

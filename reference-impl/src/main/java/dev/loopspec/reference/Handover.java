@@ -2,6 +2,7 @@ package dev.loopspec.reference;
 
 import static java.util.Objects.requireNonNull;
 
+import dev.loopspec.internal.reference.world.World;
 import java.util.concurrent.Callable;
 import java.util.concurrent.CompletionException;
 import java.util.function.Consumer;
@@ -18,12 +19,33 @@ final class Handover<T extends @Nullable Object> {
     this.callback = requireNonNull(callback, "callback");
   }
 
-  void takeFrom(Callable<T> call) {
-    try {
-      result = Result.of(call.call());
-    } catch (Throwable error) {
-      result = Result.failed(error);
-    }
+  /** A blocking call whose result comes here. */
+  World.BlockingCall ofCall(Callable<T> call) {
+    return new World.BlockingCall() {
+      @Override
+      public void run() {
+        try {
+          result = Result.of(call.call());
+        } catch (Throwable error) {
+          result = Result.failed(error);
+        }
+      }
+
+      @Override
+      public void deliver() {
+        Handover.this.deliver();
+      }
+
+      @Override
+      public Object call() {
+        return call;
+      }
+
+      @Override
+      public Object callback() {
+        return callback;
+      }
+    };
   }
 
   /** Takes a stage's outcome, without the wrapper that a dependent stage puts around an error. */

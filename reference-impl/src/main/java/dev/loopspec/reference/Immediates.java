@@ -42,6 +42,7 @@ final class Immediates {
     @Override
     public void unref() {
       thread.check("unref");
+      world.unrefs();
       Runnable callback = chunk[index];
       if (callback != null && !(callback instanceof Unrefd)) {
         replaceWith(new Unrefd(callback));

@@ -1,5 +1,6 @@
 package dev.loopspec.reference;
 
+import java.util.concurrent.RejectedExecutionException;
 import java.util.concurrent.atomic.AtomicReference;
 import java.util.function.Consumer;
 import org.jspecify.annotations.Nullable;
@@ -9,17 +10,20 @@ final class Inbox {
   private final AtomicReference<@Nullable Io> newest = new AtomicReference<>();
   private final Runnable wake;
   private int outstanding;
+  private boolean refusesPosts;
 
   /** Its own completer and its own link, so that completing it allocates nothing. */
   private final class Io implements Runnable {
     final Runnable callback;
 
+    final boolean wasStarted;
     boolean completed;
 
     @Nullable Io link;
 
-    Io(Runnable callback) {
+    Io(Runnable callback, boolean wasStarted) {
       this.callback = callback;
+      this.wasStarted = wasStarted;
     }
 
     @Override
@@ -47,11 +51,29 @@ final class Inbox {
   /** Starts I/O, and returns what completes it. */
   Runnable start(Runnable callback) {
     outstanding++;
-    return new Io(callback);
+    return new Io(callback, true);
+  }
+
+  /** Queues a callback from any thread. */
+  synchronized void post(Runnable callback) {
+    if (refusesPosts) {
+      throw new RejectedExecutionException("The loop has ended.");
+    }
+    new Io(callback, false).run();
+  }
+
+  /** Refuses further posts, unless something waits to be delivered; says whether it does. */
+  synchronized boolean refusePostsIfEmpty() {
+    refusesPosts = isEmpty();
+    return refusesPosts;
+  }
+
+  synchronized void refusePosts() {
+    refusesPosts = true;
   }
 
   boolean keepsLoopAlive() {
-    return outstanding > 0;
+    return outstanding > 0 || !isEmpty();
   }
 
   boolean isEmpty() {
@@ -62,7 +84,8 @@ final class Inbox {
   void deliver(Consumer<Runnable> run) {
     Io io = isEmpty() ? null : reverse(newest.getAndSet(null));
     int delivered = 0;
-    for (; io != null; delivered++) {
+    while (io != null) {
+      delivered += io.wasStarted ? 1 : 0;
       Io next = io.link;
       io.link = null;
       run.accept(io.callback);

@@ -12,6 +12,8 @@ final class LoopThread {
 
   private volatile @Nullable String ownerName;
 
+  private boolean isOffTheLoop;
+
   void claim() {
     if (claimed.getAndSet(true)) {
       throw new IllegalStateException("run was called before; a loop runs once, so make a new one");
@@ -25,6 +27,19 @@ final class LoopThread {
     ownerName = null;
   }
 
+  /** Runs code that stands for a pool thread's, and so must not use the loop. */
+  void runOffTheLoop(Runnable task) {
+    Thread loops = owner;
+    owner = null;
+    isOffTheLoop = true;
+    try {
+      task.run();
+    } finally {
+      owner = loops;
+      isOffTheLoop = false;
+    }
+  }
+
   void check(String method) {
     if (Thread.currentThread() != owner) {
       throw new IllegalStateException(method + " was called " + whereItWentWrong());
@@ -32,9 +47,12 @@ final class LoopThread {
   }
 
   private String whereItWentWrong() {
+    if (isOffTheLoop) {
+      return "in a task or a blocking call, which would run on another thread than the loop; hand the work over with loop.executor() or whenComplete";
+    }
     String name = ownerName;
     if (name != null) {
-      return "on thread \"%s\", but the loop runs on \"%s\"; hand results over with whenComplete or startIo"
+      return "on thread \"%s\", but the loop runs on \"%s\"; hand results over with executor, whenComplete or startIo"
           .formatted(Thread.currentThread().getName(), name);
     }
     return claimed.get()

@@ -1,15 +1,17 @@
 package dev.loopspec.reference;
 
+import static java.util.Objects.requireNonNull;
+
 import java.io.IOException;
 import java.io.UncheckedIOException;
 import java.nio.ByteBuffer;
 import java.nio.channels.SelectableChannel;
 import java.nio.channels.SelectionKey;
 import java.nio.channels.Selector;
-import java.util.ArrayDeque;
 import java.util.HashSet;
+import java.util.LinkedHashMap;
 import java.util.List;
-import java.util.Queue;
+import java.util.Map;
 import java.util.Set;
 import java.util.function.Consumer;
 import java.util.stream.Stream;
@@ -27,7 +29,10 @@ final class Poller {
   int refs;
 
   private final Selector selector;
-  private final Queue<Watch> ready = new ArrayDeque<>();
+
+  /** With the operations that each is ready for. kqueue reports reading and writing separately. */
+  private final Map<Watch, Integer> ready = new LinkedHashMap<>();
+
   private final Consumer<SelectionKey> noteReady = this::noteReady;
   private int open;
   private boolean owesRelease;
@@ -57,9 +62,8 @@ final class Poller {
   /** The JDK keeps the descriptor of a closed channel until its selector next selects. */
   void releaseDescriptors() {
     if (owesRelease) {
-      select(0);
-      // Readiness lasts, so the next poll finds these again.
-      ready.clear();
+      // Readiness lasts, so the next poll finds again whatever this one reports.
+      select(0, key -> {});
     }
   }
 
@@ -80,12 +84,16 @@ final class Poller {
 
   /** Notes the channels that are ready, after waiting up to so many milliseconds for one. */
   void select(long millis) {
+    select(millis, noteReady);
+  }
+
+  private void select(long millis, Consumer<SelectionKey> onReady) {
     try {
       owesRelease = false;
       if (millis == 0) {
-        selector.selectNow(noteReady);
+        selector.selectNow(onReady);
       } else {
-        selector.select(noteReady, millis);
+        selector.select(onReady, millis);
       }
     } catch (IOException error) {
       throw new UncheckedIOException("the loop's selector failed", error);
@@ -93,12 +101,13 @@ final class Poller {
   }
 
   private void noteReady(SelectionKey key) {
-    ready.add((Watch) key.attachment());
+    ready.merge((Watch) key.attachment(), key.readyOps(), (earlier, later) -> earlier | later);
   }
 
   void deliver(Consumer<Runnable> run) {
-    for (Watch watch = ready.poll(); watch != null; watch = ready.poll()) {
-      watch.deliver(run);
+    while (!ready.isEmpty()) {
+      Watch watch = ready.keySet().iterator().next();
+      watch.deliver(requireNonNull(ready.remove(watch)), run);
     }
   }
 

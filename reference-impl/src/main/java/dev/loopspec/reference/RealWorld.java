@@ -50,8 +50,18 @@ class RealWorld implements World {
   }
 
   @Override
-  public void startWork(Runnable work, Runnable callback) {
-    Runnable complete = inbox.start(callback);
+  public void post(Runnable task) {
+    inbox.post(task);
+  }
+
+  @Override
+  public boolean stopTakingPosts() {
+    return inbox.refusePostsIfEmpty();
+  }
+
+  @Override
+  public void startWork(BlockingCall work) {
+    Runnable complete = inbox.start(work::deliver);
     pool.execute(
         () -> {
           work.run();
@@ -148,7 +158,11 @@ class RealWorld implements World {
   }
 
   @Override
-  public void enter(Phase phase) {}
+  public void enter(Phase phase) {
+    if (phase == Phase.EXIT) {
+      inbox.refusePosts();
+    }
+  }
 
   @Override
   public void close() {
@@ -163,6 +177,7 @@ class RealWorld implements World {
 
   @Override
   public void release() {
+    inbox.refusePosts();
     pool.close();
     Poller opened = poller;
     if (opened != null) {

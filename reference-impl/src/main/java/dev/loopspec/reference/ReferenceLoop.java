@@ -23,14 +23,16 @@ import java.util.Set;
 import java.util.concurrent.Callable;
 import java.util.concurrent.CompletionException;
 import java.util.concurrent.CompletionStage;
+import java.util.concurrent.Executor;
 import java.util.function.Consumer;
 import org.jspecify.annotations.Nullable;
 
 /**
  * An event loop that runs callbacks in the order that Node 24 does.
  *
- * <p>Only {@link #close}, {@link #clock}, {@link #withoutWarnings} and {@link #capabilities} may be
- * called from outside the loop's callbacks. The rest throw {@link IllegalStateException} there.
+ * <p>Only {@link #close}, {@link #executor}, {@link #clock}, {@link #withoutWarnings} and {@link
+ * #capabilities} may be called from outside the loop's callbacks. The rest throw {@link
+ * IllegalStateException} there.
  */
 @PublicApi
 public final class ReferenceLoop implements EventLoop {
@@ -45,8 +47,9 @@ public final class ReferenceLoop implements EventLoop {
   private final Queue<Runnable> pending = new ArrayDeque<>();
   private final Consumer<Runnable> ioCallback;
   private Deque<Runnable> closing = new ArrayDeque<>();
-  private @Nullable Runnable beforeExit;
-  private @Nullable Runnable onExit;
+  private final Handlers<Runnable> beforeExit;
+  private final Handlers<Runnable> onExit;
+  private boolean exitHandlersMayRun = true;
 
   /** A loop on the real clock. */
   public ReferenceLoop() {
@@ -60,6 +63,9 @@ public final class ReferenceLoop implements EventLoop {
     this.timers = new Timers(world, drain, thread);
     this.immediates = new Immediates(world, drain, thread);
     this.ioCallback = drain::callAndDrain;
+    this.beforeExit = new Handlers<>(drain::exitCalls);
+    this.onExit = new Handlers<>(drain::exitCalls);
+    world.attachThread(thread::runOffTheLoop);
   }
 
   /** A loop on the real clock that runs so many blocking calls at a time, rather than four. */
@@ -119,14 +125,13 @@ public final class ReferenceLoop implements EventLoop {
       do {
         runUntilIdle();
         announceIdle();
-      } while (isAlive());
+      } while (isAlive() || !(world.isClosed() || world.stopTakingPosts()));
       world.enter(Phase.EXIT);
-      Runnable handler = takeExitHandler();
-      if (handler != null && drain.call(handler)) {
+      if (callExitHandlers()) {
         drain.runWithoutTicks();
       }
     } catch (AbruptEnd stop) {
-      onExit = stop.runsExitHandler ? onExit : null;
+      exitHandlersMayRun &= stop.runsExitHandler;
       endAbruptly(stop.getCause());
     }
   }
@@ -195,9 +200,9 @@ public final class ReferenceLoop implements EventLoop {
   }
 
   private void announceIdle() {
-    if (beforeExit != null && !world.isClosed()) {
+    if (!beforeExit.isEmpty() && !world.isClosed()) {
       world.enter(Phase.BEFORE_EXIT);
-      drain.callAndDrain(beforeExit);
+      drain.callAndDrain(() -> beforeExit.callEach(Runnable::run));
     }
   }
 
@@ -206,19 +211,17 @@ public final class ReferenceLoop implements EventLoop {
     immediates.add(() -> {});
   }
 
-  private @Nullable Runnable takeExitHandler() {
-    Runnable handler = onExit;
-    onExit = null;
-    return handler;
+  /** Calls them unless that has been done, and says whether they were called and returned. */
+  private boolean callExitHandlers() {
+    boolean calls = exitHandlersMayRun && !onExit.isEmpty();
+    exitHandlersMayRun = false;
+    return calls && drain.call(() -> onExit.callEach(Runnable::run));
   }
 
   private void endAbruptly(@Nullable Throwable unhandled) {
     world.enter(Phase.EXIT);
-    Runnable handler = takeExitHandler();
     try {
-      if (handler != null) {
-        drain.call(handler);
-      }
+      var unused = callExitHandlers();
     } catch (AbruptEnd again) {
       unhandled = unhandled == null ? again.getCause() : unhandled;
     }
@@ -281,8 +284,7 @@ public final class ReferenceLoop implements EventLoop {
   public <T extends @Nullable Object> void runBlocking(
       Callable<T> call, Consumer<Result<T>> callback) {
     admit("runBlocking", call);
-    Handover<T> handover = new Handover<>(callback);
-    world.startWork(() -> handover.takeFrom(call), handover::deliver);
+    world.startWork(new Handover<>(callback).ofCall(call));
   }
 
   /**
@@ -298,6 +300,15 @@ public final class ReferenceLoop implements EventLoop {
           handover.take(value, error);
           complete.run();
         });
+  }
+
+  /**
+   * An executor through which any thread can hand work to this loop. The tasks run in the poll
+   * phase, in the order of their submission. The executor alone does not keep the loop alive, and
+   * once the loop has ended it throws {@link java.util.concurrent.RejectedExecutionException}.
+   */
+  public Executor executor() {
+    return task -> world.post(requireNonNull(task, "task"));
   }
 
   /** Puts a channel on the loop's selector; from now on it is closed through the watch. */
@@ -348,12 +359,12 @@ public final class ReferenceLoop implements EventLoop {
 
   @Override
   public void onBeforeExit(Runnable handler) {
-    beforeExit = admit("onBeforeExit", Kind.BEFORE_EXIT, handler);
+    beforeExit.add(admit("onBeforeExit", Kind.BEFORE_EXIT, handler));
   }
 
   @Override
   public void onExit(Runnable handler) {
-    onExit = admit("onExit", Kind.EXIT, handler);
+    onExit.add(admit("onExit", Kind.EXIT, handler));
   }
 
   @Override

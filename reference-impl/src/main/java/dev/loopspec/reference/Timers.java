@@ -72,6 +72,9 @@ final class Timers {
 
   void setRef(Timer timer, boolean ref) {
     thread.check(ref ? "ref" : "unref");
+    if (!ref) {
+      world.unrefs();
+    }
     if (timer.isArmed() && timer.ref != ref) {
       refs += ref ? 1 : -1;
     }

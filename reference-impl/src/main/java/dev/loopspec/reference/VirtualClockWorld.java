@@ -44,13 +44,17 @@ final class VirtualClockWorld extends RealWorld {
     final String name;
     final Runnable callback;
     final @Nullable Runnable work;
-    final Runnable complete = inbox.start(() -> arrived.add(this));
     long since = System.nanoTime();
 
     Awaited(String noun, Runnable callback, @Nullable Runnable work) {
       this.name = noun + " of " + Callers.place();
       this.callback = callback;
       this.work = work;
+    }
+
+    /** Returns what completes it from any thread. */
+    Runnable start() {
+      return inbox.start(() -> arrived.add(this));
     }
   }
 
@@ -102,12 +106,22 @@ final class VirtualClockWorld extends RealWorld {
   public Runnable startIo(Runnable callback) {
     Awaited io = new Awaited("the I/O", callback, null);
     fresh.add(io);
-    return io.complete;
+    return io.start();
   }
 
   @Override
-  public void startWork(Runnable work, Runnable callback) {
-    fresh.add(new Awaited("the blocking call", callback, work));
+  public void startWork(BlockingCall work) {
+    fresh.add(new Awaited("the blocking call", work::deliver, work::run));
+  }
+
+  @Override
+  public boolean hasIo() {
+    return !fresh.isEmpty() || super.hasIo();
+  }
+
+  @Override
+  public void post(Runnable task) {
+    inbox.post(() -> arrived.add(new Awaited("the task", task, null)));
   }
 
   @Override
@@ -140,10 +154,11 @@ final class VirtualClockWorld extends RealWorld {
     Runnable work = one.work;
     if (work != null) {
       one.since = System.nanoTime() - (stalledCalls < workers ? 0 : patience);
+      Runnable complete = one.start();
       pool.execute(
           () -> {
             work.run();
-            one.complete.run();
+            complete.run();
           });
     }
     inbox.deliver(Runnable::run);

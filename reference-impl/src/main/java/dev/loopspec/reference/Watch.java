@@ -85,6 +85,11 @@ public final class Watch {
       poller.expectingReply.remove(this);
       update(0, ref);
       poller.unregister(key);
+      // A listening socket accepts connections and holds its port for as long as its descriptor is
+      // open.
+      if (!(key.channel() instanceof SocketChannel)) {
+        poller.releaseDescriptors();
+      }
     }
     loop.queueClose(
         () -> {
@@ -101,19 +106,19 @@ public final class Watch {
   }
 
   /** An earlier callback of this poll may have paused or closed the channel, so ask each time. */
-  void deliver(Consumer<Runnable> run) {
-    if (isReadyFor(INPUT)) {
+  void deliver(int readyOps, Consumer<Runnable> run) {
+    if (awaits(readyOps & INPUT)) {
       if (!poller.expectingReply.isEmpty()) {
         poller.expectingReply.remove(this);
       }
       run.accept(readable);
     }
-    if (isReadyFor(OUTPUT)) {
+    if (awaits(readyOps & OUTPUT)) {
       run.accept(writable);
     }
   }
 
-  private boolean isReadyFor(int ops) {
-    return (awaited & ops) != 0 && key.isValid() && (key.readyOps() & awaited & ops) != 0;
+  private boolean awaits(int ops) {
+    return (awaited & ops) != 0 && key.isValid();
   }
 }

@@ -14,6 +14,7 @@ import java.util.ArrayList;
 import java.util.List;
 import java.util.Set;
 import java.util.concurrent.CompletableFuture;
+import java.util.concurrent.Executor;
 import java.util.stream.IntStream;
 import org.junit.jupiter.api.Tag;
 import org.junit.jupiter.api.Test;
@@ -37,14 +38,14 @@ class ExplorerTest {
         Explorer.defaults()
             .explore(
                 loop -> {
+                  Executor pool = Explorer.newExecutor(loop);
                   List<String> order = new ArrayList<>();
-                  loop.setTimeout(() -> order.add("timeout"), Duration.ZERO);
-                  loop.setImmediate(() -> order.add("immediate"));
+                  loop.setTimeout(() -> order.add("timeout"), Duration.ofSeconds(1));
+                  pool.execute(() -> order.add("task"));
                   return () -> order;
                 });
     assertEquals(
-        Set.of(List.of("immediate", "timeout"), List.of("timeout", "immediate")),
-        found.results().keySet());
+        Set.of(List.of("task", "timeout"), List.of("timeout", "task")), found.results().keySet());
   }
 
   @Test
@@ -99,7 +100,8 @@ class ExplorerTest {
     Explorer brief = explorer.schedules(500);
     Exploration<List<Integer>> found = brief.explore(calls(7));
     assertEquals(
-        "Not every schedule was run: the simplest 500, and 100 by chance.", found.summary());
+        "Not every schedule was run: the simplest 500, and 100 sampled by chance. There are more schedules than the limit on their number allows.",
+        found.summary());
     assertEquals(found, brief.explore(calls(7)));
     assertFalse(found.results().equals(brief.seed(2).explore(calls(7)).results()));
   }

@@ -40,7 +40,7 @@ class MisuseTest {
                 call.getKey()
                     + " was called on thread \"stray\", but the loop runs on \""
                     + Thread.currentThread().getName()
-                    + "\"; hand results over with whenComplete or startIo",
+                    + "\"; hand results over with executor, whenComplete or startIo",
                 assertThrows(CompletionException.class, stray::join).getCause().getMessage());
           }
           loop.exit();

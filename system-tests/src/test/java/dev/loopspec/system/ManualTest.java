@@ -116,7 +116,8 @@ class ManualTest {
                 Set.of(
                     "Override",
                     "String",
-                    "Cache",
+                    "Void",
+                    "SearchBox",
                     "MyLoop",
                     "MyLoopTest",
                     "GraalOnTheLoop",

@@ -4,12 +4,18 @@ import static org.junit.jupiter.api.Assertions.assertEquals;
 import static org.junit.jupiter.api.Assertions.assertTrue;
 
 import dev.loopspec.reference.ReferenceLoop;
+import dev.loopspec.reference.Watch;
+import java.io.IOException;
+import java.io.UncheckedIOException;
 import java.net.InetAddress;
 import java.net.InetSocketAddress;
 import java.nio.ByteBuffer;
+import java.nio.channels.ServerSocketChannel;
+import java.nio.channels.SocketChannel;
 import java.nio.charset.StandardCharsets;
 import java.nio.file.Files;
 import java.nio.file.Path;
+import java.util.Arrays;
 import java.util.Set;
 import java.util.TreeSet;
 import java.util.concurrent.atomic.AtomicInteger;
@@ -75,7 +81,39 @@ class SystemFailuresTest {
     }
   }
 
+  /** Counts the callbacks of a channel that is both readable and writable, in so many polls. */
+  static final class BothReady {
+    private BothReady() {}
+
+    public static void main(String[] args) throws IOException {
+      ServerSocketChannel server =
+          ServerSocketChannel.open()
+              .bind(new InetSocketAddress(InetAddress.getLoopbackAddress(), 0));
+      SocketChannel client = SocketChannel.open(server.getLocalAddress());
+      server.accept().write(ByteBuffer.allocate(2));
+      // Once one byte has been read, the other surely waits.
+      client.read(ByteBuffer.allocate(1));
+      int[] counts = {0, 0};
+      ReferenceLoop loop = new ReferenceLoop();
+      loop.run(
+          () -> {
+            try {
+              Watch watch = loop.watch(client, () -> counts[0]++, () -> counts[1]++);
+              watch.await(true, true);
+              Clients.afterTurns(loop, Integer.parseInt(args[0]), () -> watch.close(() -> {}));
+            } catch (IOException error) {
+              throw new UncheckedIOException(error);
+            }
+          });
+      System.out.print(Arrays.toString(counts));
+    }
+  }
+
   private String run(String setUp, int clients) throws Exception {
+    return run(setUp, Clients.class, clients);
+  }
+
+  private String run(String setUp, Class<?> program, int count) throws Exception {
     // Classes come from one jar, as they do for users: a folder costs a descriptor for each.
     Process process =
         new ProcessBuilder(
@@ -87,8 +125,8 @@ class SystemFailuresTest {
                 "sh",
                 System.getProperty("java.home"),
                 folder.toString(),
-                Clients.class.getName(),
-                String.valueOf(clients))
+                program.getName(),
+                String.valueOf(count))
             .redirectError(folder.resolve("errors").toFile())
             .start();
     String printed = new String(process.getInputStream().readAllBytes(), StandardCharsets.UTF_8);
@@ -105,6 +143,11 @@ class SystemFailuresTest {
   @Test
   void aConnectWithNoRouteIsAnError() throws Exception {
     assertEquals("[error]", run(mock("no-route"), 1));
+  }
+
+  @Test
+  void aChannelThatIsReportedOnceForEachDirectionGetsBothCallbacksOnce() throws Exception {
+    assertEquals("[10, 10]", run(mock("macos-kqueue"), BothReady.class, 10));
   }
 
   @Test

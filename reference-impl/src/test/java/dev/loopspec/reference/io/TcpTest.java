@@ -92,6 +92,20 @@ class TcpTest {
   }
 
   @Test
+  void aClosedServerFreesItsPortAtOnce() {
+    loop.run(
+        () -> {
+          TcpServer first = TcpServer.listen(loop, ANY_PORT, socket -> note("accepted"));
+          first.close();
+          TcpServer.listen(loop, first.address(), socket -> note("accepted")).close();
+          TcpSocket.connect(loop, first.address())
+              .onConnect(() -> seen.add("connect"))
+              .onError(error -> seen.add(error.getClass().getSimpleName()));
+        });
+    assertEquals(List.of("ConnectException"), seen);
+  }
+
+  @Test
   void aRefusedConnectIsAnErrorAndThenAClose() throws IOException {
     try (Socket boundOnly = new Socket()) {
       boundOnly.bind(ANY_PORT);

@@ -183,6 +183,9 @@ function beforeSpawn(program, argv, environment) {
       .slice(0, 80);
     stopBefore(`starts a child process ('${command}') that may change any file`);
   }
+  // Node writes these folders without going through the fs binding.
+  const setting = environment.map((pair) => /^(NODE_V8_COVERAGE|NODE_COMPILE_CACHE)=./.exec(pair)?.[1]).find(Boolean);
+  if (setting) stopBefore(`starts a child process with ${setting}, which makes Node write files of its own`);
   const at = environment.findIndex((pair) => pair.startsWith('NODE_OPTIONS='));
   const options = at < 0 ? '' : environment.splice(at, 1)[0].replace('NODE_OPTIONS=', ' ');
   environment.push(`NODE_OPTIONS=--require ${JSON.stringify(__filename)}${options}`);

@@ -1,12 +1,8 @@
 package dev.loopspec.internal.reference.world;
 
 import dev.loopspec.internal.reference.search.Frontier;
-import dev.loopspec.internal.reference.search.Schedule;
 import java.util.ArrayDeque;
 import java.util.Deque;
-import java.util.Map;
-import java.util.SortedMap;
-import java.util.TreeMap;
 import org.jspecify.annotations.Nullable;
 
 /**
@@ -24,26 +20,6 @@ public record Branch(
     implements Frontier.Fork {
   /** The run that departs nowhere. */
   public static final Branch ROOT = new Branch(null, 0, -1, 0, 0, 0);
-
-  /** The branch that makes the choices of a schedule. */
-  public static Branch of(Schedule schedule) {
-    SortedMap<Integer, Long> options = new TreeMap<>();
-    schedule
-        .items()
-        .forEach((key, option) -> options.put(Schedule.numberOfChoice(key) - 1, option));
-    Branch branch = ROOT;
-    for (Map.Entry<Integer, Long> one : options.entrySet()) {
-      branch = branch.then(one.getKey(), one.getValue().intValue(), 0, 0);
-    }
-    return branch;
-  }
-
-  /** The text by which a user replays it. */
-  public String replayText() {
-    SortedMap<String, Long> items = new TreeMap<>();
-    path().forEach(one -> items.put(Schedule.choice(one.choice + 1), (long) one.option));
-    return new Schedule(items).toString();
-  }
 
   /** With one more departure. */
   public Branch then(int laterChoice, int itsOption, long pauseThere, int markThere) {

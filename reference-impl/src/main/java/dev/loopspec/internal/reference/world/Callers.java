@@ -1,26 +1,76 @@
 package dev.loopspec.internal.reference.world;
 
+import java.lang.StackWalker.StackFrame;
+import java.security.CodeSource;
+import java.util.List;
+import java.util.Optional;
 import java.util.regex.Pattern;
 
-/** Finds the place in a program that has called the loop. */
+/** Finds the line of the user's program that has led to the present call. */
 public final class Callers {
+  private static final StackWalker WALKER =
+      StackWalker.getInstance(StackWalker.Option.RETAIN_CLASS_REFERENCE);
   private static final Pattern OURS =
-      Pattern.compile(
-          "(java|jdk)\\..*|dev\\.loopspec\\.(reference|explore|internal\\.reference)\\.(?!.*Test(\\$.*)?$).*");
+      Pattern.compile("dev\\.loopspec\\.(reference|explore|kit|internal)\\.(?!.*Test(\\$.*)?$).*");
+
+  private enum Owner {
+    PLATFORM,
+    LIBRARY,
+    USER
+  }
+
+  private static final ClassValue<Owner> OWNERS =
+      new ClassValue<>() {
+        @Override
+        protected Owner computeValue(Class<?> type) {
+          CodeSource source = type.getProtectionDomain().getCodeSource();
+          String location = source == null ? "" : String.valueOf(source.getLocation());
+          if (type.getClassLoader() == null
+              || location.startsWith("jrt:")
+              || OURS.matcher(type.getName()).matches()) {
+            return Owner.PLATFORM;
+          }
+          // Build tools and IDEs run the user's own classes from folders.
+          return location.endsWith(".jar") ? Owner.LIBRARY : Owner.USER;
+        }
+      };
 
   private Callers() {}
 
-  /** The nearest caller, by its file and line; nothing if the loop has called itself. */
+  /** The frames of the running callback or task, the innermost first. */
+  public static List<StackFrame> frames() {
+    return WALKER.walk(frames -> frames.takeWhile(Callers::isInsideTheRun).toList());
+  }
+
+  /** The user's nearest line, or else a library's. It is empty if the loop has called itself. */
   public static String place() {
-    return StackWalker.getInstance()
+    return usersPlace().or(() -> nearest(Owner.LIBRARY)).orElse("");
+  }
+
+  /** The user's nearest line. */
+  public static Optional<String> usersPlace() {
+    return nearest(Owner.USER);
+  }
+
+  /** Whether a frame is in the user's own code, and not in the JDK, a library or loopspec. */
+  public static boolean isUsers(StackFrame frame) {
+    return OWNERS.get(frame.getDeclaringClass()) == Owner.USER;
+  }
+
+  private static Optional<String> nearest(Owner owner) {
+    return WALKER
         .walk(
             frames ->
                 frames
-                    // Beyond the loop's own run there is only what started it.
-                    .takeWhile(frame -> !frame.getMethodName().equals("runToTheEnd"))
-                    .filter(frame -> !OURS.matcher(frame.getClassName()).matches())
+                    .takeWhile(Callers::isInsideTheRun)
+                    .filter(frame -> OWNERS.get(frame.getDeclaringClass()) == owner)
                     .findFirst())
-        .map(frame -> frame.getFileName() + ":" + frame.getLineNumber())
-        .orElse("");
+        .map(frame -> frame.getFileName() + ":" + frame.getLineNumber());
+  }
+
+  /** The frames beyond these two belong to whatever has started the loop or the explorer. */
+  private static boolean isInsideTheRun(StackFrame frame) {
+    return !frame.getMethodName().equals("runToTheEnd")
+        && !frame.getClassName().equals("dev.loopspec.explore.ProgramRun");
   }
 }

@@ -3,43 +3,24 @@ package dev.loopspec.internal.reference.world;
 import dev.loopspec.internal.reference.search.Frontier;
 import dev.loopspec.scenario.Kind;
 import dev.loopspec.spi.LoopClock;
-import java.util.ArrayList;
-import java.util.Collections;
 import java.util.Deque;
-import java.util.IdentityHashMap;
 import java.util.List;
-import java.util.Set;
 import java.util.function.Consumer;
-import org.jspecify.annotations.Nullable;
 
 /**
  * A world in which nothing waits and all is a choice: how two moments compare, which I/O completes,
  * and each MAY. It follows one branch, and past its end offers each way that it does not take.
  */
 public abstract class ChosenWorld implements World, LoopClock {
-  /** Two may be alike in all, and are still two. */
-  private static final class Io {
-    final Kind kind;
-    final boolean chained;
-    final Runnable body;
-
-    Io(Kind kind, boolean chained, Runnable body) {
-      this.kind = kind;
-      this.chained = chained;
-      this.body = body;
-    }
-  }
-
   /** The clock. */
   public final ClockReadings readings = new ClockReadings();
 
   private final Frontier<Branch> branches;
   private final Branch branch;
   private final Deque<Branch> departures;
-  private final List<Io> io = new ArrayList<>();
-  private @Nullable Io polled;
+  private final PollQueue<Runnable> io = new PollQueue<>();
+  private final DeferredDrain drain = new DeferredDrain();
   private int choices;
-  private boolean drainDeferred;
 
   /** Prepares to follow a branch. */
   protected ChosenWorld(Frontier<Branch> branches, Branch branch) {
@@ -54,15 +35,6 @@ public abstract class ChosenWorld implements World, LoopClock {
   /** Whether other ways are of interest now. */
   protected abstract boolean wantsOtherWays();
 
-  /** Hears of a way that is not taken, and says whether to take it after all. */
-  protected boolean offer(Branch other) {
-    branches.offer(other);
-    return false;
-  }
-
-  /** Hears that the run departs here, as its branch says. */
-  protected void departs(Branch departure) {}
-
   /** Whether something unseen wakes a poll that would wait. */
   protected boolean wakesEarly() {
     return false;
@@ -73,23 +45,17 @@ public abstract class ChosenWorld implements World, LoopClock {
     return choose(2) == 1;
   }
 
-  /** Whether every departure of the branch has been made. */
-  protected final boolean isPastItsBranch() {
-    return departures.isEmpty();
-  }
-
   /** Whether the run offers branches now. */
   protected final boolean isExploring() {
     return departures.isEmpty() && wantsOtherWays();
   }
 
-  /** The option that the branch dictates for the next choice, or else the given one. */
-  private int nextOption(int otherwise) {
+  /** The option that the branch dictates for the next choice, or else 0. */
+  private int nextOption() {
     int choice = choices++;
     if (departures.isEmpty() || departures.getFirst().choice() != choice) {
-      return otherwise;
+      return 0;
     }
-    departs(departures.getFirst());
     return departures.removeFirst().option();
   }
 
@@ -98,12 +64,11 @@ public abstract class ChosenWorld implements World, LoopClock {
     if (options < 2) {
       return 0;
     }
-    int taken = 0;
     long pause = isExploring() ? readings.pause() : -1;
-    for (int option = 1; option < options && pause >= 0 && taken == 0; option++) {
-      taken = offer(branch.then(choices, option, pause, mark())) ? option : 0;
+    for (int option = 1; option < options && pause >= 0; option++) {
+      branches.offer(branch.then(choices, option, pause, mark()));
     }
-    return Math.min(nextOption(taken), options - 1);
+    return nextOption();
   }
 
   @Override
@@ -118,9 +83,10 @@ public abstract class ChosenWorld implements World, LoopClock {
       return asItStands;
     }
     long pause = isExploring() ? readings.pauseIf(moment, other, !asItStands) : -1;
-    boolean isTaken =
-        pause >= 0 && pause <= branches.mostPause && offer(branch.then(choices, 1, pause, mark()));
-    boolean before = asItStands != (nextOption(isTaken ? 1 : 0) == 1);
+    if (pause >= 0) {
+      branches.offer(branch.then(choices, 1, pause, mark()));
+    }
+    boolean before = asItStands != (nextOption() == 1);
     readings.decide(moment, other, before);
     return before;
   }
@@ -132,7 +98,7 @@ public abstract class ChosenWorld implements World, LoopClock {
 
   /** Adds I/O that is complete, or that completes some time, as its kind says. */
   protected final void addIo(Kind kind, Runnable body) {
-    io.add(new Io(kind, kind == Kind.IO && polled != null && polled.kind == Kind.IO, body));
+    io.add(kind, body);
   }
 
   /** How much I/O has not been handed over. */
@@ -142,54 +108,38 @@ public abstract class ChosenWorld implements World, LoopClock {
 
   @Override
   public boolean hasIo() {
-    return !io.isEmpty();
+    return io.size() > 0;
   }
 
   @Override
   public void poll(long until, Consumer<Runnable> run) {
-    Set<Io> older = Collections.newSetFromMap(new IdentityHashMap<>(io.size()));
-    older.addAll(io);
-    boolean waits =
-        until != NO_WAIT && io.stream().noneMatch(work -> work.kind == Kind.READY) && !wakesEarly();
-    if (drainDeferred && may(Choice.RESUME_DRAIN, false)) {
-      // A callback of Node's own comes first, and the drain follows it.
-      run.accept(() -> {});
-    }
+    io.beginPoll();
+    boolean waits = until != NO_WAIT && !io.hasReady() && !wakesEarly();
+    drain.mayResumeInPoll(this, run);
     for (boolean first = true; ; first = false) {
-      List<Io> candidates =
-          io.stream().filter(work -> !work.chained || older.contains(work)).toList();
-      boolean mustRunOne =
-          (first && waits && until == FOR_EVER)
-              || io.stream().anyMatch(work -> work.kind == Kind.READY && older.contains(work));
+      List<PollQueue.Entry<Runnable>> candidates = io.candidates();
+      boolean mustRunOne = (first && waits && until == FOR_EVER) || io.mustGoOn();
       int option = choose(candidates.size() + (mustRunOne ? 0 : 1));
       boolean ends = option == candidates.size();
       if (first && waits && until != FOR_EVER) {
         readings.waitFor(until, ends);
       }
       if (ends) {
-        polled = null;
+        io.endPoll();
         return;
       }
-      Io next = candidates.get(option);
-      polled = next;
-      io.remove(next);
-      run.accept(next.body);
+      run.accept(io.take(candidates.get(option)));
     }
   }
 
   @Override
   public boolean may(Choice choice, boolean onNode24) {
-    boolean chosen = onNode24 != departsFromNode24(choice);
-    drainDeferred =
-        choice == Choice.DEFER_DRAIN
-            ? chosen
-            : drainDeferred && !(chosen && choice == Choice.RESUME_DRAIN);
-    return chosen;
+    return drain.decided(choice, onNode24 != departsFromNode24(choice));
   }
 
   /** Says that a callback begins, which ends any drain's delay. */
   protected final void callbackBegins() {
-    drainDeferred = false;
+    drain.callbackBegins();
   }
 
   @Override

@@ -36,6 +36,9 @@ public final class ClockReadings {
     long scratch;
   }
 
+  /** The condition that the reading numbered {@code later} is at least so long after another. */
+  public record Gap(int earlier, int later, long atLeast) {}
+
   private record Raise(Reading reading, long from) {}
 
   private final List<Reading> readings = new ArrayList<>(List.of(new Reading()));
@@ -87,7 +90,7 @@ public final class ClockReadings {
     return readings.get(numberOf(moment));
   }
 
-  private static long delayOf(long moment) {
+  public static long delayOf(long moment) {
     return moment & 0xFFFF_FFFFL;
   }
 
@@ -108,9 +111,51 @@ public final class ClockReadings {
   public boolean decide(long moment, long other, boolean before) {
     long early = before ? moment : other;
     long late = before ? other : moment;
-    Reading from = readingOf(early);
-    from.bounds.add(new Bound(readingOf(late), delayOf(early) - delayOf(late) + (before ? 1 : 0)));
     undo.clear();
+    return bound(
+        readingOf(early), readingOf(late), delayOf(early) - delayOf(late) + (before ? 1 : 0));
+  }
+
+  /** Adds a condition. If the bounds so far rule it out, it returns false and changes nothing. */
+  public boolean require(Gap gap) {
+    undo.clear();
+    boolean holds = bound(readings.get(gap.earlier), readings.get(gap.later), gap.atLeast);
+    if (!holds) {
+      undoRaises();
+      removeLastBound(readings.get(gap.earlier));
+    }
+    return holds;
+  }
+
+  /** Whether these conditions could all be added. Changes nothing. */
+  public boolean allows(List<Gap> gaps) {
+    undo.clear();
+    boolean holds = true;
+    int added = 0;
+    while (holds && added < gaps.size()) {
+      Gap gap = gaps.get(added++);
+      holds = bound(readings.get(gap.earlier), readings.get(gap.later), gap.atLeast);
+    }
+    undoRaises();
+    for (Gap gap : gaps.subList(0, added)) {
+      removeLastBound(readings.get(gap.earlier));
+    }
+    return holds;
+  }
+
+  private void undoRaises() {
+    for (int index = undo.size() - 1; index >= 0; index--) {
+      undo.get(index).reading.value = undo.get(index).from;
+    }
+  }
+
+  private static void removeLastBound(Reading from) {
+    from.bounds.remove(from.bounds.size() - 1);
+  }
+
+  /** Adds a bound and raises the readings as it demands; false if it contradicts the others. */
+  private boolean bound(Reading from, Reading to, long gap) {
+    from.bounds.add(new Bound(to, gap));
     open.clear();
     for (Reading reading = from; reading != null; reading = open.poll()) {
       for (Bound bound : reading.bounds) {
@@ -137,11 +182,8 @@ public final class ClockReadings {
   public <T> Optional<T> ifDecided(long moment, long other, boolean before, Supplier<T> question) {
     Optional<T> answer =
         decide(moment, other, before) ? Optional.of(question.get()) : Optional.empty();
-    for (int index = undo.size() - 1; index >= 0; index--) {
-      undo.get(index).reading.value = undo.get(index).from;
-    }
-    List<Bound> bounds = readingOf(before ? moment : other).bounds;
-    bounds.remove(bounds.size() - 1);
+    undoRaises();
+    removeLastBound(readingOf(before ? moment : other));
     return answer;
   }
 

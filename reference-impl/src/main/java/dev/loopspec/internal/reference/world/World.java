@@ -34,6 +34,21 @@ public interface World {
     REPORT_HANDLED
   }
 
+  /** A call for the worker pool, with the callback that takes its result. */
+  interface BlockingCall {
+    /** Makes the call, and keeps what it returns or throws. */
+    void run();
+
+    /** Gives the result to the callback. */
+    void deliver();
+
+    /** The program's own function for the call. */
+    Object call();
+
+    /** The program's own function for the callback. */
+    Object callback();
+  }
+
   /** The present moment. */
   long now();
 
@@ -69,9 +84,25 @@ public interface World {
     return callback;
   }
 
-  /** Runs {@code work}, which must not throw, as a blocking call, and then the callback in poll. */
-  default void startWork(Runnable work, Runnable callback) {
+  /** Hears how to run code in such a way that the loop treats it as another thread's. */
+  default void attachThread(Consumer<Runnable> offTheLoop) {}
+
+  /** Hears that a timer or an immediate no longer keeps the loop alive. */
+  default void unrefs() {}
+
+  /** Runs a blocking call, and then its callback in poll. */
+  default void startWork(BlockingCall work) {
     throw new UnsupportedOperationException("this loop has no workers");
+  }
+
+  /** Queues a task for poll. Called from any thread. */
+  default void post(Runnable task) {
+    throw new UnsupportedOperationException("this loop has no executor");
+  }
+
+  /** Refuses further posts from now on, unless one has just come; says whether it does. */
+  default boolean stopTakingPosts() {
+    return true;
   }
 
   /** Ends any waiting. Called from any thread. */

@@ -20,7 +20,12 @@ public final class SchedulePage {
               Lane.of(moment.kind()),
               moment.place(),
               moment.what(),
-              (moment.turn() == 0 ? "start" : "turn " + moment.turn()) + ", " + moment.ms() + " ms",
+              (moment.turn() == 0 ? "start" : "turn " + moment.turn())
+                  + ", "
+                  + moment.ms()
+                  + " ms"
+                  + (moment.tookMs() == 0 ? "" : ", took " + moment.tookMs() + " ms")
+                  + (moment.pauseMs() == 0 ? "" : ", after a pause of " + moment.pauseMs() + " ms"),
               stops.size() == failure.timeline().size() - 1
                   ? TimelinePoint.Mark.OFFENDING
                   : TimelinePoint.Mark.NONE));

@@ -1,0 +1,68 @@
+package dev.loopspec.explore;
+
+import dev.loopspec.internal.reference.search.Frontier;
+import dev.loopspec.internal.reference.world.Branch;
+import java.util.Arrays;
+import java.util.List;
+import java.util.function.BooleanSupplier;
+import java.util.function.IntSupplier;
+import java.util.stream.IntStream;
+
+/**
+ * The strategy of the systematic search. It takes the usual option, and leaves each other option as
+ * a branch for a later run.
+ *
+ * @param orders takes the branches with another order
+ * @param times takes the branches in which the clock shows another time
+ */
+record Branching(Frontier<Branch> orders, Frontier<Branch> times) implements Strategy {
+  /** A clock that can be late by this much at most is tried at every millisecond. */
+  private static final int SHORT_RANGE_MS = 8;
+
+  /** What is tried in a longer range, besides its end: from a millisecond to a day. */
+  private static final int[] LATENESSES_MS = {
+    1, 10, 100, 1000, 10_000, 60_000, 600_000, 3_600_000, 86_400_000
+  };
+
+  private static final int MOST_LATE_READINGS = 2;
+
+  @Override
+  public int pick(List<Step> steps, Choices run) {
+    for (int option = 1; option < steps.size(); option++) {
+      if (steps.get(0).isRoutine() || steps.get(option).isRoutine()) {
+        run.omissions.add(Omission.PERIODIC);
+      } else {
+        orders.offer(run.fork(option));
+      }
+    }
+    return 0;
+  }
+
+  @Override
+  public boolean departs(BooleanSupplier isPossible, Choices run) {
+    if (isPossible.getAsBoolean()) {
+      orders.offer(run.fork(1));
+    }
+    return false;
+  }
+
+  @Override
+  public int lateness(IntSupplier range, Choices run) {
+    if (run.isInRoutineStep()) {
+      run.omissions.add(Omission.PERIODIC);
+      return 0;
+    }
+    int most = range.getAsInt();
+    IntStream options = IntStream.rangeClosed(1, most);
+    if (most > SHORT_RANGE_MS) {
+      run.omissions.add(Omission.CLOCK);
+      options =
+          run.lateReadings() < MOST_LATE_READINGS
+              ? IntStream.concat(
+                  Arrays.stream(LATENESSES_MS).filter(ms -> ms < most), IntStream.of(most))
+              : IntStream.empty();
+    }
+    options.forEach(ms -> times.offer(run.fork(ms)));
+    return 0;
+  }
+}

@@ -1,0 +1,147 @@
+package dev.loopspec.explore;
+
+import dev.loopspec.internal.reference.world.Branch;
+import java.util.Deque;
+import java.util.EnumSet;
+import java.util.List;
+import java.util.Set;
+import java.util.function.BooleanSupplier;
+import java.util.function.IntSupplier;
+import org.jspecify.annotations.Nullable;
+
+/** The choices of one run. It follows a branch, and past the branch's end it asks a strategy. */
+final class Choices {
+  /** What the strategy has left untried. */
+  final Set<Omission> omissions = EnumSet.noneOf(Omission.class);
+
+  private final Deque<Branch> dictated;
+  private final Strategy strategy;
+  private Branch taken = Branch.ROOT;
+  private int count;
+  private int history;
+  private int places;
+  private int fingerprint;
+  private int lateReadings;
+  private long stepsNumbered;
+  private Step.@Nullable Chain chainToContinue;
+  private boolean isInRoutineStep;
+  private boolean wasImpossible;
+
+  Choices(Branch branch, Strategy strategy) {
+    this.dictated = branch.path();
+    this.strategy = strategy;
+  }
+
+  /** The step that happens next. */
+  Step pick(List<Step> steps) {
+    if (steps.size() == 1) {
+      return steps.get(0);
+    }
+    history = 31 * history + steps.size();
+    return steps.get(next(steps.size() - 1, () -> strategy.pick(steps, this)));
+  }
+
+  /** Whether the run takes the unusual one of two ways. */
+  boolean departs(BooleanSupplier isPossible) {
+    return next(1, () -> strategy.departs(isPossible, this) ? 1 : 0) == 1;
+  }
+
+  /** How many milliseconds later than it must be the clock is. */
+  int lateness(IntSupplier most) {
+    int ms = next(Integer.MAX_VALUE, () -> strategy.lateness(most, this));
+    lateReadings += ms > 0 ? 1 : 0;
+    return ms;
+  }
+
+  private int next(int lastOption, IntSupplier freeChoice) {
+    int option = 0;
+    if (dictated.isEmpty()) {
+      option = freeChoice.getAsInt();
+    } else if (dictated.getFirst().choice() == count) {
+      option = dictated.removeFirst().option();
+    }
+    if (option < 0 || option > lastOption) {
+      impossible();
+      option = 0;
+    }
+    if (option > 0) {
+      taken = fork(option);
+      fingerprint = 31 * history + places;
+    }
+    count++;
+    return option;
+  }
+
+  /** The branch that goes as this run has so far, and takes an option at the present choice. */
+  Branch fork(int option) {
+    return taken.then(count, option, 0, history);
+  }
+
+  /**
+   * The chain of work that is being submitted. The first that a step submits continues its chain.
+   */
+  Step.Chain chainForNewWork() {
+    Step.Chain chain = chainToContinue == null ? new Step.Chain() : chainToContinue;
+    chainToContinue = null;
+    return chain;
+  }
+
+  /** Makes the next work that is submitted continue a chain. */
+  void continueWith(Step.Chain chain) {
+    chainToContinue = chain;
+  }
+
+  /** A new step in a given chain. */
+  Step stepIn(Step.Chain chain, boolean isRoutine, Runnable action) {
+    return new Step(stepsNumbered++, chain, isRoutine, action);
+  }
+
+  /** Makes a step happen. */
+  void perform(Step step) {
+    chainToContinue = step.chain();
+    isInRoutineStep = step.isRoutine();
+    step.action().run();
+    chainToContinue = null;
+    isInRoutineStep = false;
+  }
+
+  /** Adds to the history that something has happened. Only a run that is told has places. */
+  void happened(String what, String place) {
+    history = 31 * history + what.hashCode();
+    // Without the line number, so that an edit elsewhere in the file leaves a replay text valid.
+    places = 31 * places + place.substring(0, place.lastIndexOf(':') + 1).hashCode();
+  }
+
+  /** Says that the option which the branch has dictated cannot be taken. */
+  void impossible() {
+    wasImpossible = true;
+  }
+
+  /** Whether every departure of the branch has been made. */
+  boolean hasFollowedItsBranch() {
+    return dictated.isEmpty() && !wasImpossible;
+  }
+
+  /** The departures of this run, each marked with the history up to there. */
+  Branch taken() {
+    return taken;
+  }
+
+  /** A hash of all that has happened. */
+  int history() {
+    return history;
+  }
+
+  /** A hash of what has happened up to the last departure, and in which source files. */
+  int fingerprint() {
+    return fingerprint;
+  }
+
+  int lateReadings() {
+    return lateReadings;
+  }
+
+  boolean isInRoutineStep() {
+    return isInRoutineStep;
+  }
+}

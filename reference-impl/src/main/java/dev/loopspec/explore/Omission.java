@@ -1,0 +1,18 @@
+package dev.loopspec.explore;
+
+/** A reason why a search has not run every schedule. */
+enum Omission {
+  BUDGET("There are more schedules than the limit on their number allows."),
+  TIME("The time limit was reached."),
+  CLOCK("The program reads the clock, and only some of the times that it could show were tried."),
+  PERIODIC(
+      "A periodic task was tried in every order only for its first "
+          + TaskPool.EXPLORED_REPETITIONS
+          + " runs.");
+
+  final String sentence;
+
+  Omission(String sentence) {
+    this.sentence = sentence;
+  }
+}

@@ -1,0 +1,258 @@
+package dev.loopspec.explore;
+
+import static java.util.Objects.requireNonNull;
+
+import dev.loopspec.internal.reference.world.PollQueue;
+import dev.loopspec.internal.reference.world.World;
+import dev.loopspec.scenario.Kind;
+import java.util.ArrayList;
+import java.util.Comparator;
+import java.util.List;
+import java.util.function.Consumer;
+import org.jspecify.annotations.Nullable;
+
+/**
+ * Decides, step by step, which tasks and I/O callbacks run in each poll phase of a run.
+ *
+ * <p>Where one poll ends and the next begins is a choice too, but mostly the program cannot see it.
+ * This class offers that choice only where it can change the order of the program's own code.
+ */
+final class PollPhase {
+  /** After this many turns with no time passing, the program is taken to spin until a deadline. */
+  private static final int TURNS_OF_A_SPIN = 100_000;
+
+  private static final int TURNS_OF_A_FURTHER_SPIN = 200;
+
+  /** A callback that waits for a poll. */
+  final class Completion {
+    private final Runnable callback;
+
+    private final Step step;
+
+    /** It is false until the blocking call that it belongs to has run. */
+    boolean isDone = true;
+
+    /** Whether it was given to the loop's executor, which keeps the order of its tasks. */
+    boolean isPosted;
+
+    private PollQueue.@Nullable Entry<Completion> entry;
+
+    private Completion(Runnable callback, Step.Chain chain) {
+      this.callback = callback;
+
+      this.step = choices.stepIn(chain, false, this::run);
+    }
+
+    void queue(Kind kind) {
+      entry = io.add(kind, this);
+    }
+
+    private void run() {
+      hasRunCallback = true;
+      io.take(requireNonNull(entry));
+      runCallback.accept(callback);
+    }
+  }
+
+  /** What a poll needs to know of the loop. */
+  interface Loop {
+    /** Whether a later phase of this turn could have anything to run that it had not before. */
+    boolean hasWorkForLaterPhases();
+
+    /** Whether anything would keep the loop alive after this poll. */
+    boolean staysAlive();
+
+    /** The deadline of the next timer, or {@link Time#NEVER}. */
+    Time nextTimer();
+  }
+
+  /** Stands among the steps for the loop's going on with its turn. */
+  private static final Step LOOP_GOES_ON =
+      new Step(Long.MAX_VALUE, new Step.Chain(), false, () -> {});
+
+  private final Choices choices;
+  private final RunClock clock;
+  private final RunLog log;
+  private final TaskPool pool;
+  private final Loop loop;
+  private final boolean reduces;
+  private final PollQueue<Completion> io = new PollQueue<>();
+  private Consumer<Runnable> runCallback = Runnable::run;
+  private int turnsWithNoTimePassing;
+  private boolean tasksHadTheirChance;
+  private boolean hasRunCallback;
+  private boolean endedSilently;
+
+  PollPhase(
+      Choices choices, RunClock clock, RunLog log, TaskPool pool, Loop loop, boolean reduces) {
+    this.choices = choices;
+    this.clock = clock;
+    this.log = log;
+    this.pool = pool;
+    this.loop = loop;
+    this.reduces = reduces;
+  }
+
+  Completion newCompletion(Runnable callback, Step.Chain chain) {
+    return new Completion(callback, chain);
+  }
+
+  boolean isEmpty() {
+    return io.size() == 0;
+  }
+
+  /**
+   * Whether the last poll has ended without a choice. The timers phase after it must then offer
+   * none either, since the next poll offers to wait for the timer.
+   */
+  boolean endedSilently() {
+    return endedSilently;
+  }
+
+  /** Runs one poll, which may wait until the given moment. */
+  void run(long until, Consumer<Runnable> run) {
+    runCallback = run;
+    endedSilently = false;
+    hasRunCallback = false;
+    io.beginPoll();
+    skipTimeIfSpinning();
+    Time deadline = until == World.NO_WAIT ? null : Time.of(until);
+    boolean timerIsAhead =
+        deadline != null && !clock.allows(List.of(deadline.noLaterThan(clock.earliest())));
+    int clockUses = clock.uses();
+    Step step = deadline == null || io.hasReady() ? firstStep() : awaitStep(deadline);
+    while (!step.equals(LOOP_GOES_ON) && log.failure() == null) {
+      tasksHadTheirChance = true;
+      choices.perform(step);
+      if (deadline == null) {
+        step = laterStep(io.mustGoOn());
+      } else if (isStillWaiting(deadline)) {
+        skipTimeIfSpinning();
+        step = awaitStep(deadline);
+      } else {
+        step = reducedStep(deadline.equals(Time.NEVER), timerIsAhead && clock.uses() == clockUses);
+      }
+    }
+    tasksHadTheirChance = !endedSilently;
+    io.endPoll();
+  }
+
+  /** A task runs on another thread, so it does not end the loop's wait unless it completes I/O. */
+  private boolean isStillWaiting(Time deadline) {
+    boolean canEnd = !deadline.equals(Time.NEVER) || !pool.isEmpty() || !isEmpty();
+    return !hasRunCallback
+        && !io.hasReady()
+        && canEnd
+        && loop.staysAlive()
+        && clock.valueOf(clock.earliest()) < clock.valueOf(deadline);
+  }
+
+  /** The step that ends a wait. By default scheduled tasks and the timer go by their deadlines. */
+  private Step awaitStep(Time deadline) {
+    clock.beginWait(deadline);
+    List<Step> steps = dueSteps();
+    int due = steps.size();
+    long nowMs = clock.valueOf(clock.earliest());
+    long untilMs = Math.max(nowMs, clock.valueOf(deadline));
+    pool.addScheduled(nowMs, untilMs, steps);
+    if (!deadline.equals(Time.NEVER)) {
+      steps.add(LOOP_GOES_ON);
+    }
+    pool.addScheduled(untilMs, Long.MAX_VALUE, steps);
+    Step step = choices.pick(steps);
+    turnsWithNoTimePassing = steps.indexOf(step) < due ? turnsWithNoTimePassing : 0;
+    if (step.equals(LOOP_GOES_ON)) {
+      clock.sleep();
+    } else {
+      clock.wake();
+    }
+    return step;
+  }
+
+  /** The first step of a poll that does not wait. By default the oldest work goes first. */
+  private Step firstStep() {
+    List<Step> steps = dueSteps();
+    if (!io.mustGoOn()) {
+      steps.add(LOOP_GOES_ON);
+    }
+    pool.addScheduled(clock.valueOf(clock.earliest()), Long.MAX_VALUE, steps);
+    return choices.pick(steps);
+  }
+
+  /**
+   * If nothing can run between this poll and the next, the program cannot tell which of the two
+   * runs the next callback. The search then tries only the one that permits more.
+   *
+   * @param timerCanWait whether the next timer need not be due, and nothing has looked at the time
+   */
+  private Step reducedStep(boolean hasNoTimer, boolean timerCanWait) {
+    if (!reduces || loop.hasWorkForLaterPhases()) {
+      return laterStep(io.mustGoOn());
+    }
+    if (io.hasReady()) {
+      // The next poll would have to run the ready I/O, and this one need not.
+      boolean staysInThisPoll =
+          hasNoTimer && io.candidates().size() == io.size() && pool.nextDeadline().isEmpty();
+      return laterStep(io.mustGoOn() || staysInThisPoll);
+    }
+    // The next poll can wait, and can run requests that this one has made.
+    endedSilently = hasNoTimer || (timerCanWait && loop.staysAlive());
+    return endedSilently ? LOOP_GOES_ON : laterStep(false);
+  }
+
+  /** By default the poll ends, so that an endless chain of tasks cannot starve the loop. */
+  private Step laterStep(boolean mustRunOne) {
+    List<Step> steps = dueSteps();
+    if (!mustRunOne) {
+      steps.add(0, LOOP_GOES_ON);
+    }
+    pool.addScheduled(clock.valueOf(clock.earliest()), Long.MAX_VALUE, steps);
+    return choices.pick(steps);
+  }
+
+  private List<Step> dueSteps() {
+    List<Step> steps = new ArrayList<>();
+    boolean hasPosted = false;
+    for (PollQueue.Entry<Completion> entry : io.candidates()) {
+      if (entry.payload.isDone && !(hasPosted && entry.payload.isPosted)) {
+        steps.add(entry.payload.step);
+      }
+      hasPosted |= entry.payload.isPosted;
+    }
+    pool.addDue(steps);
+    steps.sort(Comparator.comparingLong(Step::number));
+    return steps;
+  }
+
+  /** Lets tasks run just before a callback, unless a poll has offered that since the last one. */
+  void beforeCallback() {
+    boolean wasOffered = reduces && tasksHadTheirChance;
+    tasksHadTheirChance = false;
+    while (!wasOffered && !pool.isEmpty() && log.failure() == null) {
+      List<Step> steps = new ArrayList<>(List.of(LOOP_GOES_ON));
+      pool.addAll(steps);
+      Step step = choices.pick(steps);
+      if (step.equals(LOOP_GOES_ON)) {
+        return;
+      }
+      choices.perform(step);
+    }
+  }
+
+  /** Turns cost no time, so a program that spins until a deadline would never get there. */
+  private void skipTimeIfSpinning() {
+    if (++turnsWithNoTimePassing <= TURNS_OF_A_SPIN) {
+      return;
+    }
+    turnsWithNoTimePassing -= TURNS_OF_A_FURTHER_SPIN;
+    long nextMs =
+        Math.min(
+            clock.valueOf(loop.nextTimer()), clock.valueOf(pool.nextDeadline().orElse(Time.NEVER)));
+    if (nextMs < clock.valueOf(Time.NEVER)) {
+      clock.skip(Math.max(0, nextMs - clock.valueOf(clock.earliest())));
+      log.note(
+          "the program seems to spin for ever, so the clock jumps to the next deadline",
+          RunLog.Origin.NONE);
+    }
+  }
+}

@@ -1,0 +1,208 @@
+package dev.loopspec.explore;
+
+import dev.loopspec.internal.reference.hooks.EscapeException;
+import dev.loopspec.internal.reference.search.Frontier;
+import dev.loopspec.internal.reference.world.Branch;
+import java.time.Duration;
+import java.util.Collections;
+import java.util.Comparator;
+import java.util.EnumSet;
+import java.util.LinkedHashMap;
+import java.util.List;
+import java.util.Locale;
+import java.util.Map;
+import java.util.Objects;
+import java.util.Set;
+import java.util.SplittableRandom;
+import java.util.concurrent.CancellationException;
+import java.util.concurrent.TimeUnit;
+import java.util.function.Consumer;
+import org.jspecify.annotations.Nullable;
+
+/**
+ * The search over the schedules of one program: the orders, then the clock's times, then a sample.
+ */
+final class ProgramSearch<T extends @Nullable Object> {
+  /**
+   * The limits of a search.
+   *
+   * @param reduces false only in the test that the reductions lose no result
+   */
+  record Settings(
+      long pauseMs,
+      int budget,
+      long seed,
+      Duration timeLimit,
+      Consumer<String> progress,
+      boolean reduces) {}
+
+  private static final Comparator<Branch> SIMPLEST_FIRST =
+      Frontier.<Branch>simplestFirst()
+          .thenComparingInt(Branch::choice)
+          .thenComparingInt(Branch::option);
+
+  /** The sample is at most this many times smaller than the budget. */
+  private static final int BUDGET_PER_SAMPLE = 5;
+
+  /** The sample's size if the systematic search was smaller than this. */
+  private static final int SMALL_SAMPLE = 5000;
+
+  /** The rest of the time limit is kept for sampling. */
+  private static final double SYSTEMATIC_SHARE_OF_TIME = 0.7;
+
+  private static final Duration PROGRESS_EVERY = Duration.ofSeconds(5);
+
+  private final LoopProgram<T> program;
+  private final Settings settings;
+  private final Map<T, String> results = new LinkedHashMap<>();
+  private final Set<Omission> omissions = EnumSet.noneOf(Omission.class);
+  private long start;
+  private Duration nextProgress = PROGRESS_EVERY;
+  private int runs;
+
+  ProgramSearch(LoopProgram<T> program, Settings settings) {
+    this.program = program;
+    this.settings = settings;
+  }
+
+  Exploration<T> run() {
+    Frontier<Branch> orders = new Frontier<>(0, settings.budget, SIMPLEST_FIRST);
+    Frontier<Branch> times = new Frontier<>(0, settings.budget, SIMPLEST_FIRST);
+    // The first run loads classes and attaches the agent, which is no part of the search's time.
+    follow(Branch.ROOT, new Branching(orders, times));
+    start = System.nanoTime();
+    search(orders, new Branching(orders, times));
+    search(times, new Branching(times, times));
+    int systematic = runs;
+    if (!omissions.isEmpty()) {
+      sample(Math.min(settings.budget / BUDGET_PER_SAMPLE, Math.max(SMALL_SAMPLE, systematic)));
+    }
+    return new Exploration<>(
+        Collections.unmodifiableMap(results),
+        omissions.isEmpty(),
+        systematic,
+        runs - systematic,
+        omissions.stream().map(omission -> omission.sentence).toList());
+  }
+
+  Exploration<T> replay(ReplayText text) {
+    ProgramRun<T> run = play(text.branch(), Strategy.USUAL, true);
+    if (!text.fits(run.choices)) {
+      throw new IllegalArgumentException(
+          "The replay text \""
+              + text
+              + "\" does not fit this program: it was made for a run with other tasks or callbacks. A replay would prove nothing, so remove the text and search again.",
+          run.failure());
+    }
+    throwIfFailed(run, run.failure(), "The program fails under this schedule.");
+    return new Exploration<>(
+        Collections.singletonMap(run.result(), text.toString()),
+        false,
+        1,
+        0,
+        List.of("One schedule was replayed."));
+  }
+
+  private void search(Frontier<Branch> branches, Strategy strategy) {
+    Frontier.End end =
+        branches.search(
+            () -> runs < settings.budget && hasTime(SYSTEMATIC_SHARE_OF_TIME),
+            branch -> {
+              follow(branch, strategy);
+              return true;
+            });
+    if (!end.missedNothing()) {
+      omissions.add(
+          end == Frontier.End.OUT_OF_BUDGET && runs < settings.budget
+              ? Omission.TIME
+              : Omission.BUDGET);
+    }
+  }
+
+  private void follow(Branch branch, Strategy strategy) {
+    ProgramRun<T> run = play(branch, strategy, false);
+    if (!run.choices.hasFollowedItsBranch() || run.choices.taken().mark() != branch.mark()) {
+      throw notRepeatable(run.failure());
+    }
+    take(run, "This is the simplest schedule under which it does.");
+  }
+
+  private void sample(int size) {
+    SplittableRandom random = new SplittableRandom(settings.seed);
+    int picks = 0;
+    for (int left = size; left > 0 && hasTime(1); left--) {
+      Sampling strategy = new Sampling(random, picks);
+      take(
+          play(Branch.ROOT, strategy, false),
+          "This schedule was drawn by chance, with seed " + settings.seed + ".");
+      picks = strategy.picks();
+    }
+  }
+
+  private ProgramRun<T> play(Branch branch, Strategy strategy, boolean isTold) {
+    return new ProgramRun<T>(
+            new Choices(branch, strategy), settings.pauseMs, settings.reduces, isTold)
+        .run(program);
+  }
+
+  /** A run is believed to fail, or to give a new result, only if it does so again. */
+  private void take(ProgramRun<T> run, String whichSchedule) {
+    runs++;
+    omissions.addAll(run.choices.omissions);
+    Throwable failure = run.failure();
+    if (failure == null && results.containsKey(run.result())) {
+      return;
+    }
+    ProgramRun<T> again = play(run.choices.taken(), Strategy.USUAL, true);
+    // A thread that is started on first use is not started again.
+    if (failure instanceof EscapeException) {
+      throwIfFailed(
+          again,
+          again.failure() instanceof EscapeException ? again.failure() : failure,
+          "The program cannot be explored.");
+    }
+    if (again.choices.history() != run.choices.history()
+        || (again.failure() == null) != (failure == null)
+        || !Objects.equals(again.result(), run.result())) {
+      throw notRepeatable(failure == null ? again.failure() : failure);
+    }
+    throwIfFailed(again, again.failure(), "The program fails. " + whichSchedule);
+    results.put(run.result(), ReplayText.of(again.choices, settings.pauseMs).toString());
+  }
+
+  private void throwIfFailed(ProgramRun<T> told, @Nullable Throwable failure, String heading) {
+    if (failure != null) {
+      throw new ScheduleFailure(
+          heading,
+          failure,
+          ReplayText.of(told.choices, settings.pauseMs).toString(),
+          told.timeline());
+    }
+  }
+
+  private static IllegalStateException notRepeatable(@Nullable Throwable cause) {
+    return new IllegalStateException(
+        "The program is not repeatable: two runs with the same schedule did different things. Each run must start from fresh state, so look for static fields, files and shared mocks. It must use no random numbers and no clock but the explorer's, and its result must have equals."
+            + (cause == null ? "" : " One of the two runs failed with " + cause),
+        cause);
+  }
+
+  /** Whether less than a share of the time limit has passed. It also reports the progress. */
+  private boolean hasTime(double share) {
+    if (Thread.currentThread().isInterrupted()) {
+      throw new CancellationException("The search was interrupted.");
+    }
+    Duration elapsed = Duration.ofNanos(System.nanoTime() - start);
+    if (elapsed.compareTo(nextProgress) >= 0) {
+      nextProgress = elapsed.plus(PROGRESS_EVERY);
+      settings.progress.accept(
+          String.format(
+              Locale.ROOT,
+              "%,d schedules in %d s, and none has failed; the time limit is %d s.",
+              runs,
+              elapsed.toSeconds(),
+              settings.timeLimit.toSeconds()));
+    }
+    return elapsed.toNanos() < share * TimeUnit.NANOSECONDS.convert(settings.timeLimit);
+  }
+}

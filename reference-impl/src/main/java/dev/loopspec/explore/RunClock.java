@@ -1,0 +1,241 @@
+package dev.loopspec.explore;
+
+import dev.loopspec.internal.reference.world.ClockReadings;
+import dev.loopspec.spi.LoopClock;
+import java.time.Duration;
+import java.util.ArrayList;
+import java.util.List;
+import java.util.OptionalLong;
+import java.util.concurrent.TimeUnit;
+import java.util.function.LongPredicate;
+import org.jspecify.annotations.Nullable;
+
+/**
+ * The clock of one run. Its readings are unknowns with bounds between them, and get definite values
+ * only when the program looks at the clock.
+ *
+ * <p>Time passes in three ways. The program blocks. The loop waits, either until its next timer or
+ * for as long as a task takes. Or the thread pauses, which can make a reading later than it would
+ * otherwise be by {@code mostPauseMs} at most. Running a callback or a turn takes no time.
+ */
+final class RunClock implements LoopClock {
+  private static final long NANOS_PER_MS = 1_000_000;
+
+  /**
+   * What is known of a reading.
+   *
+   * @param onTime when it would be without any pause
+   * @param ceiling the latest that it could be without a pause, given the timers
+   * @param blockedMs for how long the program has blocked since the reading before
+   * @param waitedUntil until when the loop could have been waiting just before it
+   */
+  private record Reading(Time onTime, Time ceiling, long blockedMs, Time waitedUntil) {}
+
+  private final ClockReadings bounds = new ClockReadings();
+  private final List<Reading> readings =
+      new ArrayList<>(List.of(new Reading(Time.START, Time.NEVER, 0, Time.START)));
+  private final Choices choices;
+  final long mostPauseMs;
+
+  /** While the loop waits: the deadline of its next timer. */
+  private @Nullable Time waitsUntil;
+
+  /** While the loop waits: when the wait would end at the latest, without any pause. */
+  private Time waitCeiling = Time.NEVER;
+
+  /** The time of the running callback or task, once that has been needed. */
+  private @Nullable Time present;
+
+  private OptionalLong shownMs = OptionalLong.empty();
+  private long blockedMs;
+  private long blockedNanos;
+  private int uses;
+
+  RunClock(Choices choices, long mostPauseMs) {
+    this.choices = choices;
+    this.mostPauseMs = mostPauseMs;
+  }
+
+  /** A new reading, for one of the loop's timers. */
+  Time read() {
+    uses++;
+    present = shownMs.isPresent() ? present : null;
+    Reading last = readings.get(readings.size() - 1);
+    return add(last.onTime.plus(blockedMs), last.ceiling.plus(blockedMs), Time.START);
+  }
+
+  /** The time of the running callback or task. It moves only if the program blocks. */
+  Time present() {
+    if (present == null) {
+      // Nothing can tell how late the very first reading is.
+      present = uses == 0 && readings.size() == 1 ? earliest() : read();
+    }
+    uses++;
+    return present;
+  }
+
+  /** Says that a callback, a task or a phase has ended, so that time may pass. */
+  void stepEnds() {
+    present = null;
+    shownMs = OptionalLong.empty();
+  }
+
+  /** The earliest that it can be now. */
+  Time earliest() {
+    return new Time(readings.size() - 1, blockedMs);
+  }
+
+  /** How often the loop or the program has used the clock. */
+  int uses() {
+    return uses;
+  }
+
+  private Time add(Time onTime, Time ceiling, Time waitedUntil) {
+    bounds.block(blockedMs);
+    Time now = Time.of(bounds.read());
+    readings.add(new Reading(onTime, ceiling, blockedMs, waitedUntil));
+    blockedMs = 0;
+    require(now.noLaterThan(onTime.plus(mostPauseMs)));
+    require(now.noLaterThan(ceiling.plus(mostPauseMs)));
+    return now;
+  }
+
+  /** Says that the loop begins to wait, until a timer's deadline at the latest. */
+  void beginWait(Time deadline) {
+    Time timerOnTime = readings.get(deadline.reading()).onTime.plus(deadline.ms());
+    Time loopOnTime = readings.get(readings.size() - 1).onTime.plus(blockedMs);
+    boolean isOverdue =
+        !deadline.equals(Time.NEVER)
+            && (timerOnTime.reading() == loopOnTime.reading()
+                ? timerOnTime.ms() < loopOnTime.ms()
+                : isBefore(timerOnTime.plus(mostPauseMs), earliest()));
+    waitsUntil = deadline;
+    waitCeiling = isOverdue ? loopOnTime : timerOnTime;
+  }
+
+  /** Ends the wait, if there is one, because a task or some I/O has completed. */
+  void wake() {
+    if (waitsUntil != null) {
+      present = add(new Time(readings.size(), 0), waitCeiling, waitsUntil);
+      waitsUntil = null;
+    }
+  }
+
+  /** Ends the wait, if there is one, at its deadline. */
+  void sleep() {
+    if (waitsUntil != null) {
+      require(waitsUntil.noLaterThan(add(waitCeiling, Time.NEVER, waitsUntil)));
+      waitsUntil = null;
+    }
+  }
+
+  /** The conditions for a deadline to have come by the time that the next step runs. */
+  List<ClockReadings.Gap> toReach(Time deadline) {
+    Reading last = readings.get(readings.size() - 1);
+    return waitsUntil != null
+        ? List.of(deadline.noLaterThan(waitCeiling.plus(mostPauseMs)))
+        : List.of(
+            deadline.noLaterThan(last.onTime.plus(blockedMs + mostPauseMs)),
+            deadline.noLaterThan(last.ceiling.plus(blockedMs + mostPauseMs)));
+  }
+
+  /** Whether one time is before another. If either answer is possible, that is a choice. */
+  boolean isBefore(Time one, Time other) {
+    boolean usually = valueOf(one) < valueOf(other);
+    if (one.reading() == other.reading()) {
+      return usually;
+    }
+    boolean answer = usually != choices.departs(() -> allows(List.of(order(one, other, !usually))));
+    require(order(one, other, answer));
+    return answer;
+  }
+
+  /** Whether one time is before another if nothing is slow and there is no pause. */
+  boolean isUsuallyBefore(Time one, Time other) {
+    boolean answer = valueOf(one) < valueOf(other);
+    require(order(one, other, answer));
+    return answer;
+  }
+
+  private static ClockReadings.Gap order(Time one, Time other, boolean isBefore) {
+    return isBefore ? one.plus(1).noLaterThan(other) : other.noLaterThan(one);
+  }
+
+  boolean allows(List<ClockReadings.Gap> conditions) {
+    return bounds.allows(conditions);
+  }
+
+  /** Only a replay text for another program can ask for a condition that cannot hold. */
+  void require(ClockReadings.Gap condition) {
+    if (!bounds.require(condition)) {
+      choices.impossible();
+    }
+  }
+
+  /** The earliest value that a time can have, in milliseconds from the start. */
+  long valueOf(Time time) {
+    return bounds.valueOf(ClockReadings.moment(time.reading(), 0)) + time.ms();
+  }
+
+  /** The program may do anything with the time that it sees, so each value is a choice. */
+  @Override
+  public long nanoTime() {
+    if (shownMs.isEmpty()) {
+      Time now = present();
+      Time shown = Time.START.plus(valueOf(now) + choices.lateness(() -> mostLateness(now)));
+      require(shown.noLaterThan(now));
+      require(now.noLaterThan(shown));
+      shownMs = OptionalLong.of(shown.ms());
+    }
+    return TimeUnit.MILLISECONDS.toNanos(valueOf(present())) + blockedNanos;
+  }
+
+  private int mostLateness(Time now) {
+    Time earliest = Time.START.plus(valueOf(now));
+    LongPredicate canBeLateBy = ms -> allows(List.of(earliest.plus(ms).noLaterThan(now)));
+    if (canBeLateBy.test(Integer.MAX_VALUE)) {
+      return Integer.MAX_VALUE;
+    }
+    long bit = 1;
+    while (canBeLateBy.test(bit)) {
+      bit *= 2;
+    }
+    long most = bit / 2;
+    for (bit /= 4; bit > 0; bit /= 2) {
+      most += canBeLateBy.test(most + bit) ? bit : 0;
+    }
+    return (int) most;
+  }
+
+  @Override
+  public void block(Duration time) {
+    blockedNanos +=
+        Math.max(0, Math.min(TimeUnit.NANOSECONDS.convert(time), TimeUnit.DAYS.toNanos(1)));
+    skip(blockedNanos / NANOS_PER_MS);
+    blockedNanos %= NANOS_PER_MS;
+  }
+
+  /** Moves the clock on by so many milliseconds. */
+  void skip(long ms) {
+    uses++;
+    blockedMs += ms;
+    present = present == null ? null : present.plus(ms);
+  }
+
+  /** Once the run is over, explains its times by slow tasks rather than pauses where it can. */
+  void minimisePauses() {
+    for (int number = 1; number < readings.size(); number++) {
+      if (pauseBefore(number) > 0) {
+        var unused = bounds.require(new Time(number, 0).noLaterThan(readings.get(number).onTime));
+      }
+    }
+  }
+
+  /** For how many milliseconds the thread has stood still just before a reading. */
+  long pauseBefore(int number) {
+    Reading reading = readings.get(number);
+    long expected =
+        Math.max(valueOf(new Time(number - 1, reading.blockedMs)), valueOf(reading.waitedUntil));
+    return Math.max(0, valueOf(new Time(number, 0)) - expected);
+  }
+}

@@ -1,0 +1,185 @@
+package dev.loopspec.explore;
+
+import dev.loopspec.internal.reference.hooks.ThreadWatch;
+import dev.loopspec.internal.reference.world.Callers;
+import dev.loopspec.rules.Phase;
+import dev.loopspec.scenario.Kind;
+import java.util.ArrayList;
+import java.util.IdentityHashMap;
+import java.util.List;
+import java.util.Locale;
+import java.util.Optional;
+import org.jspecify.annotations.Nullable;
+
+/** What has happened in one run, and whether it has failed. */
+final class RunLog implements ThreadWatch.Listener {
+  private static final int MOST_CALLBACKS = 300_000;
+  private static final String INHERITED = "after ";
+
+  /**
+   * Where and when some work was asked for.
+   *
+   * @param since the time from which it counts as under way; null if it has no duration to show
+   */
+  record Origin(String place, @Nullable Time since) {
+    static final Origin NONE = new Origin("", null);
+  }
+
+  private record Row(
+      int turn, Phase phase, Kind kind, String what, Origin origin, Time time, boolean isTask) {}
+
+  private final Choices choices;
+  private final RunClock clock;
+
+  /** Finding a place takes longer than a whole run, so only a run that is to be told does it. */
+  private final boolean isTold;
+
+  private final List<Row> rows = new ArrayList<>();
+  private final IdentityHashMap<Object, String> placesOfStages = new IdentityHashMap<>();
+  private String runningPlace = "";
+  private Phase phase = Phase.MAIN;
+  private int turn;
+  private int callbacks;
+  private volatile @Nullable Throwable failure;
+  private boolean failedInExitHandler;
+
+  RunLog(Choices choices, RunClock clock, boolean isTold) {
+    this.choices = choices;
+    this.clock = clock;
+    this.isTold = isTold;
+  }
+
+  void enter(Phase next) {
+    turn += next == Phase.PENDING && phase == Phase.TIMERS ? 1 : 0;
+    phase = next;
+  }
+
+  /** The origin of a callback that is being queued. */
+  Origin origin() {
+    return originOf(null, null);
+  }
+
+  /** The origin of a task that is being submitted, and is under way from the given time. */
+  Origin originOf(@Nullable Object task, @Nullable Time since) {
+    Origin origin = isTold ? new Origin(placeOf(task), since) : Origin.NONE;
+    choices.happened("submission", origin.place);
+    return origin;
+  }
+
+  @Override
+  public void stageAttached(Object stage) {
+    if (isTold) {
+      placesOfStages.putIfAbsent(stage, placeOf(null));
+    }
+  }
+
+  /**
+   * A library may submit a task with no line of the user's on the stack, as an earlier one ends.
+   */
+  @Override
+  public String placeOf(@Nullable Object task) {
+    return Optional.ofNullable(placesOfStages.get(task))
+        .or(Callers::usersPlace)
+        .orElseGet(
+            () ->
+                runningPlace.isEmpty()
+                    ? Callers.place()
+                    : INHERITED + runningPlace.replace(INHERITED, ""));
+  }
+
+  /** Runs one of the loop's callbacks, unless the run has failed. What that throws is passed on. */
+  void run(Kind kind, String what, Origin origin, Runnable body) {
+    run(kind, what, origin, false, body);
+  }
+
+  /** The same for a task. */
+  void runTask(String what, Origin origin, Runnable body) {
+    run(Kind.IO, what, origin, true, body);
+  }
+
+  private void run(Kind kind, String what, Origin origin, boolean isTask, Runnable body) {
+    if (++callbacks > MOST_CALLBACKS) {
+      fail(
+          new IllegalStateException(
+              String.format(
+                  Locale.ROOT,
+                  "The program did not end within %,d callbacks and tasks.",
+                  MOST_CALLBACKS)));
+    }
+    if (failure != null) {
+      return;
+    }
+    addRow(kind, what, origin, isTask);
+    runningPlace = origin.place;
+    try {
+      body.run();
+    } catch (AssertionError failed) {
+      fail(failed);
+      throw failed;
+    } finally {
+      clock.stepEnds();
+    }
+  }
+
+  /** Adds to the timeline something that the explorer itself has done. */
+  void note(String what, Origin origin) {
+    addRow(Kind.IO, what, origin, true);
+  }
+
+  private void addRow(Kind kind, String what, Origin origin, boolean isTask) {
+    choices.happened(what, origin.place);
+    if (isTold && failure == null) {
+      rows.add(new Row(turn, phase, kind, what, origin, clock.earliest(), isTask));
+    }
+  }
+
+  /** Keeps the first failure. Any thread may call this. */
+  @Override
+  public void fail(Throwable error) {
+    if (failure == null) {
+      failure = error;
+      failedInExitHandler = phase == Phase.EXIT;
+    }
+  }
+
+  /**
+   * Hears of the error that has ended the loop, which came before any failure in an exit handler.
+   */
+  void endedBy(Throwable error) {
+    if (failure == null || failedInExitHandler) {
+      failure = error;
+    }
+  }
+
+  @Nullable Throwable failure() {
+    return failure;
+  }
+
+  /** The timeline. Only when the run is over is it known when each thing happened. */
+  List<ScheduleFailure.Moment> timeline() {
+    clock.minimisePauses();
+    List<ScheduleFailure.Moment> moments = new ArrayList<>();
+    int reading = 0;
+    for (Row row : rows) {
+      long pauseMs = 0;
+      while (reading < row.time.reading()) {
+        pauseMs += clock.pauseBefore(++reading);
+      }
+      long ms = clock.valueOf(row.time);
+      long tookMs =
+          row.origin.since == null ? 0 : Math.max(0, ms - clock.valueOf(row.origin.since));
+      moments.add(
+          new ScheduleFailure.Moment(
+              row.turn,
+              row.phase,
+              row.kind,
+              row.what,
+              row.origin.place,
+              ms,
+              row.isTask,
+              tookMs,
+              pauseMs));
+    }
+    return moments;
+  }
+}

@@ -1,0 +1,81 @@
+package dev.loopspec.explore;
+
+import java.util.HashMap;
+import java.util.HashSet;
+import java.util.List;
+import java.util.Map;
+import java.util.Set;
+import java.util.SplittableRandom;
+import java.util.function.BooleanSupplier;
+import java.util.function.IntSupplier;
+
+/**
+ * The strategy of one random run: probabilistic concurrency testing, or PCT (Burckhardt and others,
+ * ASPLOS 2010). Each chain of work gets a random priority, and the step with the highest goes
+ * first. At a few random steps the running chain drops to the lowest priority. One task can thus be
+ * overtaken by all others, which a fresh random pick at every step would almost never give.
+ */
+final class Sampling implements Strategy {
+  private static final int MOST_DROPS = 2;
+
+  /** A chain drops after this many steps anyway, since it may be spinning until another has run. */
+  private static final int LONGEST_LEAD = 64;
+
+  private static final int DEPARTS_ONE_IN = 3;
+
+  private final SplittableRandom random;
+  private final Map<Step.Chain, Double> priorities = new HashMap<>();
+  private final Map<Step.Chain, Integer> wins = new HashMap<>();
+  private final Set<Integer> drops = new HashSet<>();
+  private int picks;
+  private int departures;
+
+  /** Prepares a run that is expected to pick a step about so many times. */
+  Sampling(SplittableRandom random, int expectedPicks) {
+    this.random = random;
+    for (int left = random.nextInt(MOST_DROPS + 1); left > 0; left--) {
+      drops.add(1 + random.nextInt(Math.max(1, expectedPicks)));
+    }
+  }
+
+  /** How many times it has picked a step. */
+  int picks() {
+    return picks;
+  }
+
+  @Override
+  public int pick(List<Step> steps, Choices run) {
+    int best = 0;
+    for (int option = 1; option < steps.size(); option++) {
+      best = priorityOf(steps.get(option)) > priorityOf(steps.get(best)) ? option : best;
+    }
+    Step.Chain chain = steps.get(best).chain();
+    if (drops.contains(++picks) || wins.merge(chain, 1, Integer::sum) % LONGEST_LEAD == 0) {
+      priorities.put(chain, (double) -picks);
+    }
+    return best;
+  }
+
+  private double priorityOf(Step step) {
+    return priorities.computeIfAbsent(step.chain(), chain -> random.nextDouble());
+  }
+
+  @Override
+  public boolean departs(BooleanSupplier isPossible, Choices run) {
+    return isPossible.getAsBoolean() && drawsDeparture();
+  }
+
+  /** Each order of magnitude is as likely as any other. */
+  @Override
+  public int lateness(IntSupplier most, Choices run) {
+    int range = drawsDeparture() ? most.getAsInt() : 0;
+    return Math.min(range, (int) Math.pow(range + 1.0, random.nextDouble()));
+  }
+
+  /** Departures get rarer, or a long run would never stay on any course. */
+  private boolean drawsDeparture() {
+    boolean departs = random.nextInt(DEPARTS_ONE_IN + departures) == 0;
+    departures += departs ? 1 : 0;
+    return departs;
+  }
+}
