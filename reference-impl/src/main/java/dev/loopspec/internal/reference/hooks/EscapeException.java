@@ -23,6 +23,9 @@ public final class EscapeException extends IllegalStateException {
               "com\\.github\\.benmanes\\.caffeine\\..*",
               "Build the cache with Caffeine's executor(pool), where pool is the explorer's Executor."),
           new Advice(
+              "dev\\.failsafe\\.internal\\.TimeoutExecutor\\..*",
+              "Failsafe's Timeout policy always uses a timer thread of its own. Schedule the timeout on the explorer's ScheduledExecutorService instead."),
+          new Advice(
               "dev\\.failsafe\\..*",
               "Use Failsafe's with(pool), where pool is the explorer's ScheduledExecutorService."),
           new Advice(
