@@ -2,6 +2,7 @@ package dev.loopspec.cli;
 
 import dev.loopspec.cli.check.CheckCommand;
 import dev.loopspec.cli.explain.ExplainCommand;
+import dev.loopspec.cli.flaky.FlakyCommand;
 import dev.loopspec.cli.record.RecordCommand;
 import dev.loopspec.cli.rules.RulesCommand;
 import dev.loopspec.cli.terminal.Exit;
@@ -30,6 +31,7 @@ import picocli.CommandLine.Command;
       CheckCommand.class,
       RecordCommand.class,
       ExplainCommand.class,
+      FlakyCommand.class,
       RulesCommand.class
     },
     footer =

@@ -24,6 +24,7 @@ public final class Terminal implements AutoCloseable {
   private final boolean coloured;
   private final ScheduledExecutorService ticker = Executors.newSingleThreadScheduledExecutor();
   private final long start = System.nanoTime();
+  private long lastLogged = start;
   private String doing = "";
   private boolean showing;
 
@@ -53,6 +54,15 @@ public final class Terminal implements AutoCloseable {
   /** Says what is going on, for as long as it does. */
   public synchronized void progress(String what) {
     doing = what;
+  }
+
+  /** The same, and where no person watches, also a line on standard error every so often. */
+  public synchronized void progressAlsoInLogs(String what, Duration every) {
+    doing = what;
+    if (!interactive && System.nanoTime() - lastLogged > every.toNanos()) {
+      lastLogged = System.nanoTime();
+      error(what);
+    }
   }
 
   private synchronized void showProgress() {

@@ -101,17 +101,22 @@ public final class RuntimeLauncher implements AutoCloseable {
     return folder.resolve("run-" + files.incrementAndGet());
   }
 
-  /** Starts a process that will not outlive this launcher. */
-  public synchronized Process start(ProcessBuilder builder) {
+  /** Starts a process that will not outlive this launcher, with its environment as it is. */
+  public synchronized Process startAsGiven(ProcessBuilder builder) throws IOException {
     if (closed) {
       throw new CancellationException("stopped");
     }
+    Process process = builder.start();
+    processes.removeIf(old -> !old.isAlive());
+    processes.add(process);
+    return process;
+  }
+
+  /** Starts a runtime that will not outlive this launcher. */
+  public Process start(ProcessBuilder builder) {
     builder.environment().keySet().removeAll(RUNTIME_OPTIONS);
     try {
-      Process process = builder.start();
-      processes.removeIf(old -> !old.isAlive());
-      processes.add(process);
-      return process;
+      return startAsGiven(builder);
     } catch (IOException error) {
       throw new UnusableSubjectException(
           "cannot start '"

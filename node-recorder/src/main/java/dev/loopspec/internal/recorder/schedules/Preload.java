@@ -12,7 +12,7 @@ import java.util.List;
 import java.util.stream.Stream;
 
 /** The scripts that are loaded into Node before the user's, in the launcher's folder. */
-final class Preload {
+public final class Preload {
   private static final List<String> SCRIPTS =
       Stream.of(
               "control control-buffers control-clock control-contexts control-dates",
@@ -20,8 +20,10 @@ final class Preload {
               "control-http control-outside control-pool control-random control-reads",
               "control-replay control-schedule control-sockets control-timers control-turn",
               "control-unknown control-varying file-footprints file-jobs file-operations",
+              "delay delay-origins delay-places delay-plan delay-processes delay-requests",
+              "delay-runners delay-sockets delay-stalls delay-tests delay-timeouts",
               "guard guard-commands intercept internals journal keeper known lift lift-crash",
-              "lift-io lift-model lift-report lift-timers output stacks")
+              "lift-io lift-model lift-report lift-timers output pool-callbacks stacks")
           .flatMap(names -> Arrays.stream(names.split(" ", -1)))
           .map(name -> name + ".cjs")
           .toList();
@@ -29,7 +31,7 @@ final class Preload {
   private Preload() {}
 
   /** Puts the scripts in place, and returns their folder. */
-  static Path install(RuntimeLauncher launcher) {
+  public static Path install(RuntimeLauncher launcher) {
     return requireNonNull(Path.of(launcher.install(Preload.class, SCRIPTS)).getParent());
   }
 

@@ -8,6 +8,7 @@ const { notControlled } = require('./control-schedule.cjs');
 const { intercept, isQuiet, quietly } = require('./intercept.cjs');
 const { realNow, sleep } = require('./internals.cjs');
 const { callback, open, step } = require('./lift-model.cjs');
+const { interceptZlibCallbacks, keepValues } = require('./pool-callbacks.cjs');
 const { named, site } = require('./stacks.cjs');
 
 /**
@@ -128,10 +129,7 @@ function finishWork() {
 function holding(held, real) {
   /** @this {unknown} @param {unknown[]} values */
   return function (...values) {
-    // Node fills one array for every stat.
-    const kept = values.map((value) =>
-      value instanceof Float64Array || value instanceof BigInt64Array ? value.slice() : value,
-    );
+    const kept = keepValues(values);
     held.failed = Boolean(values[0]);
     held.finish = () => real.apply(this, kept);
   };
@@ -181,24 +179,10 @@ function watchZlib(handle) {
   const { line } = site();
   /** @type {Request | null} */
   let writing = null;
-  /** @param {Function} real */
-  const heldIfWriting =
-    (real) =>
-    (/** @type {unknown[]} */ ...values) => {
-      const held = writing;
-      writing = null;
-      return (held ? holding(held, real) : real).apply(handle, values);
-    };
-  intercept(handle, 'init', (call, args) => {
-    args.forEach((arg, index) => (args[index] = typeof arg === 'function' ? heldIfWriting(arg) : arg));
-    return call();
-  });
-  let onError = () => {};
-  Object.defineProperty(handle, 'onerror', {
-    get: () => onError,
-    set(real) {
-      onError = heldIfWriting(real);
-    },
+  interceptZlibCallbacks(handle, (real) => {
+    const held = writing;
+    writing = null;
+    return held ? holding(held, real) : real;
   });
   intercept(handle, 'write', (call, [, input]) => {
     writing = Object.assign(request('zlib job', line), { beforeCallback: buffers.watchInput([input], line) });

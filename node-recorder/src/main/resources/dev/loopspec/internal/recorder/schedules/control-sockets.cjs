@@ -4,8 +4,7 @@
 'use strict';
 const { existsSync } = require('fs');
 const { choose, notControlled, notTried } = require('./control-schedule.cjs');
-const { beforeCall, intercept, quietly } = require('./intercept.cjs');
-const { STREAM_WRITES } = require('./internals.cjs');
+const { STREAM_WRITES, beforeCall, intercept, quietly } = require('./intercept.cjs');
 const { named, nearestLine } = require('./stacks.cjs');
 
 /** @typedef {{line: string, ends: End[], isHeldBack: boolean}} Connection */

@@ -107,6 +107,15 @@ function interceptGetter(owner, name, hook) {
 }
 
 module.exports = {
+  /** The methods of a stream's handle that write. */
+  STREAM_WRITES: [
+    'writev',
+    'writeBuffer',
+    'writeUtf8String',
+    'writeLatin1String',
+    'writeAsciiString',
+    'writeUcs2String',
+  ],
   intercept,
   beforeCall,
   interceptSystemCall,

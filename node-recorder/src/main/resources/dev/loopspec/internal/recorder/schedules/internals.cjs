@@ -52,15 +52,6 @@ module.exports = {
   internal,
   binding,
   Builtin,
-  /** The methods of a stream's handle that write. */
-  STREAM_WRITES: [
-    'writev',
-    'writeBuffer',
-    'writeUtf8String',
-    'writeLatin1String',
-    'writeAsciiString',
-    'writeUcs2String',
-  ],
   whenLoaded,
   beforeLoading,
   /** In milliseconds. @type {() => number} */

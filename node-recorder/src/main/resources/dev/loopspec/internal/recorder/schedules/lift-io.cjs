@@ -1,8 +1,7 @@
 // Watches sockets and message ports, and finds the run that caused each event.
 'use strict';
 const { getSystemErrorName } = require('util');
-const { beforeCall, intercept } = require('./intercept.cjs');
-const { STREAM_WRITES } = require('./internals.cjs');
+const { STREAM_WRITES, beforeCall, intercept } = require('./intercept.cjs');
 const { state, callback, step, adopt } = require('./lift-model.cjs');
 
 /** @typedef {import('./lift-model.cjs').Callback} Callback */

@@ -1,0 +1,52 @@
+package dev.loopspec.internal.recorder.flaky;
+
+import dev.loopspec.internal.reference.search.Schedule;
+import java.util.List;
+
+/**
+ * How long a place is held up.
+ *
+ * @param place the place's id
+ * @param until the id of a request or a timer that the delay also outlasts, or 0
+ */
+record Delay(int place, long ms, int until) {
+  private static final String LENGTH = "d";
+  private static final String UNTIL = "u";
+
+  /** The text that replays some delays. */
+  static String replayText(List<Delay> delays) {
+    Schedule schedule = Schedule.USUAL;
+    for (Delay delay : delays) {
+      schedule = schedule.with(LENGTH + delay.place, delay.ms);
+      schedule = delay.until == 0 ? schedule : schedule.with(UNTIL + delay.place, delay.until);
+    }
+    return schedule.toString();
+  }
+
+  /**
+   * Reads a replay text.
+   *
+   * @throws IllegalArgumentException if it is mistyped, or is another command's
+   */
+  static List<Delay> parse(String text) {
+    Schedule schedule = Schedule.parse(text);
+    List<Delay> delays =
+        schedule.only(key -> key.matches(LENGTH + "\\d+")).items().entrySet().stream()
+            .map(
+                item ->
+                    new Delay(
+                        Integer.parseInt(item.getKey().substring(1)),
+                        item.getValue(),
+                        schedule.get(UNTIL + item.getKey().substring(1)).orElse(0L).intValue()))
+            .toList();
+    if (delays.isEmpty()) {
+      throw new IllegalArgumentException(
+          "'" + text + "' is not a replay text of flaky, because it names no delay");
+    }
+    return delays;
+  }
+
+  static long totalMs(List<Delay> delays) {
+    return delays.stream().mapToLong(Delay::ms).sum();
+  }
+}

@@ -1,0 +1,172 @@
+package dev.loopspec.internal.recorder.flaky;
+
+import static java.util.Objects.requireNonNull;
+
+import java.util.ArrayList;
+import java.util.LinkedHashSet;
+import java.util.List;
+import java.util.Map;
+import java.util.Set;
+import java.util.function.Predicate;
+import java.util.stream.IntStream;
+
+/** Works out which delays have made one test fail, and how long they need to be. */
+final class Diagnosis {
+  /** Runs the command. */
+  interface Runner {
+    TestRun run(List<Delay> delays, Scope scope);
+
+    /** Whether there is time for a run that would only make the answer more exact. */
+    boolean hasTimeToSpare();
+  }
+
+  /**
+   * A replay must fail this often in a row. A file that each run toggles could fake one failure.
+   */
+  private static final int CONFIRMATIONS = 2;
+
+  /** The length of a delay is found to within this factor. */
+  private static final double PRECISION = 1.2;
+
+  private final Runner runner;
+  private final Report report;
+  private final TestId test;
+  private Scope scope;
+  private List<Delay> delays;
+  private TestRun failing;
+
+  Diagnosis(
+      Runner runner, Report report, TestId test, TestRun failing, List<Delay> delays, Scope scope) {
+    this.runner = runner;
+    this.report = report;
+    this.test = test;
+    this.failing = failing;
+    this.delays = failing.appliedOf(delays);
+    this.scope = scope;
+  }
+
+  /**
+   * Puts a finding or a note into the report, and improves the finding for as long as there is
+   * time.
+   */
+  void run(Set<String> allFiles) {
+    report.note(test, Report.Trouble.NOT_REPRODUCED, message());
+    if (!narrow(allFiles)) {
+      return;
+    }
+    dropNeedlessDelays();
+    List<Delay> ordered = failing.withTheirOrder(delays);
+    for (List<Delay> replay : ordered.equals(delays) ? List.of(delays) : List.of(ordered, delays)) {
+      if (!replay.isEmpty()
+          && IntStream.range(0, CONFIRMATIONS).allMatch(again -> fails(replay, scope))) {
+        shorten(Delay.replayText(replay));
+        return;
+      }
+    }
+  }
+
+  private String message() {
+    return requireNonNull(failing.failures.get(test));
+  }
+
+  private boolean fails(List<Delay> some, Scope where) {
+    TestRun run = runner.run(some, where);
+    boolean fails = run.failures.containsKey(test);
+    failing = fails && !some.isEmpty() ? run : failing;
+    return fails;
+  }
+
+  /** Finds the smallest scope in which the test fails with the delays, and passes without. */
+  private boolean narrow(Set<String> allFiles) {
+    Scope file = Scope.filesOf(List.of(test), allFiles);
+    boolean failsWithNoDelay = false;
+    Set<Map.Entry<Scope, List<Delay>>> attempts = new LinkedHashSet<>();
+    attempts.add(Map.entry(file.only(test), delaysOf(test::equals)));
+    attempts.add(Map.entry(file, delaysOf(other -> other.file().equals(test.file()))));
+    attempts.add(Map.entry(scope, delays));
+    attempts.removeIf(attempt -> attempt.getValue().isEmpty() && !delays.isEmpty());
+    for (Map.Entry<Scope, List<Delay>> attempt : attempts) {
+      boolean isTheFailedRun = attempt.equals(Map.entry(scope, delays));
+      if (isTheFailedRun || fails(attempt.getValue(), attempt.getKey())) {
+        failsWithNoDelay = fails(List.of(), attempt.getKey());
+        if (!failsWithNoDelay) {
+          scope = attempt.getKey();
+          delays = attempt.getValue();
+          return true;
+        }
+      }
+    }
+    if (failsWithNoDelay) {
+      blameSomethingElse();
+    }
+    return false;
+  }
+
+  /** The test fails with no delay. It may only need the tests that the scope has left out. */
+  private void blameSomethingElse() {
+    TestRun whole = runner.run(List.of(), Scope.EVERYTHING);
+    if (whole.failures.containsKey(test)) {
+      report.note(test, Report.Trouble.FAILS_AFTER_EARLIER_RUNS, whole.failures.get(test));
+    } else if (scope.equals(Scope.EVERYTHING)) {
+      report.note(test, Report.Trouble.FAILS_NOW_AND_THEN, message());
+    } else if (whole.end == TestRun.End.EXITED) {
+      report.notes.remove(test);
+    }
+  }
+
+  private List<Delay> delaysOf(Predicate<TestId> owner) {
+    return delays.stream().filter(delay -> owner.test(placeOf(delay).test())).toList();
+  }
+
+  private Place placeOf(Delay delay) {
+    return requireNonNull(report.places.get(delay.place()));
+  }
+
+  /** Delta debugging: leaves out ever smaller parts, for as long as the test fails without them. */
+  private void dropNeedlessDelays() {
+    int part = delays.size();
+    while (part > 1) {
+      part = (Math.min(part, delays.size()) + 1) / 2;
+      for (int from = 0;
+          from < delays.size() && part < delays.size() && runner.hasTimeToSpare(); ) {
+        List<Delay> rest = new ArrayList<>(delays);
+        rest.subList(from, Math.min(from + part, rest.size())).clear();
+        if (fails(rest, scope)) {
+          delays = failing.appliedOf(rest);
+        } else {
+          from += part;
+        }
+      }
+    }
+  }
+
+  /** Scales all the delays down by bisection. The replay keeps their full length, as its margin. */
+  private void shorten(String replay) {
+    String message = message();
+    long fullMs = Delay.totalMs(delays);
+    double passesMs = 0.5;
+    double failsMs = fullMs;
+    while (true) {
+      List<Finding.Cause> causes =
+          scaled(failsMs / fullMs).stream()
+              .map(delay -> new Finding.Cause(placeOf(delay), delay.ms()))
+              .toList();
+      report.findings.put(test, new Finding(test, message, causes, replay));
+      if (failsMs <= passesMs * PRECISION + 2 || !runner.hasTimeToSpare()) {
+        return;
+      }
+      double middleMs = Math.max(Math.sqrt(passesMs * failsMs), failsMs / 4);
+      if (fails(scaled(middleMs / fullMs), scope)) {
+        failsMs = middleMs;
+      } else {
+        passesMs = middleMs;
+      }
+    }
+  }
+
+  private List<Delay> scaled(double factor) {
+    return delays.stream()
+        .map(delay -> new Delay(delay.place(), Math.max(1, Math.round(delay.ms() * factor)), 0))
+        .toList();
+  }
+}

@@ -1,0 +1,220 @@
+package dev.loopspec.internal.recorder.flaky;
+
+import dev.loopspec.internal.harness.UnusableSubjectException;
+import java.time.Duration;
+import java.util.ArrayList;
+import java.util.Comparator;
+import java.util.HashMap;
+import java.util.HashSet;
+import java.util.LinkedHashMap;
+import java.util.List;
+import java.util.Map;
+import java.util.Random;
+import java.util.Set;
+import java.util.concurrent.CancellationException;
+import java.util.function.Consumer;
+
+/** Runs a test command again and again with delays, and diagnoses each test that then fails. */
+public final class FlakySearch implements Diagnosis.Runner {
+  /** A run with delays hangs if it is silent for this much longer than a whole run without took. */
+  private static final Duration SILENCE = Duration.ofSeconds(4);
+
+  private static final Duration MOST_EXTRA_TIME = Duration.ofSeconds(25);
+
+  /** A failure that comes at the very end may still be confirmed within this much more time. */
+  private static final Duration GRACE = Duration.ofSeconds(10);
+
+  /** One run has experiments on several tests, whose delays and files may take this long in all. */
+  private static final long MS_OF_ONE_RUN = 3000;
+
+  /** A test that fails only by chance is given up after this many diagnoses. */
+  private static final int MOST_DIAGNOSES = 3;
+
+  private final TestCommand command;
+  private final Duration time;
+  private final long mostMs;
+  private final Consumer<Report> progress;
+  private final Report report = new Report();
+  private final Map<TestId, Experiments> experiments = new LinkedHashMap<>();
+  private final Map<TestId, Integer> diagnoses = new HashMap<>();
+  private final Map<String, Long> msByFile = new HashMap<>();
+  private final Random random = new Random(1);
+  private final long start = System.nanoTime();
+  private TestRun first = new TestRun();
+
+  /**
+   * Prepares a search.
+   *
+   * @param mostMs what the delays of one test may add up to
+   */
+  public FlakySearch(TestCommand command, Duration time, long mostMs, Consumer<Report> progress) {
+    this.command = command;
+    this.time = time;
+    this.mostMs = mostMs;
+    this.progress = progress;
+  }
+
+  /**
+   * Searches until nothing is left to try, the time is up or the command is cancelled.
+   *
+   * @throws UnusableSubjectException if the command cannot be started, or tells nothing in time
+   */
+  public Report run() {
+    try {
+      runWithNoDelay();
+      while (experiments.values().stream().anyMatch(this::isWorthTrying)) {
+        if (!hasTimeToSpare()) {
+          report.end = Report.End.OUT_OF_TIME;
+          break;
+        }
+        experiment();
+      }
+    } catch (CancellationException stopped) {
+      report.end = Report.End.INTERRUPTED;
+    }
+    return report;
+  }
+
+  /** Learns the places. A long suite is cut short, to leave half of the time for the delays. */
+  private void runWithNoDelay() {
+    first =
+        command.run(
+            List.of(),
+            Scope.EVERYTHING,
+            new TestCommand.Limits(
+                time.multipliedBy(2),
+                time.multipliedBy(2),
+                hasEndedATest -> isPast(hasEndedATest ? time.dividedBy(2) : time)));
+    report.sawEveryTest = first.end == TestRun.End.EXITED;
+    if (!report.sawEveryTest && first.durationsMs.isEmpty()) {
+      throw new UnusableSubjectException(
+          "the command did not end within "
+              + time.toSeconds()
+              + " s, with no delay. Give a longer --time, and make sure that the runner is not in watch mode",
+          null);
+    }
+    if (first.pids.isEmpty() && first.failures.isEmpty()) {
+      throw new UnusableSubjectException(
+          "the command started no Node process that flaky could reach. It must run Node 20 or later, and keep the NODE_OPTIONS that it is given",
+          null);
+    }
+    first.durationsMs.forEach((test, ms) -> msByFile.merge(test.file(), ms, Long::sum));
+    msByFile.remove("");
+    learnFrom(first, List.of());
+    if (!first.failures.isEmpty()) {
+      TestRun second = run(List.of(), Scope.filesOf(first.failures.keySet(), msByFile.keySet()));
+      first.failures.forEach(
+          (test, message) -> {
+            boolean passes = second.end == TestRun.End.EXITED && !second.failures.containsKey(test);
+            report.note(
+                test,
+                passes ? Report.Trouble.FAILS_NOW_AND_THEN : Report.Trouble.FAILS_WITH_NO_DELAY,
+                message);
+          });
+    }
+  }
+
+  private void experiment() {
+    List<Experiments> waiting =
+        experiments.values().stream()
+            .filter(this::isWorthTrying)
+            .sorted(
+                Comparator.comparingInt(Experiments::count)
+                    .thenComparing(one -> !one.hasDeadline()))
+            .toList();
+    List<Delay> delays = new ArrayList<>();
+    List<TestId> chosen = new ArrayList<>();
+    Set<String> files = new HashSet<>();
+    long filesMs = 0;
+    for (Experiments one : waiting) {
+      if (filesMs + Delay.totalMs(delays) > MS_OF_ONE_RUN + filesMs / 2 && !delays.isEmpty()) {
+        break;
+      }
+      filesMs += files.add(one.test.file()) ? msByFile.getOrDefault(one.test.file(), 0L) : 0;
+      chosen.add(one.test);
+      delays.addAll(one.next());
+    }
+    Scope scope = Scope.filesOf(chosen, msByFile.keySet());
+    TestRun run = run(delays, scope, time);
+    for (TestId test : run.failures.keySet()) {
+      if (isOpen(test) && !isPast(time.plus(GRACE))) {
+        diagnoses.merge(test, 1, Integer::sum);
+        new Diagnosis(this, report, test, run, delays, scope).run(msByFile.keySet());
+      }
+    }
+  }
+
+  private boolean isWorthTrying(Experiments one) {
+    boolean isSetUp = one.test.name().isEmpty() && !first.durationsMs.isEmpty();
+    // The code outside the tests matters only while one of those could still fail.
+    return isOpen(one.test)
+        && !one.isExhausted()
+        && (!isSetUp
+            || first.durationsMs.keySet().stream()
+                .anyMatch(
+                    test ->
+                        isOpen(test)
+                            && (one.test.file().isEmpty() || test.file().equals(one.test.file()))));
+  }
+
+  /** Whether a test may yet be found to fail because of delays. */
+  private boolean isOpen(TestId test) {
+    Report.Note note = report.notes.get(test);
+    return !report.findings.containsKey(test)
+        && diagnoses.getOrDefault(test, 0) < MOST_DIAGNOSES
+        && (note == null
+            || note.trouble() == Report.Trouble.NOT_REPRODUCED
+            || note.trouble() == Report.Trouble.FAILS_NOW_AND_THEN);
+  }
+
+  @Override
+  public TestRun run(List<Delay> delays, Scope scope) {
+    return run(delays, scope, time.plus(GRACE));
+  }
+
+  private TestRun run(List<Delay> delays, Scope scope, Duration cutOff) {
+    if (isPast(cutOff)) {
+      TestRun notMade = new TestRun();
+      notMade.end = TestRun.End.CUT_SHORT;
+      return notMade;
+    }
+    Duration expected = first.took.plusMillis(Delay.totalMs(delays));
+    TestRun run =
+        command.run(
+            delays,
+            scope,
+            new TestCommand.Limits(
+                expected.plus(SILENCE),
+                expected.multipliedBy(2).plus(MOST_EXTRA_TIME),
+                any -> isPast(cutOff)));
+    learnFrom(run, delays);
+    return run;
+  }
+
+  private void learnFrom(TestRun run, List<Delay> delays) {
+    report.runs++;
+    for (Place place : run.places.values()) {
+      report.places.putIfAbsent(place.id(), place);
+      experiments
+          .computeIfAbsent(
+              place.test(), test -> new Experiments(test, durationMsOf(test), mostMs, random))
+          .add(place);
+    }
+    run.appliedOf(delays).forEach(delay -> report.tried.add(delay.place()));
+    progress.accept(report);
+  }
+
+  private long durationMsOf(TestId test) {
+    return first.durationsMs.getOrDefault(
+        test, first.durationsMs.isEmpty() ? first.took.toMillis() : 0);
+  }
+
+  @Override
+  public boolean hasTimeToSpare() {
+    return !isPast(time);
+  }
+
+  private boolean isPast(Duration limit) {
+    return System.nanoTime() - start > limit.toNanos();
+  }
+}

@@ -1,0 +1,85 @@
+package dev.loopspec.internal.recorder.flaky;
+
+import com.fasterxml.jackson.databind.JsonNode;
+import java.util.Optional;
+
+/**
+ * One execution of a call that a slow machine could hold up.
+ *
+ * @param id the same in every run, and after most edits
+ * @param what the call, such as {@code writeFile}
+ * @param execution which execution of the call in its test this is, from 1
+ * @param timerMs for a timer, its duration; 0 for an immediate, and -1 for anything else
+ * @param user the user's line that has made the call or led to it
+ * @param library the line of a package that has made the call
+ */
+public record Place(
+    int id,
+    TestId test,
+    How how,
+    String what,
+    int execution,
+    long timerMs,
+    Optional<Line> user,
+    Optional<Line> library) {
+  /** The ways of being slow. */
+  public enum How {
+    /** A request waits for a thread of the pool, and so has its effect late. */
+    START,
+    /** A request has its effect, and the program hears of that late. */
+    COMPLETION,
+    /** The data that follows a call on a socket or a pipe arrives late. */
+    SOCKET,
+    /** A child process or a worker starts late. */
+    PROCESS,
+    /** The thread stalls before it sets a timer or an immediate, or reads a clock. */
+    STALL_BEFORE,
+    /** The thread stalls after it has set a timer. */
+    STALL_AFTER,
+    /** The thread stalls before the callback of a timer. */
+    STALL_AT_CALLBACK
+  }
+
+  /** A line of source. */
+  public record Line(String file, int number) {
+    static Optional<Line> of(JsonNode line) {
+      return line.isObject()
+          ? Optional.of(new Line(line.path("file").asText(), line.path("line").asInt()))
+          : Optional.empty();
+    }
+
+    @Override
+    public String toString() {
+      return file + ":" + number;
+    }
+  }
+
+  static Place of(JsonNode event) {
+    return new Place(
+        event.path("place").asInt(),
+        TestId.of(event.path("test")),
+        How.valueOf(event.path("how").asText()),
+        event.path("what").asText(),
+        event.path("execution").asInt(),
+        event.path("timerMs").asLong(-1),
+        Line.of(event.path("user")),
+        Line.of(event.path("library")));
+  }
+
+  /** The same with the lines that source maps have given. */
+  Place mappedBy(JsonNode event) {
+    return new Place(
+        id,
+        test,
+        how,
+        what,
+        execution,
+        timerMs,
+        Line.of(event.path("user")),
+        Line.of(event.path("library")));
+  }
+
+  boolean readsClock() {
+    return how == How.STALL_BEFORE && timerMs < 0;
+  }
+}

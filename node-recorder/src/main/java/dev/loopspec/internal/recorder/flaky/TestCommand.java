@@ -1,0 +1,237 @@
+package dev.loopspec.internal.recorder.flaky;
+
+import com.fasterxml.jackson.core.JsonProcessingException;
+import com.fasterxml.jackson.databind.ObjectMapper;
+import com.fasterxml.jackson.databind.node.ObjectNode;
+import dev.loopspec.internal.harness.UnusableSubjectException;
+import dev.loopspec.internal.harness.runtime.RuntimeLauncher;
+import dev.loopspec.internal.recorder.schedules.Preload;
+import java.io.File;
+import java.io.IOException;
+import java.io.InputStream;
+import java.io.UncheckedIOException;
+import java.nio.charset.StandardCharsets;
+import java.nio.file.Files;
+import java.nio.file.Path;
+import java.time.Duration;
+import java.time.Instant;
+import java.time.temporal.ChronoUnit;
+import java.util.List;
+import java.util.Map;
+import java.util.Set;
+import java.util.concurrent.CancellationException;
+import java.util.concurrent.TimeUnit;
+import java.util.function.Predicate;
+import java.util.stream.Stream;
+
+/** The user's test command, which is run unchanged but for a preload in {@code NODE_OPTIONS}. */
+public final class TestCommand {
+  private static final ObjectMapper MAPPER = new ObjectMapper();
+  private static final Duration LOOK_EVERY = Duration.ofMillis(200);
+  private static final int OUTPUT_KEPT = 1 << 16;
+  private static final long MOST_OUTPUT = 1L << 30;
+  private static final int KILLED_BY_A_SIGNAL = 128;
+
+  /**
+   * When a run is killed.
+   *
+   * @param silence it hangs if it logs nothing for this long
+   * @param total it hangs if it takes longer than this
+   * @param isOutOfTime says, given whether any test has ended yet, that the run is to be cut short
+   */
+  record Limits(Duration silence, Duration total, Predicate<Boolean> isOutOfTime) {}
+
+  private final RuntimeLauncher launcher;
+  private final List<String> words;
+  private final Path preload;
+  private volatile boolean isCancelled;
+
+  /** Prepares to run a program with its arguments, in the working folder. */
+  public TestCommand(RuntimeLauncher launcher, List<String> words) {
+    this.launcher = launcher;
+    this.words = words;
+    this.preload = Preload.install(launcher).resolve("delay.cjs");
+  }
+
+  /** Makes the present run, and any later one, throw a {@link CancellationException}. */
+  public void cancel() {
+    isCancelled = true;
+  }
+
+  /** Runs it with no input, and keeps its output to itself. */
+  TestRun run(List<Delay> delays, Scope scope, Limits limits) {
+    File output = launcher.newFile().toFile();
+    ProcessBuilder builder = new ProcessBuilder().redirectErrorStream(true).redirectOutput(output);
+    return run(builder, delays, scope, limits, output);
+  }
+
+  /** Runs all of it on the user's terminal, for as long as it takes. */
+  TestRun runInTheOpen(List<Delay> delays) {
+    Duration forever = ChronoUnit.FOREVER.getDuration();
+    return run(
+        new ProcessBuilder().inheritIO(),
+        delays,
+        Scope.EVERYTHING,
+        new Limits(forever, forever, any -> false),
+        launcher.newFile().toFile());
+  }
+
+  private TestRun run(
+      ProcessBuilder builder, List<Delay> delays, Scope scope, Limits limits, File output) {
+    Path plan = launcher.newFile();
+    Path log = launcher.newFile();
+    try {
+      Files.writeString(log, "");
+      MAPPER.writeValue(plan.toFile(), planOf(delays, scope, log));
+      Instant began = Instant.now();
+      long start = System.nanoTime();
+      Process process = start(builder, plan);
+      TestRun.End end = await(process, limits, log.toFile(), output);
+      Duration took = Duration.ofNanos(System.nanoTime() - start);
+      TestRun run = read(log);
+      run.ended(end, process.exitValue(), took, tailOf(output));
+      endLeftovers(run.pids, began);
+      return run;
+    } catch (IOException error) {
+      throwIfCancelled();
+      throw new UncheckedIOException(error);
+    } catch (InterruptedException interrupted) {
+      Thread.currentThread().interrupt();
+      throw new CancellationException("interrupted");
+    } finally {
+      Stream.of(plan.toFile(), log.toFile(), output).forEach(File::delete);
+    }
+  }
+
+  private static ObjectNode planOf(List<Delay> delays, Scope scope, Path log) throws IOException {
+    ObjectNode plan =
+        MAPPER
+            .createObjectNode()
+            .put("root", Path.of("").toRealPath().toString())
+            .put("log", log.toString())
+            .put("onlyTest", scope.onlyTest());
+    scope.skippedFiles().forEach(plan.putArray("skippedFiles")::add);
+    ObjectNode byPlace = plan.putObject("delays");
+    delays.forEach(
+        delay ->
+            byPlace
+                .putObject(String.valueOf(delay.place()))
+                .put("ms", delay.ms())
+                .put("until", delay.until()));
+    return plan;
+  }
+
+  private Process start(ProcessBuilder builder, Path plan) throws IOException {
+    Map<String, String> environment = builder.environment();
+    environment.put("LOOPSPEC_PLAN", plan.toString());
+    environment.merge(
+        "NODE_OPTIONS",
+        "--require " + MAPPER.writeValueAsString(preload.toString()),
+        (users, ours) -> ours + " " + users);
+    builder.command(
+        Stream.concat(Stream.of(programOf(words.get(0))), words.stream().skip(1)).toList());
+    Process process;
+    try {
+      process = launcher.startAsGiven(builder);
+    } catch (IOException error) {
+      throw new UnusableSubjectException(
+          "cannot start '" + words.get(0) + "': there is no such program, or it cannot be run",
+          error);
+    }
+    process.getOutputStream().close();
+    return process;
+  }
+
+  /** On Windows, npm and npx are batch files, which Java finds only by their full names. */
+  private static String programOf(String name) {
+    return File.separatorChar == '\\' && name.matches("npm|npx|pnpm|yarn") ? name + ".cmd" : name;
+  }
+
+  /** Looks are counted instead of reading the clock, so that a machine that freezes is no hang. */
+  private TestRun.End await(Process process, Limits limits, File log, File output)
+      throws InterruptedException, IOException {
+    boolean hasEndedATest = false;
+    Duration total = Duration.ZERO;
+    Duration silence = Duration.ZERO;
+    long logged = 0;
+    TestRun.End end = TestRun.End.EXITED;
+    while (!process.waitFor(LOOK_EVERY.toMillis(), TimeUnit.MILLISECONDS)) {
+      total = total.plus(LOOK_EVERY);
+      silence = log.length() > logged ? Duration.ZERO : silence.plus(LOOK_EVERY);
+      hasEndedATest = hasEndedATest || (log.length() > logged && tailOf(log).contains("{\"end\":"));
+      logged = log.length();
+      if (isCancelled || limits.isOutOfTime.test(hasEndedATest)) {
+        end = TestRun.End.CUT_SHORT;
+      } else if (silence.compareTo(limits.silence) > 0
+          || total.compareTo(limits.total) > 0
+          || output.length() > MOST_OUTPUT) {
+        end = TestRun.End.HUNG;
+      }
+      if (end != TestRun.End.EXITED) {
+        RuntimeLauncher.kill(process);
+        process.waitFor();
+      }
+    }
+    if (end == TestRun.End.EXITED && process.exitValue() > KILLED_BY_A_SIGNAL) {
+      // Ctrl-C reaches the command too, which may end before this JVM has heard of it.
+      Thread.sleep(LOOK_EVERY.toMillis());
+    }
+    throwIfCancelled();
+    return end;
+  }
+
+  private void throwIfCancelled() {
+    if (isCancelled) {
+      throw new CancellationException("stopped");
+    }
+  }
+
+  private static TestRun read(Path log) throws IOException {
+    TestRun run = new TestRun();
+    for (String line :
+        new String(Files.readAllBytes(log), StandardCharsets.UTF_8).lines().toList()) {
+      try {
+        run.read(MAPPER.readTree(line));
+      } catch (JsonProcessingException cutOff) {
+        // A process was killed while it wrote this line.
+      }
+    }
+    return run;
+  }
+
+  private static String tailOf(File file) throws IOException {
+    if (!file.exists()) {
+      return "";
+    }
+    try (InputStream in = Files.newInputStream(file.toPath())) {
+      in.skipNBytes(Math.max(0, file.length() - OUTPUT_KEPT));
+      return new String(in.readNBytes(OUTPUT_KEPT), StandardCharsets.UTF_8);
+    }
+  }
+
+  /**
+   * A test that has failed may have left a server running, which would hold its port in the next
+   * run.
+   */
+  private static void endLeftovers(Set<Long> pids, Instant runBegan) {
+    for (long pid : pids) {
+      // The system gives the start of a process to within a second.
+      ProcessHandle.of(pid)
+          .filter(
+              process ->
+                  process
+                      .info()
+                      .startInstant()
+                      .filter(runBegan.minusSeconds(2)::isBefore)
+                      .isPresent())
+          .filter(
+              process ->
+                  process
+                      .info()
+                      .command()
+                      .filter(program -> program.matches(".*node[^/\\\\]*"))
+                      .isPresent())
+          .ifPresent(ProcessHandle::destroyForcibly);
+    }
+  }
+}

@@ -1,0 +1,125 @@
+package dev.loopspec.internal.recorder.flaky;
+
+import com.fasterxml.jackson.databind.JsonNode;
+import java.time.Duration;
+import java.util.HashMap;
+import java.util.HashSet;
+import java.util.LinkedHashMap;
+import java.util.LinkedHashSet;
+import java.util.List;
+import java.util.Map;
+import java.util.Set;
+import java.util.regex.Pattern;
+import java.util.stream.Collectors;
+import java.util.stream.IntStream;
+
+/** What one run of a test command has logged, and how it ended. */
+final class TestRun {
+  /** Why a run is over. */
+  enum End {
+    EXITED,
+    /** It was killed, because it had stopped doing anything or took far too long. */
+    HUNG,
+    /** It was killed, because the search had no time left. That says nothing about the test. */
+    CUT_SHORT
+  }
+
+  private static final int LINES_OF_OUTPUT = 6;
+  private static final Pattern COLOUR = Pattern.compile("\\e\\[[0-9;?]*[A-Za-z]");
+  private static final Pattern ERROR = Pattern.compile("^\\W*(\\w*Error\\b|not ok\\b)");
+
+  final Map<Integer, Place> places = new LinkedHashMap<>();
+  final Map<TestId, Long> durationsMs = new LinkedHashMap<>();
+
+  /** The tests that have failed, each with its message. */
+  final Map<TestId, String> failures = new LinkedHashMap<>();
+
+  /** The Node processes that the command has started. */
+  final Set<Long> pids = new HashSet<>();
+
+  /** The places that were held up, each with the last event that its delay has outlasted, or 0. */
+  private final Map<Integer, Integer> applied = new HashMap<>();
+
+  private final Set<TestId> unfinished = new LinkedHashSet<>();
+  private boolean hasExcusedTimeout;
+  End end = End.EXITED;
+  int status;
+  Duration took = Duration.ZERO;
+
+  /** Takes in one line of the log. */
+  void read(JsonNode event) {
+    if (event.has("place")) {
+      places.putIfAbsent(event.path("place").asInt(), Place.of(event));
+    } else if (event.has("begin")) {
+      unfinished.add(TestId.of(event.path("begin")));
+      // If the runner retries a test, the last attempt counts.
+      failures.remove(TestId.of(event.path("begin")));
+    } else if (event.has("end")) {
+      TestId test = TestId.of(event.path("end"));
+      unfinished.remove(test);
+      durationsMs.put(test, event.path("ms").asLong());
+      hasExcusedTimeout |= event.path("isExcused").asBoolean();
+      if (event.has("failure")) {
+        failures.putIfAbsent(
+            test, COLOUR.matcher(event.path("failure").asText()).replaceAll("").strip());
+      }
+    } else if (event.has("applied")) {
+      applied.putIfAbsent(event.path("applied").asInt(), 0);
+    } else if (event.has("held")) {
+      applied.put(event.path("held").asInt(), event.path("outlasts").asInt());
+    } else if (event.has("pid")) {
+      pids.add(event.path("pid").asLong());
+    }
+    event
+        .path("mapped")
+        .forEach(id -> places.computeIfPresent(id.asInt(), (key, place) -> place.mappedBy(event)));
+    event.path("withdrawn").forEach(id -> places.remove(id.asInt()));
+  }
+
+  /** Blames a hang or a crash on the tests that were running, or else on the whole command. */
+  void ended(End how, int exitStatus, Duration time, String output) {
+    end = how;
+    status = exitStatus;
+    took = time;
+    Set<TestId> blamed =
+        unfinished.isEmpty() && failures.isEmpty() ? Set.of(TestId.COMMAND) : unfinished;
+    if (how == End.HUNG) {
+      blamed.forEach(test -> failures.putIfAbsent(test, "It never finishes."));
+    } else if (how == End.EXITED && status != 0 && !hasExcusedTimeout) {
+      blamed.forEach(
+          test ->
+              failures.putIfAbsent(
+                  test,
+                  ("The command ends with status " + status + ".\n" + gistOf(output)).strip()));
+    }
+  }
+
+  /** The lines from the first error on, or else the last lines. */
+  private static String gistOf(String output) {
+    List<String> lines =
+        COLOUR
+            .matcher(output)
+            .replaceAll("")
+            .lines()
+            .filter(line -> !line.isBlank() && !line.matches("\\s+at .*|Node\\.js v.*"))
+            .toList();
+    int from =
+        IntStream.range(0, lines.size())
+            .filter(index -> ERROR.matcher(lines.get(index)).find())
+            .findFirst()
+            .orElse(Math.max(0, lines.size() - LINES_OF_OUTPUT));
+    return lines.stream().skip(from).limit(LINES_OF_OUTPUT).collect(Collectors.joining("\n"));
+  }
+
+  /** Those of the delays that the run has come to. */
+  List<Delay> appliedOf(List<Delay> delays) {
+    return delays.stream().filter(delay -> applied.containsKey(delay.place())).toList();
+  }
+
+  /** The same, each made to outlast the events that it has outlasted in this run. */
+  List<Delay> withTheirOrder(List<Delay> delays) {
+    return appliedOf(delays).stream()
+        .map(delay -> new Delay(delay.place(), delay.ms(), applied.getOrDefault(delay.place(), 0)))
+        .toList();
+  }
+}

@@ -1,0 +1,143 @@
+// Decides whether the present call is the program's or the test runner's, and finds the user's line that has led to it.
+'use strict';
+const { createHook, executionAsyncResource } = require('async_hooks');
+const { findSourceMap } = require('module');
+const { basename } = require('path');
+const { fromRoot } = require('./delay-plan.cjs');
+const tests = require('./delay-tests.cjs');
+const { isQuiet } = require('./intercept.cjs');
+
+/**
+ * @typedef {object} Origin
+ * @property {string} call the function of Node's that was called, if it is known
+ * @property {NodeJS.CallSite} [user] the user's nearest line
+ * @property {NodeJS.CallSite} [library] the line of a package that has made the call, if the user has not
+ */
+/** @typedef {'ours' | 'node' | 'runner' | 'library' | 'user'} Owner */
+
+const RUNNER_PACKAGES = `
+  jest(?!-mock)[^/]* @jest babel-jest ts-jest expect vitest @vitest(?!/spy) vite vite-node tinypool mocha @sinonjs
+  ava tape tap @tapjs lab @hapi/lab jasmine jasmine-core uvu @babel tsx ts-node esbuild nyc c8 source-map-support`;
+const RUNNER = new RegExp(
+  `node_modules/(${RUNNER_PACKAGES.trim().split(/\s+/).join('|')})/|^node:internal/(test_runner|modules|console|http$)`,
+);
+/** These only pass a call on, so they are not its cause. */
+const WRAPPER = /node_modules\/(graceful-fs|jest-mock|tinyspy|@vitest\/spy|universalify)\/|^node:internal\/util$/;
+const OWN_FOLDER = basename(__dirname);
+const MOST_FRAMES = 40;
+/** Stands for the origin of whatever the runner has started. @type {Origin} */
+const RUNNERS = { call: '' };
+const { captureStackTrace } = Error;
+
+/** @type {WeakMap<object, Origin>} */
+const origins = new WeakMap();
+/** @type {Map<string, Owner>} */
+const owners = new Map();
+
+/** @param {string} name @returns {Owner} */
+function classify(name) {
+  const file = name.startsWith('node:') ? name : fromRoot(name);
+  if (!name || file.includes(OWN_FOLDER) || WRAPPER.test(file) || /^node:(internal\/)?async_hooks/.test(file))
+    return 'ours';
+  if (RUNNER.test(file)) return 'runner';
+  if (file.startsWith('node:')) return 'node';
+  return file.includes('node_modules/') ? 'library' : 'user';
+}
+
+/** @param {string} file @returns {Owner} */
+function ownerOf(file) {
+  if (!owners.has(file)) owners.set(file, classify(file));
+  return /** @type {Owner} */ (owners.get(file));
+}
+
+/** @returns {NodeJS.CallSite[]} the callers, the nearest first */
+function callers() {
+  const { prepareStackTrace, stackTraceLimit } = Error;
+  const holder = { stack: [] };
+  Reflect.set(Error, 'prepareStackTrace', (/** @type {unknown} */ _, /** @type {unknown} */ frames) => frames);
+  Reflect.set(Error, 'stackTraceLimit', MOST_FRAMES);
+  captureStackTrace(holder);
+  const frames = holder.stack;
+  Reflect.set(Error, 'prepareStackTrace', prepareStackTrace);
+  Reflect.set(Error, 'stackTraceLimit', stackTraceLimit);
+  // While Node formats another stack, it gives text.
+  return Array.isArray(frames) ? frames : [];
+}
+
+/** The nearest frame of the user or of the runner decides. With neither, the work that is being continued does. */
+function trace() {
+  const running = executionAsyncResource();
+  const inherited = origins.get(running);
+  /** @type {Origin} */
+  const origin = { call: '' };
+  for (const frame of callers()) {
+    const owner = ownerOf(frame.getFileName() ?? '');
+    if (owner === 'runner') return RUNNERS;
+    if (owner === 'node' && !origin.library) origin.call = frame.getFunctionName() ?? origin.call;
+    if (owner === 'library') origin.library ??= frame;
+    if (owner === 'user') {
+      origin.user = frame;
+      break;
+    }
+  }
+  if (!origin.user) {
+    if (!origin.library || inherited === RUNNERS || (!inherited && !tests.current().isProgram)) return inherited;
+    origin.user = inherited?.user;
+  }
+  // The promises that are made from here on continue this call, as the steps of a writeFile do.
+  origins.set(running, origin);
+  return origin;
+}
+
+/** @returns {Origin | undefined} the origin of the present call, if the call is the program's */
+function originOfCall() {
+  const origin = isQuiet() ? undefined : trace();
+  return origin === RUNNERS ? undefined : origin;
+}
+
+/** @param {object} resource @returns {Origin | undefined} the origin of a resource, if it is the program's */
+const originOf = (resource) => (origins.get(resource) === RUNNERS ? undefined : origins.get(resource));
+
+/**
+ * The place of a frame in the user's source, before any compiler has changed it.
+ * @param {NodeJS.CallSite} frame
+ * @param {boolean} isMapped whether to use source maps, which can take long enough to disturb a test
+ */
+function locate(frame, isMapped) {
+  const raw = { file: fromRoot(frame.getFileName() ?? ''), line: frame.getLineNumber() ?? 0 };
+  if (!isMapped) return raw;
+  const entry = findSourceMap(frame.getFileName() ?? '')?.findEntry(raw.line - 1, (frame.getColumnNumber() ?? 1) - 1);
+  if (entry && 'originalSource' in entry) return { file: fromRoot(entry.originalSource), line: entry.originalLine + 1 };
+  // Runners and compilers that keep their own source maps apply them when a stack is formatted.
+  const text = String(Error.prepareStackTrace?.(new Error(), [frame]));
+  const [, file, line] = /(?:\(|at (?:async )?)([^(\n]+):(\d+):\d+\)?$/.exec(text) ?? [];
+  return file ? { file: fromRoot(file), line: Number(line) } : raw;
+}
+
+/** @param {(type: string, resource: any) => void} onCreated hears of each async resource but promises */
+function watch(onCreated) {
+  createHook({
+    init(_id, type, _trigger, resource) {
+      const running = executionAsyncResource();
+      // Promises are too many to take a stack for each.
+      const origin = type === 'PROMISE' || isQuiet() ? originOf(running) : trace();
+      if (origin) origins.set(resource, origin);
+      tests.continues(running, resource);
+      if (type !== 'PROMISE' && !isQuiet()) onCreated(type, resource);
+    },
+  }).enable();
+}
+
+module.exports = {
+  watch,
+  originOfCall,
+  originOf,
+  locate,
+  /** @param {object} resource */
+  isRunners: (resource) => origins.get(resource) === RUNNERS,
+  /** The file of the nearest caller that is not Node's. */
+  callersFile: () =>
+    callers()
+      .map((frame) => frame.getFileName() ?? '')
+      .find((file) => !/^(ours|node)$/.test(ownerOf(file))) ?? '',
+};

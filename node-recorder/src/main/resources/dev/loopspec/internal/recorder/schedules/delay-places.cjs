@@ -1,0 +1,134 @@
+// Names each place where the program could be held up, and holds up those that the plan names.
+'use strict';
+const { AsyncResource } = require('async_hooks');
+const { setTimeout } = require('timers');
+const { locate } = require('./delay-origins.cjs');
+const { files, log, plan } = require('./delay-plan.cjs');
+const tests = require('./delay-tests.cjs');
+const { quietly } = require('./intercept.cjs');
+
+/** @typedef {import('./delay-origins.cjs').Origin} Origin */
+/** @typedef {import('./delay-tests.cjs').Test} Test */
+/**
+ * How a place can be slow. Place.java describes each.
+ * @typedef {'START' | 'COMPLETION' | 'SOCKET' | 'PROCESS' | 'STALL_BEFORE' | 'STALL_AFTER' | 'STALL_AT_CALLBACK'} How
+ */
+/** @typedef {{id: number, ms: number, until?: number}} Place one execution of a site; `ms` is 0 unless it is delayed */
+/** @typedef {{origin: Origin, key: string, count: number, unmapped: number[]}} Site a call in the source */
+
+/** Only the first executions of a call in each test are places. */
+const MOST_EXECUTIONS = 10;
+const POLL_MS = 10;
+/** A delay waits this often for its event. Polls are counted, and not time, since a debugger may stop the thread. */
+const MOST_POLLS = 100;
+const { access, FSReqCallback } = files;
+const { wait } = Atomics;
+const asleep = new Int32Array(new SharedArrayBuffer(4));
+
+/** @type {WeakMap<Test, {sites: Map<string, Site>, ranks: Map<string, number>}>} */
+const byTest = new WeakMap();
+/** The places whose requests have completed or whose timers have fired. @type {Set<number>} */
+const happened = new Set();
+/** The places that are being held up. @type {Set<Place>} */
+const held = new Set();
+
+/** FNV-1a, cut to the nine digits that a replay text can hold. @param {string} text */
+function hash(text) {
+  let value = 0x811c9dc5;
+  for (let index = 0; index < text.length; index++) value = Math.imul(value ^ text.charCodeAt(index), 0x01000193);
+  return 1 + ((value >>> 0) % 999_999_999);
+}
+
+/** @param {Origin} origin @param {boolean} isMapped */
+const lines = ({ user, library }, isMapped) => ({
+  user: user && locate(user, isMapped),
+  library: library && locate(library, isMapped),
+});
+
+/**
+ * A site is named by its files and its rank among the calls of its kind there, and not by its line. So a replay text
+ * still finds it after an edit has moved the lines.
+ * @param {Test} test @param {Origin} origin @param {string} kind
+ */
+function siteOf(test, origin, kind) {
+  const known = byTest.get(test) ?? { sites: new Map(), ranks: new Map() };
+  byTest.set(test, known);
+  const frames = [origin.user, origin.library];
+  const position =
+    kind + frames.map((frame) => `${frame?.getFileName()}:${frame?.getLineNumber()}:${frame?.getColumnNumber()}`);
+  if (!known.sites.has(position)) {
+    const group = kind + frames.map((frame) => frame && locate(frame, false).file);
+    known.ranks.set(group, (known.ranks.get(group) ?? 0) + 1);
+    known.sites.set(position, {
+      origin,
+      key: [test.file, test.name, group, known.ranks.get(group)].join(),
+      count: 0,
+      unmapped: [],
+    });
+  }
+  return /** @type {Site} */ (known.sites.get(position));
+}
+
+/**
+ * Logs that the program has come to a place.
+ * @param {Origin} origin
+ * @param {How} how
+ * @param {string} what such as "writeFile"
+ * @param {number} [timerMs] for a timer, its duration
+ * @returns {Place | undefined}
+ */
+function placeAt(origin, how, what, timerMs) {
+  const test = tests.current();
+  const site = siteOf(test, origin, `${how} ${what}`);
+  if (++site.count > MOST_EXECUTIONS) return undefined;
+  const id = hash(`${site.key},${site.count}`);
+  site.unmapped.push(id);
+  log({ place: id, test: [test.file, test.name], how, what, execution: site.count, timerMs, ...lines(origin, false) });
+  return { id, ms: 0, ...plan.delays[id] };
+}
+
+/** @param {Place | undefined} place a request that has completed, or a timer that has fired */
+function noteEvent(place) {
+  if (!place) return;
+ happened.add(place.id);
+ held.forEach(({ id }) => log({ held: id, outlasts: place.id }));
+}
+
+/**
+ * Calls back in a poll phase, once a place's delay is over. In a replay that is not before the event that the delay is
+ * known to outlast, so that the order does not depend on the speed of the machine.
+ * @param {Place} place
+ * @param {() => void} release
+ */
+function hold(place, release) {
+ const { id, ms, until } = place;
+  log({ applied: id });
+  held.add(place);
+  const inContext = quietly(() => AsyncResource.bind(release));
+  /** @param {number} polls */
+  const check = (polls) =>
+    quietly(() => {
+      if (until && !happened.has(until) && polls < MOST_POLLS) return void setTimeout(check, POLL_MS, polls + 1);
+      const oncomplete = () => {
+        held.delete(place);
+        inContext();
+      };
+      access(__filename, 0, Object.assign(new FSReqCallback(), { oncomplete }));
+    });
+  quietly(() => setTimeout(check, ms, 0));
+}
+
+/** Blocks the thread, if the place is delayed. @param {Pick<Place, 'id' | 'ms'> | undefined} place */
+function stall(place) {
+  if (!place?.ms) return;
+  log({ applied: place.id });
+  wait(asleep, 0, 0, place.ms);
+}
+
+tests.onEnd((test) => {
+  for (const { origin, unmapped } of byTest.get(test)?.sites.values() ?? []) {
+    if (unmapped.length > 0) log({ mapped: unmapped.splice(0), ...quietly(() => lines(origin, true)) });
+  }
+});
+
+module.exports = { placeAt, noteEvent, hold, stall, isHolding: () => held.size > 0 };

@@ -1,0 +1,142 @@
+// Makes requests to the thread pool start or complete late: files, name lookups, crypto and zlib.
+'use strict';
+const { originOf, originOfCall } = require('./delay-origins.cjs');
+const { hold, noteEvent, placeAt } = require('./delay-places.cjs');
+const { files, log } = require('./delay-plan.cjs');
+const { intercept, interceptSystemCall, quietly } = require('./intercept.cjs');
+const { interceptZlibCallbacks, keepValues } = require('./pool-callbacks.cjs');
+
+/** @typedef {import('./delay-origins.cjs').Origin} Origin */
+/** @typedef {import('./delay-places.cjs').Place} Place */
+
+/** Node lets its pool finish at exit, so a request that has yet to start is not lost. @type {Set<() => void>} */
+const notStarted = new Set();
+
+/**
+ * Such as "stat", or "open for writeFile" for one step of a longer call.
+ * @param {string} operation a function of the fs binding
+ * @param {Origin} origin
+ */
+function describe(operation, { call }) {
+  const step = operation.replace(/(FileHandle|Buffers?|String|Job)$/, '').replace(/^./, (first) => first.toLowerCase());
+  return !call || call.toLowerCase() === step.toLowerCase() ? step : `${step} for ${call}`;
+}
+
+/**
+ * A callback for Node to call in place of the real one.
+ * @param {Place | undefined} place
+ * @param {Function} real
+ */
+function completing(place, real) {
+  /** @this {unknown} @param {unknown[]} values */
+  return function (...values) {
+    noteEvent(place);
+    if (!place?.ms) return real.apply(this, values);
+    const kept = keepValues(values);
+    return hold(place, () => real.apply(this, kept));
+  };
+}
+
+/** The same for a promise. @param {Place | undefined} place @param {Promise<unknown>} real */
+function settling(place, real) {
+  const note = () => noteEvent(place);
+  real.then(note, note);
+  return place?.ms ? real.finally(() => new Promise((resolve) => hold(place, () => resolve(undefined)))) : real;
+}
+
+/** @param {Place} place @param {() => void} start */
+function startLater(place, start) {
+  const once = () => void (notStarted.delete(once) && quietly(start));
+  notStarted.add(once);
+  hold(place, once);
+}
+
+/**
+ * Makes a call at once. One that Node refuses for its arguments never reaches the pool, and so is no place.
+ * @param {() => any} call
+ * @param {(Place | undefined)[]} places
+ */
+function startNow(call, places) {
+  try {
+    return quietly(call);
+  } catch (error) {
+    log({ withdrawn: places.map((place) => place?.id) });
+    throw error;
+  }
+}
+
+/**
+ * @param {string} operation
+ * @param {() => any} call
+ * @param {any} [holder] the object that has the request's callback; without one, the call returns a promise
+ * @param {string} [key] the name of that callback
+ */
+function fileRequest(operation, call, holder, key = 'oncomplete') {
+  const origin = originOfCall();
+  if (!origin) return call();
+  const start = placeAt(origin, 'START', describe(operation, origin));
+  const completion = placeAt(origin, 'COMPLETION', describe(operation, origin));
+  if (holder) holder[key] = completing(completion, holder[key]);
+  if (!start?.ms) {
+    const result = startNow(call, [start, completion]);
+    return result instanceof Promise ? settling(completion, result) : result;
+  }
+  if (holder) return startLater(start, call);
+  return settling(completion, new Promise((resolve) => startLater(start, () => resolve(call()))));
+}
+
+/** The other work of the pool has no effect that could be seen early, so only its completion is delayed. */
+const completionOf = (/** @type {Origin | undefined} */ origin, /** @type {string} */ what) =>
+  origin && placeAt(origin, 'COMPLETION', what);
+
+/** @param {() => any} call @param {any} job @param {string} what */
+function runJob(call, job, what) {
+  const origin = originOfCall();
+  if (job.ondone) job.ondone = completing(completionOf(origin, origin?.call || what), job.ondone);
+  const result = call();
+  return result instanceof Promise ? settling(completionOf(origin, origin?.call || what), result) : result;
+}
+
+/** @param {any} handle */
+function watchZlib(handle) {
+  /** @type {Place | undefined} */
+  let writing;
+  interceptZlibCallbacks(handle, (real) => {
+    const place = writing;
+    writing = undefined;
+    return completing(place, real);
+  });
+  intercept(handle, 'write', (call) => {
+    writing = completionOf(originOf(handle), 'zlib job');
+    return call();
+  });
+}
+
+/** @param {string} type @param {any} resource */
+function created(type, resource) {
+  if (type === 'ZLIB') watchZlib(resource);
+  else if (/^(?!HTTP)\w+REQUEST$/.test(type))
+    intercept(resource, 'run', (call) => runJob(call, resource, 'crypto job'));
+  else if (/^GET(ADDR|NAME)INFO/.test(type) && resource.oncomplete)
+    resource.oncomplete = completing(completionOf(originOf(resource), 'name lookup'), resource.oncomplete);
+}
+
+function watch() {
+  for (const name of Object.keys(files).filter((key) => /^[a-z]/.test(key))) {
+    interceptSystemCall(files, name, (call, args) => {
+      const holder = args.find((arg) => arg instanceof files.FSReqCallback);
+      return holder || args.includes(files.kUsePromises) ? fileRequest(name, call, holder) : call();
+    });
+  }
+  // Node 26 reads or writes a whole file in one job.
+  for (const name of Object.keys(files).filter((key) => key.endsWith('Job'))) {
+    intercept(files[name].prototype, 'run', (call, _, job) =>
+      job.ondone ? fileRequest(name, call, job, 'ondone') : runJob(call, job, name),
+    );
+  }
+  intercept(files.FileHandle.prototype, 'close', (call, _, handle) => runJob(call, handle, 'close'));
+  process.on('exit', () => notStarted.forEach((start) => start()));
+  return { created };
+}
+
+module.exports = { watch, completing };

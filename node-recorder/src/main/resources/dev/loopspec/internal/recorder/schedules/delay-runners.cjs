@@ -1,0 +1,178 @@
+// Hears from jest, vitest, mocha and node:test when each test begins and ends, and skips those that the plan leaves out.
+// Under any other runner, the whole command counts as one test.
+'use strict';
+const EventEmitter = require('events');
+const Module = require('module');
+const { isMainThread } = require('worker_threads');
+const { plan } = require('./delay-plan.cjs');
+const { watchClocks } = require('./delay-stalls.cjs');
+const tests = require('./delay-tests.cjs');
+const { beforeCall, intercept } = require('./intercept.cjs');
+
+/** @typedef {import('./delay-tests.cjs').Test} Test */
+
+/** By the runner's own object for it, each test that has begun. @type {WeakMap<object, Test>} */
+const begun = new WeakMap();
+
+/** @param {object} key @param {unknown} [error] */
+function end(key, error) {
+  const test = begun.get(key);
+  if (test) tests.end(test, error);
+}
+
+/**
+ * The names of a test and of the suites around it.
+ * @param {any} node
+ * @param {(node: any) => any} outer gives the suite around a node, or nothing at the top
+ * @returns {string}
+ */
+const fullName = (node, outer) => (outer(node) ? `${fullName(outer(node), outer)} > ${node.name}` : node.name);
+
+/** @param {any} node of jest or node:test, whose outermost suite has no name of the user's */
+const parentBelowRoot = (node) => node.parent?.parent && node.parent;
+
+/** @param {any} environment @param {string} file */
+function watchJestFile(environment, file) {
+  tests.enterFile(file);
+  watchClocks(environment.global);
+  const own = environment.handleTestEvent?.bind(environment);
+  environment.handleTestEvent = (/** @type {any} */ event, /** @type {unknown} */ state) => {
+    const { name, test } = event;
+    if (name === 'test_start' && !tests.wantsTest(fullName(test, parentBelowRoot))) test.mode = 'skip';
+    else if (name === 'test_start') begun.set(test, tests.begin(file, fullName(test, parentBelowRoot)));
+    // An entry is an error, or a pair of what was thrown and where the test was defined.
+    else if (/^test_(done|skip|todo)$/.test(name))
+      end(test, test.errors.length > 0 ? ([test.errors[0]].flat()[0] ?? 'failed') : undefined);
+    return own?.(event, state);
+  };
+}
+
+function watchJest() {
+  intercept(Module.prototype, 'load', (call, [path], module) => {
+    call();
+    if (/jest-circus[\\/](build[\\/])?runner\.js$/.test(path)) {
+      const run = module.exports.default ?? module.exports;
+      module.exports = (/** @type {any[]} */ ...args) => {
+        watchJestFile(args[2], args[4]);
+        return run(...args);
+      };
+    } else if (/@jest[\\/]test-sequencer[\\/]build[\\/]index\.js$/.test(path)) {
+      beforeCall(module.exports.default.prototype, 'sort', (args) => {
+        args[0] = args[0].filter((/** @type {any} */ file) => tests.wantsFile(file.path));
+      });
+    }
+  });
+}
+
+/** @param {any} runner */
+function watchMochaRunner(runner) {
+  /** @param {any} runnable */
+  const nameOf = (runnable) => runnable.titlePath().join(' > ');
+  /** @param {any} suite */
+  const prune = (suite) => {
+    suite.tests = suite.tests.filter(
+      (/** @type {any} */ test) => tests.wantsFile(test.file ?? '') && tests.wantsTest(nameOf(test)),
+    );
+    suite.suites.forEach(prune);
+  };
+  /** @type {any} */
+  let latest;
+  runner.on('start', () => prune(runner.suite));
+  runner.on('suite', (/** @type {any} */ suite) => tests.enterFile(suite.file ?? ''));
+  runner.on('test', (/** @type {any} */ test) => {
+    if (latest && !begun.get(latest)?.hasEnded) end(latest);
+    begun.set((latest = test), tests.begin(test.file ?? '', nameOf(test)));
+  });
+  runner.on('test end', (/** @type {any} */ test) => begun.get(test)?.hasEnded || end(test));
+  runner.on('fail', (/** @type {any} */ failed, /** @type {unknown} */ error) => {
+    // A hook can fail, and so can a test that had seemed to pass.
+    const key = failed.title.includes(' each" hook') && latest ? latest : failed;
+    if (!begun.has(key))
+      begun.set(key, tests.begin(key.file ?? '', key.parent ? nameOf(key).replace(/ (for|in) ".*/, '') : key.title));
+    end(key, error);
+  });
+}
+
+/** Newer versions of mocha are ES modules, whose loading cannot be intercepted, so its runner is known by its shape. */
+function watchMocha() {
+  intercept(EventEmitter, 'init', (call, _, emitter) => {
+    call();
+    if (emitter.runSuite && emitter.runTests && emitter.grepTotal) watchMochaRunner(emitter);
+  });
+}
+
+/** @type {WeakSet<object>} */
+const watchedStates = new WeakSet();
+
+/** A worker of vitest keeps the running test, or else the running suite, in a global. */
+function watchVitestWorker() {
+  const state = /** @type {any} */ (globalThis).__vitest_worker__;
+  if (!state || watchedStates.has(state)) return;
+  watchedStates.add(state);
+  let { current } = state;
+  /** @type {Set<any>} */
+  const open = new Set();
+  /** @param {any} task */
+  const set = (task) => {
+    current = task;
+    for (const test of [...open].filter(({ result }) => /^(pass|fail|skip)$/.test(result?.state))) {
+      open.delete(test);
+      end(test, test.result.state === 'fail' ? (test.result.errors?.[0] ?? 'failed') : undefined);
+    }
+    if (task?.file) tests.enterFile(task.file.filepath);
+    if (task?.type !== 'test' || open.has(task)) return;
+    const name = fullName(task, ({ suite }) => suite && !suite.filepath && suite);
+    if (!tests.wantsTest(name)) return void (task.mode = 'skip');
+    open.add(task);
+    begun.set(task, tests.begin(task.file.filepath, name));
+  };
+  Object.defineProperty(state, 'current', { get: () => current, set, configurable: true, enumerable: true });
+}
+
+let isWatchingNodeTests = false;
+
+/** @param {any} prototype of the class Test, of which suites and hooks are subclasses */
+function watchNodeTests(prototype) {
+  isWatchingNodeTests = true;
+  beforeCall(prototype, 'run', (_, test) => {
+    if (Object.getPrototypeOf(test) !== prototype || !test.parent) return;
+    const name = fullName(test, parentBelowRoot);
+    if (tests.wantsTest(name)) return void begun.set(test, tests.begin(process.argv[1] ?? '', name, test));
+    test.fn = () => {};
+    test.skip();
+  });
+  intercept(prototype, 'postRun', (call, _, test) => {
+    const result = call();
+    const hasFailed = test.error && !test.isTodo && test.error.failureType !== 'subtestsFailed';
+    end(test, hasFailed ? (test.error.cause ?? test.error) : undefined);
+    begun.delete(test);
+    return result;
+  });
+}
+
+/** @param {string} type @param {any} resource an async resource that has just been created */
+function created(type, resource) {
+  if (tests.isInsideATest) return;
+  watchVitestWorker();
+  if (type === 'Test' && !isWatchingNodeTests && resource.constructor.name === 'Test')
+    watchNodeTests(Object.getPrototypeOf(resource));
+}
+
+/** @returns {boolean} whether this process may run any of the program's code */
+function watch() {
+  // A test may start a runner itself, whose tests are then none of ours.
+  if (tests.isInsideATest) return true;
+  if (isMainThread && /(^|[\\/])vitest(\.mjs)?$/.test(process.argv[1] ?? '')) {
+    process.argv.push(...plan.skippedFiles.map((file) => `--exclude=**/${file.replace(/[*?()[\]{}!]/g, '\\$&')}`));
+    return false;
+  }
+  if (isMainThread && process.env.NODE_TEST_CONTEXT) {
+    if (!tests.wantsFile(process.argv[1])) process.exit();
+    tests.enterFile(process.argv[1]);
+  }
+  watchJest();
+  watchMocha();
+  return true;
+}
+
+module.exports = { watch, created };

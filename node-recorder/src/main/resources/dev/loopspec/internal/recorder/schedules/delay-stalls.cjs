@@ -1,0 +1,70 @@
+// Stalls the thread where the program could notice it: around its timers and immediates, and before it reads a clock.
+// Fake timers create no real timer and read no real clock, so they are left alone.
+'use strict';
+const { performance } = require('perf_hooks');
+const { originOf, originOfCall } = require('./delay-origins.cjs');
+const { noteEvent, placeAt, stall } = require('./delay-places.cjs');
+const tests = require('./delay-tests.cjs');
+const timeouts = require('./delay-timeouts.cjs');
+const { beforeCall, interceptNew, quietly } = require('./intercept.cjs');
+
+/** Finding a caller takes time, so a loop that reads the clock all the time is watched only at first. */
+const MOST_READS = 300;
+const { queueMicrotask } = globalThis;
+
+/** @type {WeakMap<object, number>} */
+const readsByTest = new WeakMap();
+
+/** @param {string} what */
+function readsClock(what) {
+  const reads = (readsByTest.get(tests.current()) ?? 0) + 1;
+  readsByTest.set(tests.current(), reads);
+  const origin = reads <= MOST_READS ? originOfCall() : undefined;
+  // With a function of Node's in between, it is Node that reads the clock.
+  if (origin && !origin.call) stall(placeAt(origin, 'STALL_BEFORE', what));
+}
+
+/** @param {any} scope a global object, of which jest makes one for each test file */
+function watchClocks(scope) {
+  beforeCall(scope.Date, 'now', () => readsClock('Date.now()'));
+  interceptNew(scope, 'Date', (create, args) => {
+    if (args.length === 0) readsClock('new Date()');
+    return create();
+  });
+}
+
+/** @param {any} timer one that Node has created, and is about to start */
+function watchTimer(timer) {
+  const origin = originOf(timer);
+  if (!origin) return timeouts.mayExtend(timer);
+  timeouts.notePending(timer);
+  const ms = timer._idleTimeout;
+  const what = `${timer._repeat ? 'interval' : 'timer'} of ${ms} ms`;
+  stall(placeAt(origin, 'STALL_BEFORE', what, ms));
+  const after = placeAt(origin, 'STALL_AFTER', what, ms);
+  if (after?.ms) quietly(() => queueMicrotask(() => stall(after)));
+  let first = placeAt(origin, 'STALL_AT_CALLBACK', what, ms);
+  if (!first) return;
+  beforeCall(timer, '_onTimeout', () => {
+    stall(first);
+    noteEvent(first);
+    first = undefined;
+  });
+}
+
+/** @param {string} type @param {any} resource */
+function created(type, resource) {
+  if (type === 'Timeout') watchTimer(resource);
+  const origin = type === 'Immediate' && originOf(resource);
+  if (origin) stall(placeAt(origin, 'STALL_BEFORE', 'setImmediate', 0));
+}
+
+function watch() {
+  watchClocks(globalThis);
+  beforeCall(Object.getPrototypeOf(performance), 'now', () => readsClock('performance.now()'));
+  beforeCall(process.hrtime, 'bigint', () => readsClock('hrtime.bigint()'));
+  beforeCall(process, 'hrtime', () => readsClock('hrtime()'));
+  return { created };
+}
+
+module.exports = { watch, watchClocks };

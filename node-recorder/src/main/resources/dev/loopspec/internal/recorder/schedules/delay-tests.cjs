@@ -1,0 +1,115 @@
+// Keeps track of which test is running. delay-runners.cjs hears that from each runner.
+'use strict';
+const { executionAsyncResource } = require('async_hooks');
+const { realpathSync } = require('fs');
+const { fromRoot, log, plan } = require('./delay-plan.cjs');
+
+/**
+ * @typedef {object} Test
+ * @property {string} file empty if it is not known
+ * @property {string} name empty for what happens outside any test
+ * @property {boolean} isProgram whether work that the runner has not started counts as the program's
+ * @property {number} beganAt
+ * @property {boolean} [hasEnded]
+ * @property {boolean} [hasTimedOut] whether the runner's timer has fired
+ */
+
+/** Some runners fail a test that has ended, if it took too long. */
+const TOOK_TOO_LONG = /^(Timeout of \d+ms exceeded|(Test|Hook) timed out in \d+ms)/;
+const LONGEST_MESSAGE = 2000;
+const { uptime } = process;
+
+function isUsersScript() {
+  try {
+    return !fromRoot(realpathSync(process.argv[1])).includes('node_modules/');
+  } catch {
+    return false;
+  }
+}
+
+/** A process or a worker that a test has started belongs to that test. @type {[string, string] | null} */
+const parent = JSON.parse(process.env.LOOPSPEC_TEST ?? 'null');
+/** @type {Test} */
+let outside = {
+  file: parent?.[0] ?? '',
+  name: parent?.[1] ?? '',
+  isProgram: Boolean(parent) || isUsersScript(),
+  beganAt: 0,
+};
+/** The tests that have begun and not ended, the latest last. @type {Test[]} */
+const running = [];
+/** With tests that run side by side, each async resource belongs to one of them. @type {WeakMap<object, Test>} */
+const owners = new WeakMap();
+/** @type {((test: Test) => void)[]} */
+const endListeners = [];
+
+function current() {
+  const owner = running.length > 1 ? owners.get(executionAsyncResource()) : undefined;
+  return owner && !owner.hasEnded ? owner : (running.at(-1) ?? outside);
+}
+
+function tellChildren() {
+  const { file, name } = running.at(-1) ?? outside;
+  process.env.LOOPSPEC_TEST = JSON.stringify([file, name]);
+}
+
+/** Says that a test file is about to be loaded or run. @param {string} file */
+function enterFile(file) {
+  if (fromRoot(file) === outside.file) return;
+  finish(outside);
+  outside = { file: fromRoot(file), name: '', isProgram: false, beganAt: 0 };
+  tellChildren();
+}
+
+/** @param {string} file @param {string} name @param {object} [resource] the async resource in which the test runs */
+function begin(file, name, resource) {
+  /** @type {Test} */
+  const test = { file: fromRoot(file), name, isProgram: true, beganAt: uptime() };
+  running.push(test);
+  if (resource) owners.set(resource, test);
+  tellChildren();
+  log({ begin: [test.file, name] });
+  return test;
+}
+
+/** @param {Test} test */
+const finish = (test) => endListeners.forEach((listener) => listener(test));
+
+/** @param {Test} test @param {any} [error] what has made it fail */
+function end(test, error) {
+  const message = error === undefined ? undefined : String(error?.message || error).slice(0, LONGEST_MESSAGE);
+  const isExcused = hasDelays() && !test.hasTimedOut && TOOK_TOO_LONG.test(message ?? '');
+  const ms = Math.round(1000 * (uptime() - test.beganAt));
+  log({ end: [test.file, test.name], ms, failure: isExcused ? undefined : message, isExcused });
+  if (test.hasEnded) return;
+  test.hasEnded = true;
+  running.splice(running.indexOf(test), 1);
+  tellChildren();
+  finish(test);
+  finish(outside);
+}
+
+const hasDelays = () => Object.keys(plan.delays).length > 0;
+
+process.on('exit', () => [...running, outside].forEach(finish));
+
+module.exports = {
+  current,
+  enterFile,
+  begin,
+  end,
+  hasDelays,
+  isInsideATest: Boolean(parent),
+  /** @param {(test: Test) => void} listener */
+  onEnd: (listener) => void endListeners.push(listener),
+  /** Says that the running resource has created another. @param {object} creator @param {object} resource */
+  continues(creator, resource) {
+    const owner = owners.get(creator);
+    if (owner) owners.set(resource, owner);
+  },
+  /** @param {string} file */
+  wantsFile: (file) => !plan.skippedFiles.includes(fromRoot(file)),
+  /** A test that has subtests must run for their sake. @param {string} name */
+  wantsTest: (name) =>
+    !plan.onlyTest || `${plan.onlyTest} > `.startsWith(`${name} > `) || name.startsWith(`${plan.onlyTest} > `),
+};

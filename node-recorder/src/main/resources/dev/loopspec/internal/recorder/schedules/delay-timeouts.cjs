@@ -1,0 +1,53 @@
+// Tells a test that never finishes from one that our delays have merely made slow. The runner's timeout is put off by
+// the delays, and then for as long as the test still has something to wait for.
+'use strict';
+const { setInterval } = require('timers');
+const { callersFile, isRunners } = require('./delay-origins.cjs');
+const { isHolding } = require('./delay-places.cjs');
+const { log, plan } = require('./delay-plan.cjs');
+const tests = require('./delay-tests.cjs');
+const { intercept, quietly } = require('./intercept.cjs');
+
+const SETS_TEST_TIMEOUTS =
+  /[\\/](mocha[\\/]lib[\\/]runnable|jest-circus[\\/]|@vitest[\\/]runner|vitest[\\/]dist[\\/]chunks[\\/]run\.|lab[\\/]lib|tape[\\/]lib|jasmine-core)|^node:internal\/test_runner\/test$/;
+/** A test that sets timers for ever would otherwise never be stopped. */
+const LONGEST_EXTENSION_MS = 20_000;
+const HEARTBEAT_MS = 1000;
+const PRUNE_AT = 1000;
+const delayMs = Object.values(plan.delays).reduce((sum, { ms }) => sum + ms, 0);
+
+/** The program's timers and the runner's timeouts, of which some have ended. @type {Set<any>} */
+const timers = new Set();
+
+function pendingTimers() {
+  timers.forEach((timer) => timer._destroyed && timers.delete(timer));
+  return [...timers].filter((timer) => timer.hasRef() && !timer._repeat);
+}
+
+/** @param {any} timer */
+function notePending(timer) {
+  if (timers.add(timer).size % PRUNE_AT === 0) pendingTimers();
+}
+
+/** @param {any} timer one that is not the program's, and has not been started yet */
+function mayExtend(timer) {
+  if (!tests.hasDelays() || !isRunners(timer) || !SETS_TEST_TIMEOUTS.test(callersFile())) return;
+  notePending(timer);
+  timer._idleTimeout = Math.min(timer._idleTimeout + delayMs, 2 ** 31 - 1);
+  let extendedMs = 0;
+  intercept(timer, '_onTimeout', (call) => {
+    const canStillEnd =
+      isHolding() || pendingTimers().some((other) => !isRunners(other) && other._idleTimeout < LONGEST_EXTENSION_MS);
+    extendedMs += timer._idleTimeout;
+    if (canStillEnd && extendedMs < LONGEST_EXTENSION_MS) return void timer.refresh();
+    tests.current().hasTimedOut = true;
+    return call();
+  });
+}
+
+// A command whose log stays silent is taken to hang, so a wait that will end has to show in the log.
+if (tests.hasDelays()) {
+  quietly(() => setInterval(() => pendingTimers().length > 0 && log({ isWaiting: true }), HEARTBEAT_MS).unref());
+}
+
+module.exports = { mayExtend, notePending };

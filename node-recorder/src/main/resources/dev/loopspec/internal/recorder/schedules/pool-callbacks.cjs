@@ -1,0 +1,36 @@
+// What it takes to hold back the callback of a request to the thread pool.
+'use strict';
+const { intercept } = require('./intercept.cjs');
+
+/**
+ * The arguments of a callback, in a form that stays valid. Node fills one array for every stat.
+ * @param {unknown[]} values
+ */
+const keepValues = (values) =>
+  values.map((value) => (value instanceof Float64Array || value instanceof BigInt64Array ? value.slice() : value));
+
+/**
+ * A zlib handle is given its callbacks once, and not with each request.
+ * @param {any} handle one that has just been created
+ * @param {(real: Function) => Function} choose gives the function to call, each time that a request completes or fails
+ */
+function interceptZlibCallbacks(handle, choose) {
+  /** @param {Function} real */
+  const standIn =
+    (real) =>
+    (/** @type {unknown[]} */ ...values) =>
+      choose(real).apply(handle, values);
+  intercept(handle, 'init', (call, args) => {
+    args.forEach((arg, index) => (args[index] = typeof arg === 'function' ? standIn(arg) : arg));
+    return call();
+  });
+  let onError = () => {};
+  Object.defineProperty(handle, 'onerror', {
+    get: () => onError,
+    set(real) {
+      onError = standIn(real);
+    },
+  });
+}
+
+module.exports = { keepValues, interceptZlibCallbacks };
