@@ -80,15 +80,15 @@ final class FlakyText {
               + call
               + (place.timerMs() > 0 ? " is set" : "");
       case STALL_AFTER -> "the thread stalls for " + length + " after " + call + " is set";
-      case STALL_AT_CALLBACK -> "the thread stalls for " + length + " just as " + call + " fires";
+      case STALL_WHEN_DUE -> "the thread stalls for " + length + " just before " + call + " is due";
     };
   }
 
   private static String ordinal(int execution) {
-    return switch (execution) {
-      case 1 -> "";
-      case 2 -> "2nd ";
-      case 3 -> "3rd ";
+    return switch (execution % 100 / 10 == 1 ? 0 : execution % 10) {
+      case 1 -> execution == 1 ? "" : execution + "st ";
+      case 2 -> execution + "nd ";
+      case 3 -> execution + "rd ";
       default -> execution + "th ";
     };
   }

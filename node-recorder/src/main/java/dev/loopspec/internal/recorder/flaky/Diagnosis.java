@@ -55,10 +55,12 @@ final class Diagnosis {
       return;
     }
     dropNeedlessDelays();
+    // A run that hangs takes seconds, and no file fakes that.
+    int confirmations = failing.end == TestRun.End.HUNG ? 1 : CONFIRMATIONS;
     List<Delay> ordered = failing.withTheirOrder(delays);
     for (List<Delay> replay : ordered.equals(delays) ? List.of(delays) : List.of(ordered, delays)) {
       if (!replay.isEmpty()
-          && IntStream.range(0, CONFIRMATIONS).allMatch(again -> fails(replay, scope))) {
+          && IntStream.range(0, confirmations).allMatch(again -> fails(replay, scope))) {
         shorten(Delay.replayText(replay));
         return;
       }

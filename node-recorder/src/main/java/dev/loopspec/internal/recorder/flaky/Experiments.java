@@ -1,10 +1,13 @@
 package dev.loopspec.internal.recorder.flaky;
 
+import static java.util.Objects.requireNonNull;
+
 import java.util.ArrayDeque;
 import java.util.ArrayList;
 import java.util.Collections;
 import java.util.Comparator;
 import java.util.Deque;
+import java.util.HashMap;
 import java.util.LinkedHashMap;
 import java.util.List;
 import java.util.Map;
@@ -12,23 +15,28 @@ import java.util.Random;
 import java.util.stream.LongStream;
 
 /**
- * Chooses the delays to try on one test. Each experiment delays a few of its places by about the
- * same amount. Over several experiments every place gets every size of delay that could matter, and
- * then again in other company, since some races need two delays.
+ * Chooses the delays to try on one test. There are a few sizes of delay, which take turns, and each
+ * size goes through the places in several passes. Long delays carry an event past a deadline. Short
+ * ones let events overtake each other.
  */
 final class Experiments {
   /** Enough for one request to overtake several others. */
-  private static final long SHORT_MS = 15;
+  private static final long SHORT_MS = 10;
 
   private static final long MEDIUM_MS = 100;
   private static final int PASSES = 4;
-  private static final int LEAST_EXPERIMENTS = 60;
+  private static final int LEAST_EXPERIMENTS = 100;
 
   /**
-   * Delaying both sides of a race can hide it, so one experiment delays a third of the places at
-   * most.
+   * Delaying both sides of a race can hide it, so an experiment takes at most one place in so many.
    */
-  private static final int SHARE = 3;
+  private static final int SHARE = 4;
+
+  /** The first executions of a call are the likeliest to matter. */
+  private static final int EARLY_EXECUTIONS = 3;
+
+  /** A second delay is at one of this many places after the first. */
+  private static final int REACH = 20;
 
   /** One size of delay, with the places that have yet to get it in the present pass. */
   private static final class Size {
@@ -40,10 +48,18 @@ final class Experiments {
     Size(long ms) {
       this.ms = ms;
     }
+
+    boolean isShort() {
+      return ms < MEDIUM_MS / 2;
+    }
   }
 
   final TestId test;
-  private final Map<Integer, Place> places = new LinkedHashMap<>();
+
+  /** In the order in which the test has come to them. */
+  private final List<Place> places = new ArrayList<>();
+
+  private final Map<Integer, Overlaps.Rival> rivals = new HashMap<>();
   private final List<Size> sizes = new ArrayList<>();
   private final long durationMs;
   private final long mostMs;
@@ -58,9 +74,12 @@ final class Experiments {
   }
 
   /** Adds a place, which may be one that only a delay has led to. */
-  void add(Place place) {
-    if (places.putIfAbsent(place.id(), place) == null) {
-      sizes.stream().filter(size -> size.passes > 0).forEach(size -> size.waiting.add(place));
+  void add(Place place, Overlaps.Rival rival) {
+    if (rivals.putIfAbsent(place.id(), rival) == null) {
+      places.add(place);
+      sizes.stream()
+          .filter(size -> size.passes > 0 && rival != Overlaps.Rival.NONE)
+          .forEach(size -> size.waiting.add(place));
     }
   }
 
@@ -76,7 +95,7 @@ final class Experiments {
   }
 
   private LongStream timersMs() {
-    return places.values().stream()
+    return places.stream()
         .filter(place -> place.how() == Place.How.STALL_AFTER)
         .mapToLong(Place::timerMs);
   }
@@ -92,12 +111,12 @@ final class Experiments {
   /** A delay matters if it carries an event past a deadline, or past the rest of the test. */
   private void chooseSizes() {
     long longestTimerMs = timersMs().filter(ms -> ms <= mostMs).max().orElse(0);
-    long pastEverythingMs = Math.max(durationMs, longestTimerMs) * 5 / 4 + SHORT_MS;
+    long pastEverythingMs = durationMs * 5 / 4 + SHORT_MS;
     boolean hasHiddenDeadlines =
-        places.values().stream().anyMatch(Place::readsClock)
-            || timersMs().anyMatch(ms -> ms > mostMs);
+        places.stream().anyMatch(Place::readsClock) || timersMs().anyMatch(ms -> ms > mostMs);
     LongStream wanted =
         LongStream.of(
+            longestTimerMs * 5 / 4 + SHORT_MS,
             pastEverythingMs,
             SHORT_MS,
             hasHiddenDeadlines || pastEverythingMs > MEDIUM_MS ? MEDIUM_MS : SHORT_MS,
@@ -106,7 +125,7 @@ final class Experiments {
         .map(ms -> Math.min(ms, mostMs))
         .forEach(
             ms -> {
-              if (sizes.stream().noneMatch(size -> size.ms >= ms && size.ms < 2 * ms)) {
+              if (sizes.stream().noneMatch(size -> size.ms >= ms && size.ms < 3 * ms / 2)) {
                 sizes.add(new Size(ms));
               }
             });
@@ -117,38 +136,71 @@ final class Experiments {
     if (sizes.isEmpty()) {
       chooseSizes();
     }
+    // Short delays can be tried many at a time, so they get every other turn.
     Size size =
         Collections.min(
-            sizes,
-            Comparator.<Size>comparingInt(
-                    one -> one.waiting.isEmpty() ? one.passes + 1 : one.passes)
-                .thenComparingInt(one -> one.experiments));
+            sizes, Comparator.comparingInt(one -> one.experiments * (one.isShort() ? 1 : 2)));
     size.experiments++;
     if (size.waiting.isEmpty()) {
       beginPass(size);
     }
-    int most =
-        size.passes % 2 == 0
-            ? 1 + random.nextInt(places.size() / SHARE + 2)
-            : (places.size() + SHARE - 1) / SHARE;
-    List<Delay> delays = new ArrayList<>();
-    for (long leftMs = mostMs;
-        leftMs >= size.ms && delays.size() < most && !size.waiting.isEmpty();
-        leftMs = mostMs - Delay.totalMs(delays)) {
-      // Sizes vary, so that of two delayed requests either can be the later one.
-      long ms = size.ms + random.nextInt((int) Math.min(2 * size.ms, 3 * SHORT_MS));
-      delays.add(new Delay(size.waiting.remove().id(), Math.min(ms, leftMs), 0));
+    Map<Integer, Delay> delays = new LinkedHashMap<>();
+    // A short delay is twice the one before, so that all the earlier ones together cannot hide it.
+    int growth = size.isShort() ? 2 : 1;
+    long ms = size.ms;
+    for (int count = (places.size() + SHARE - 1) / SHARE;
+        count > 0 && !size.waiting.isEmpty() && leftMs(delays) >= ms;
+        count--) {
+      Place place = size.waiting.remove();
+      addDelay(place, ms, delays);
+      ms *= growth;
+      // Some races need the late event to land between two others, of which the second is late too.
+      int next = places.indexOf(place) + 1;
+      if (size.isShort()
+          && size.passes > 1
+          && next < places.size()
+          && leftMs(delays) >= ms
+          && random.nextInt(SHARE) > 0) {
+        addDelay(
+            places.get(next + random.nextInt(Math.min(REACH, places.size() - next))), ms, delays);
+        ms *= growth;
+      }
     }
-    return delays;
+    return List.copyOf(delays.values());
   }
 
-  /** The first execution of a call is the likeliest to matter, so it comes early in the pass. */
+  private long leftMs(Map<Integer, Delay> delays) {
+    return mostMs - Delay.totalMs(List.copyOf(delays.values()));
+  }
+
+  /**
+   * The lengths vary, so that of two delayed requests in different tests either can be the later.
+   */
+  private void addDelay(Place place, long leastMs, Map<Integer, Delay> delays) {
+    delays.putIfAbsent(
+        place.id(),
+        new Delay(
+            place.id(), Math.min(leftMs(delays), leastMs + random.nextLong(2 * SHORT_MS)), 0));
+  }
+
+  /** The places that have no rival are left to the long delays and to the last passes. */
   private void beginPass(Size size) {
-    List<Place> order = new ArrayList<>(places.values());
+    List<Place> order = new ArrayList<>(places);
     Collections.shuffle(order, random);
     if (size.passes++ == 0) {
-      order.sort(Comparator.comparingInt(place -> Math.min(place.execution(), SHARE)));
+      order.sort(
+          Comparator.comparing(this::rivalOf)
+              .thenComparingInt(place -> Math.min(place.execution(), EARLY_EXECUTIONS)));
+    }
+    if (size.isShort()
+        && size.passes % PASSES != 0
+        && places.stream().anyMatch(place -> rivalOf(place) != Overlaps.Rival.NONE)) {
+      order.removeIf(place -> rivalOf(place) == Overlaps.Rival.NONE);
     }
     size.waiting.addAll(order);
+  }
+
+  private Overlaps.Rival rivalOf(Place place) {
+    return requireNonNull(rivals.get(place.id()));
   }
 }

@@ -16,13 +16,13 @@ import java.util.function.Consumer;
 
 /** Runs a test command again and again with delays, and diagnoses each test that then fails. */
 public final class FlakySearch implements Diagnosis.Runner {
-  /** A run with delays hangs if it is silent for this much longer than a whole run without took. */
-  private static final Duration SILENCE = Duration.ofSeconds(4);
+  /** A run hangs if it is silent for this much longer than its delays and the first run explain. */
+  private static final Duration SILENCE = Duration.ofSeconds(3);
 
   private static final Duration MOST_EXTRA_TIME = Duration.ofSeconds(25);
 
   /** A failure that comes at the very end may still be confirmed within this much more time. */
-  private static final Duration GRACE = Duration.ofSeconds(10);
+  private static final Duration GRACE = Duration.ofSeconds(15);
 
   /** One run has experiments on several tests, whose delays and files may take this long in all. */
   private static final long MS_OF_ONE_RUN = 3000;
@@ -184,7 +184,11 @@ public final class FlakySearch implements Diagnosis.Runner {
             delays,
             scope,
             new TestCommand.Limits(
-                expected.plus(SILENCE),
+                first
+                    .longestSilence
+                    .multipliedBy(2)
+                    .plusMillis(Math.min(mostMs, Delay.totalMs(delays)))
+                    .plus(SILENCE),
                 expected.multipliedBy(2).plus(MOST_EXTRA_TIME),
                 any -> isPast(cutOff)));
     learnFrom(run, delays);
@@ -198,7 +202,7 @@ public final class FlakySearch implements Diagnosis.Runner {
       experiments
           .computeIfAbsent(
               place.test(), test -> new Experiments(test, durationMsOf(test), mostMs, random))
-          .add(place);
+          .add(place, run.overlaps.rivalOf(place));
     }
     run.appliedOf(delays).forEach(delay -> report.tried.add(delay.place()));
     progress.accept(report);

@@ -36,8 +36,8 @@ public record Place(
     STALL_BEFORE,
     /** The thread stalls after it has set a timer. */
     STALL_AFTER,
-    /** The thread stalls before the callback of a timer. */
-    STALL_AT_CALLBACK
+    /** The thread stalls just before a timer becomes due. */
+    STALL_WHEN_DUE
   }
 
   /** A line of source. */

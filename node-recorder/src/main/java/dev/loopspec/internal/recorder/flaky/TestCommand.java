@@ -16,6 +16,7 @@ import java.nio.file.Path;
 import java.time.Duration;
 import java.time.Instant;
 import java.time.temporal.ChronoUnit;
+import java.util.Collections;
 import java.util.List;
 import java.util.Map;
 import java.util.Set;
@@ -86,9 +87,10 @@ public final class TestCommand {
       Instant began = Instant.now();
       long start = System.nanoTime();
       Process process = start(builder, plan);
-      TestRun.End end = await(process, limits, log.toFile(), output);
+      TestRun run = new TestRun();
+      TestRun.End end = await(process, limits, log.toFile(), output, run);
       Duration took = Duration.ofNanos(System.nanoTime() - start);
-      TestRun run = read(log);
+      read(log, run);
       run.ended(end, process.exitValue(), took, tailOf(output));
       endLeftovers(run.pids, began);
       return run;
@@ -148,7 +150,7 @@ public final class TestCommand {
   }
 
   /** Looks are counted instead of reading the clock, so that a machine that freezes is no hang. */
-  private TestRun.End await(Process process, Limits limits, File log, File output)
+  private TestRun.End await(Process process, Limits limits, File log, File output, TestRun run)
       throws InterruptedException, IOException {
     boolean hasEndedATest = false;
     Duration total = Duration.ZERO;
@@ -160,6 +162,7 @@ public final class TestCommand {
       silence = log.length() > logged ? Duration.ZERO : silence.plus(LOOK_EVERY);
       hasEndedATest = hasEndedATest || (log.length() > logged && tailOf(log).contains("{\"end\":"));
       logged = log.length();
+      run.longestSilence = Collections.max(List.of(run.longestSilence, silence));
       if (isCancelled || limits.isOutOfTime.test(hasEndedATest)) {
         end = TestRun.End.CUT_SHORT;
       } else if (silence.compareTo(limits.silence) > 0
@@ -186,8 +189,7 @@ public final class TestCommand {
     }
   }
 
-  private static TestRun read(Path log) throws IOException {
-    TestRun run = new TestRun();
+  private static void read(Path log, TestRun run) throws IOException {
     for (String line :
         new String(Files.readAllBytes(log), StandardCharsets.UTF_8).lines().toList()) {
       try {
@@ -196,7 +198,6 @@ public final class TestCommand {
         // A process was killed while it wrote this line.
       }
     }
-    return run;
   }
 
   private static String tailOf(File file) throws IOException {

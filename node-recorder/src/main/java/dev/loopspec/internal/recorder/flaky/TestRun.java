@@ -29,6 +29,7 @@ final class TestRun {
   private static final Pattern ERROR = Pattern.compile("^\\W*(\\w*Error\\b|not ok\\b)");
 
   final Map<Integer, Place> places = new LinkedHashMap<>();
+  final Overlaps overlaps = new Overlaps();
   final Map<TestId, Long> durationsMs = new LinkedHashMap<>();
 
   /** The tests that have failed, each with its message. */
@@ -46,10 +47,17 @@ final class TestRun {
   int status;
   Duration took = Duration.ZERO;
 
+  /** The longest time for which it has logged nothing. */
+  Duration longestSilence = Duration.ZERO;
+
   /** Takes in one line of the log. */
   void read(JsonNode event) {
     if (event.has("place")) {
-      places.putIfAbsent(event.path("place").asInt(), Place.of(event));
+      Place place = Place.of(event);
+      places.putIfAbsent(place.id(), place);
+      if (!event.has("isLoggedLate")) {
+        overlaps.reached(place);
+      }
     } else if (event.has("begin")) {
       unfinished.add(TestId.of(event.path("begin")));
       // If the runner retries a test, the last attempt counts.
@@ -57,6 +65,7 @@ final class TestRun {
     } else if (event.has("end")) {
       TestId test = TestId.of(event.path("end"));
       unfinished.remove(test);
+      overlaps.testEnded(unfinished.isEmpty());
       durationsMs.put(test, event.path("ms").asLong());
       hasExcusedTimeout |= event.path("isExcused").asBoolean();
       if (event.has("failure")) {
@@ -65,14 +74,15 @@ final class TestRun {
       }
     } else if (event.has("applied")) {
       applied.putIfAbsent(event.path("applied").asInt(), 0);
-    } else if (event.has("held")) {
-      applied.put(event.path("held").asInt(), event.path("outlasts").asInt());
+    } else if (event.has("done")) {
+      overlaps.done(event.path("done").asInt());
+      event.path("stillHeld").forEach(id -> applied.put(id.asInt(), event.path("done").asInt()));
     } else if (event.has("pid")) {
       pids.add(event.path("pid").asLong());
     }
     event
         .path("mapped")
-        .forEach(id -> places.computeIfPresent(id.asInt(), (key, place) -> place.mappedBy(event)));
+        .forEach(id -> places.computeIfPresent(id.asInt(), (key, known) -> known.mappedBy(event)));
     event.path("withdrawn").forEach(id -> places.remove(id.asInt()));
   }
 

@@ -128,8 +128,19 @@ function watch(onCreated) {
   }).enable();
 }
 
+/**
+ * Such as "stat", or "open for writeFile" for one step of a longer call.
+ * @param {string} step
+ * @param {Origin} origin
+ */
+function describeStep(step, { call }) {
+  const saysNothingMore = call.toLowerCase() === step.toLowerCase() || /^(|nextTick|set\w+|emit|.*\..*)$/.test(call);
+  return saysNothingMore ? step : `${step} for ${call}`;
+}
+
 module.exports = {
   watch,
+  describeStep,
   originOfCall,
   originOf,
   locate,

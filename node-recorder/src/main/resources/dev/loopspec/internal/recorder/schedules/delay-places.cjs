@@ -11,13 +11,14 @@ const { quietly } = require('./intercept.cjs');
 /** @typedef {import('./delay-tests.cjs').Test} Test */
 /**
  * How a place can be slow. Place.java describes each.
- * @typedef {'START' | 'COMPLETION' | 'SOCKET' | 'PROCESS' | 'STALL_BEFORE' | 'STALL_AFTER' | 'STALL_AT_CALLBACK'} How
+ * @typedef {'START' | 'COMPLETION' | 'SOCKET' | 'PROCESS' | 'STALL_BEFORE' | 'STALL_AFTER' | 'STALL_WHEN_DUE'} How
  */
 /** @typedef {{id: number, ms: number, until?: number}} Place one execution of a site; `ms` is 0 unless it is delayed */
-/** @typedef {{origin: Origin, key: string, count: number, unmapped: number[]}} Site a call in the source */
+/** @typedef {{origin: Origin, key: string, count: number, unmapped: number[], latest: (() => object)[]}} Site a call in the source */
 
-/** Only the first executions of a call in each test are places. */
-const MOST_EXECUTIONS = 10;
+/** Of a call that a test makes many times, only the first and the last executions are places. */
+const FIRST_EXECUTIONS = 8;
+const LAST_EXECUTIONS = 3;
 const POLL_MS = 10;
 /** A delay waits this often for its event. Polls are counted, and not time, since a debugger may stop the thread. */
 const MOST_POLLS = 100;
@@ -63,7 +64,7 @@ function siteOf(test, origin, kind) {
       origin,
       key: [test.file, test.name, group, known.ranks.get(group)].join(),
       count: 0,
-      unmapped: [],
+      unmapped: [], latest: [],
     });
   }
   return /** @type {Site} */ (known.sites.get(position));
@@ -80,18 +81,25 @@ function siteOf(test, origin, kind) {
 function placeAt(origin, how, what, timerMs) {
   const test = tests.current();
   const site = siteOf(test, origin, `${how} ${what}`);
-  if (++site.count > MOST_EXECUTIONS) return undefined;
-  const id = hash(`${site.key},${site.count}`);
-  site.unmapped.push(id);
-  log({ place: id, test: [test.file, test.name], how, what, execution: site.count, timerMs, ...lines(origin, false) });
-  return { id, ms: 0, ...plan.delays[id] };
+  const execution = ++site.count;
+  const id = hash(`${site.key},${execution}`);
+  const describe = () => {
+    site.unmapped.push(id);
+    return { place: id, test: [test.file, test.name], how, what, execution, timerMs, ...lines(origin, false) };
+  };
+  if (execution <= FIRST_EXECUTIONS || plan.delays[id]) {
+    log(describe());
+    return { id, ms: 0, ...plan.delays[id] };
+  }
+  site.latest = [...site.latest.slice(1 - LAST_EXECUTIONS), describe];
+  return undefined;
 }
 
 /** @param {Place | undefined} place a request that has completed, or a timer that has fired */
 function noteEvent(place) {
   if (!place) return;
  happened.add(place.id);
- held.forEach(({ id }) => log({ held: id, outlasts: place.id }));
+ log({ done: place.id, stillHeld: [...held].map(({ id }) => id) });
 }
 
 /**
@@ -126,7 +134,8 @@ function stall(place) {
 }
 
 tests.onEnd((test) => {
-  for (const { origin, unmapped } of byTest.get(test)?.sites.values() ?? []) {
+  for (const { origin, unmapped, latest } of byTest.get(test)?.sites.values() ?? []) {
+ latest.splice(0).forEach((describe) => log({ ...describe(), isLoggedLate: true }));
     if (unmapped.length > 0) log({ mapped: unmapped.splice(0), ...quietly(() => lines(origin, true)) });
   }
 });

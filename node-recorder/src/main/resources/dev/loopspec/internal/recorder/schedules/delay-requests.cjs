@@ -1,6 +1,6 @@
 // Makes requests to the thread pool start or complete late: files, name lookups, crypto and zlib.
 'use strict';
-const { originOf, originOfCall } = require('./delay-origins.cjs');
+const { describeStep, originOf, originOfCall } = require('./delay-origins.cjs');
 const { hold, noteEvent, placeAt } = require('./delay-places.cjs');
 const { files, log } = require('./delay-plan.cjs');
 const { intercept, interceptSystemCall, quietly } = require('./intercept.cjs');
@@ -12,15 +12,8 @@ const { interceptZlibCallbacks, keepValues } = require('./pool-callbacks.cjs');
 /** Node lets its pool finish at exit, so a request that has yet to start is not lost. @type {Set<() => void>} */
 const notStarted = new Set();
 
-/**
- * Such as "stat", or "open for writeFile" for one step of a longer call.
- * @param {string} operation a function of the fs binding
- * @param {Origin} origin
- */
-function describe(operation, { call }) {
-  const step = operation.replace(/(FileHandle|Buffers?|String|Job)$/, '').replace(/^./, (first) => first.toLowerCase());
-  return !call || call.toLowerCase() === step.toLowerCase() ? step : `${step} for ${call}`;
-}
+/** @param {string} operation a function of the fs binding, such as openFileHandle */
+const stepOf = (operation) => operation.replace(/(FileHandle|Buffers?|String|Job)$/, '').replace(/^./, (first) => first.toLowerCase());
 
 /**
  * A callback for Node to call in place of the real one.
@@ -74,8 +67,8 @@ function startNow(call, places) {
 function fileRequest(operation, call, holder, key = 'oncomplete') {
   const origin = originOfCall();
   if (!origin) return call();
-  const start = placeAt(origin, 'START', describe(operation, origin));
-  const completion = placeAt(origin, 'COMPLETION', describe(operation, origin));
+  const start = placeAt(origin, 'START', describeStep(stepOf(operation), origin));
+  const completion = placeAt(origin, 'COMPLETION', describeStep(stepOf(operation), origin));
   if (holder) holder[key] = completing(completion, holder[key]);
   if (!start?.ms) {
     const result = startNow(call, [start, completion]);

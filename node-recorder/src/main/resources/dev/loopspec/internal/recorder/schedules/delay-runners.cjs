@@ -14,6 +14,9 @@ const { beforeCall, intercept } = require('./intercept.cjs');
 /** By the runner's own object for it, each test that has begun. @type {WeakMap<object, Test>} */
 const begun = new WeakMap();
 
+/** The runners of mocha and the workers of vitest that have their hooks. @type {WeakSet<object>} */
+const watched = new WeakSet();
+
 /** @param {object} key @param {unknown} [error] */
 function end(key, error) {
   const test = begun.get(key);
@@ -47,7 +50,8 @@ function watchJestFile(environment, file) {
   };
 }
 
-function watchJest() {
+/** Jest and the older versions of mocha are changed as they are loaded. */
+function watchLoading() {
   intercept(Module.prototype, 'load', (call, [path], module) => {
     call();
     if (/jest-circus[\\/](build[\\/])?runner\.js$/.test(path)) {
@@ -60,14 +64,18 @@ function watchJest() {
       beforeCall(module.exports.default.prototype, 'sort', (args) => {
         args[0] = args[0].filter((/** @type {any} */ file) => tests.wantsFile(file.path));
       });
+    } else if (/mocha[\\/]lib[\\/]runner\.js$/.test(path)) {
+      beforeCall(module.exports.prototype, 'run', (_, runner) => watchMochaRunner(runner));
     }
   });
 }
 
 /** @param {any} runner */
 function watchMochaRunner(runner) {
+  if (watched.has(runner)) return;
+  watched.add(runner);
   /** @param {any} runnable */
-  const nameOf = (runnable) => runnable.titlePath().join(' > ');
+  const nameOf = (runnable) => runnable.titlePath?.().join(' > ') ?? runnable.fullTitle();
   /** @param {any} suite */
   const prune = (suite) => {
     suite.tests = suite.tests.filter(
@@ -101,14 +109,11 @@ function watchMocha() {
   });
 }
 
-/** @type {WeakSet<object>} */
-const watchedStates = new WeakSet();
-
 /** A worker of vitest keeps the running test, or else the running suite, in a global. */
 function watchVitestWorker() {
   const state = /** @type {any} */ (globalThis).__vitest_worker__;
-  if (!state || watchedStates.has(state)) return;
-  watchedStates.add(state);
+  if (!state || watched.has(state)) return;
+  watched.add(state);
   let { current } = state;
   /** @type {Set<any>} */
   const open = new Set();
@@ -170,7 +175,7 @@ function watch() {
     if (!tests.wantsFile(process.argv[1])) process.exit();
     tests.enterFile(process.argv[1]);
   }
-  watchJest();
+  watchLoading();
   watchMocha();
   return true;
 }

@@ -1,7 +1,7 @@
 // Makes sockets and pipes slow. The receiver stops reading for a while, so the data waits in the kernel, and is merged
 // there just as it would be on a slow network.
 'use strict';
-const { originOfCall } = require('./delay-origins.cjs');
+const { describeStep, originOfCall } = require('./delay-origins.cjs');
 const { hold, placeAt } = require('./delay-places.cjs');
 const { completing } = require('./delay-requests.cjs');
 const { STREAM_WRITES, beforeCall, intercept } = require('./intercept.cjs');
@@ -29,7 +29,7 @@ function peerOf(end) {
 /** @param {string} what @param {() => End} receiver */
 function mayHoldReading(what, receiver) {
   const origin = originOfCall();
-  const place = origin && placeAt(origin, 'SOCKET', origin.call ? `${what} for ${origin.call}` : what);
+  const place = origin && placeAt(origin, 'SOCKET', describeStep(what, origin));
   if (!place?.ms) return;
   const end = receiver();
   if (end.holds++ === 0 && end.isReading) end.stop();

@@ -2,6 +2,7 @@
 // Fake timers create no real timer and read no real clock, so they are left alone.
 'use strict';
 const { performance } = require('perf_hooks');
+const { setTimeout } = require('timers');
 const { originOf, originOfCall } = require('./delay-origins.cjs');
 const { noteEvent, placeAt, stall } = require('./delay-places.cjs');
 const tests = require('./delay-tests.cjs');
@@ -10,6 +11,8 @@ const { beforeCall, interceptNew, quietly } = require('./intercept.cjs');
 
 /** Finding a caller takes time, so a loop that reads the clock all the time is watched only at first. */
 const MOST_READS = 300;
+/** A stall begins this long before a timer is due, so that it still comes first if the thread wakes late. */
+const LONGEST_LEAD_MS = 20;
 const { queueMicrotask } = globalThis;
 
 /** @type {WeakMap<object, number>} */
@@ -43,12 +46,17 @@ function watchTimer(timer) {
   stall(placeAt(origin, 'STALL_BEFORE', what, ms));
   const after = placeAt(origin, 'STALL_AFTER', what, ms);
   if (after?.ms) quietly(() => queueMicrotask(() => stall(after)));
-  let first = placeAt(origin, 'STALL_AT_CALLBACK', what, ms);
-  if (!first) return;
+  const due = placeAt(origin, 'STALL_WHEN_DUE', what, ms);
+  if (!due) return;
+  // A timer of our own comes just before this one, so that other timers and I/O become overdue as well.
+  const leadMs = Math.min(Math.floor(ms / 4), LONGEST_LEAD_MS);
+ if (due.ms && leadMs > 0) quietly(() => setTimeout(() => timer._destroyed || stall(due), ms - leadMs).unref());
+  let hasFired = false;
   beforeCall(timer, '_onTimeout', () => {
-    stall(first);
-    noteEvent(first);
-    first = undefined;
+    if (hasFired) return;
+    hasFired = true;
+    if (leadMs === 0) stall(due);
+    noteEvent(due);
   });
 }
 

@@ -16,30 +16,29 @@ const HEARTBEAT_MS = 1000;
 const PRUNE_AT = 1000;
 const delayMs = Object.values(plan.delays).reduce((sum, { ms }) => sum + ms, 0);
 
-/** The program's timers and the runner's timeouts, of which some have ended. @type {Set<any>} */
+/** The program's timers, of which some have ended. @type {Set<any>} */
 const timers = new Set();
-
-function pendingTimers() {
-  timers.forEach((timer) => timer._destroyed && timers.delete(timer));
-  return [...timers].filter((timer) => timer.hasRef() && !timer._repeat);
-}
+const dropEndedTimers = () => timers.forEach((timer) => timer._destroyed && timers.delete(timer));
 
 /** @param {any} timer */
 function notePending(timer) {
-  if (timers.add(timer).size % PRUNE_AT === 0) pendingTimers();
+  if (timers.add(timer).size % PRUNE_AT === 0) dropEndedTimers();
+}
+
+/** Whether the program is waiting for something that will surely come. */
+function canStillEnd() {
+  dropEndedTimers();
+  return isHolding() || [...timers].some((timer) => timer.hasRef() && !timer._repeat && timer._idleTimeout < LONGEST_EXTENSION_MS);
 }
 
 /** @param {any} timer one that is not the program's, and has not been started yet */
 function mayExtend(timer) {
   if (!tests.hasDelays() || !isRunners(timer) || !SETS_TEST_TIMEOUTS.test(callersFile())) return;
-  notePending(timer);
   timer._idleTimeout = Math.min(timer._idleTimeout + delayMs, 2 ** 31 - 1);
   let extendedMs = 0;
   intercept(timer, '_onTimeout', (call) => {
-    const canStillEnd =
-      isHolding() || pendingTimers().some((other) => !isRunners(other) && other._idleTimeout < LONGEST_EXTENSION_MS);
     extendedMs += timer._idleTimeout;
-    if (canStillEnd && extendedMs < LONGEST_EXTENSION_MS) return void timer.refresh();
+    if (canStillEnd() && extendedMs < LONGEST_EXTENSION_MS) return void timer.refresh();
     tests.current().hasTimedOut = true;
     return call();
   });
@@ -47,7 +46,7 @@ function mayExtend(timer) {
 
 // A command whose log stays silent is taken to hang, so a wait that will end has to show in the log.
 if (tests.hasDelays()) {
-  quietly(() => setInterval(() => pendingTimers().length > 0 && log({ isWaiting: true }), HEARTBEAT_MS).unref());
+  quietly(() => setInterval(() => canStillEnd() && log({ isWaiting: true }), HEARTBEAT_MS).unref());
 }
 
 module.exports = { mayExtend, notePending };

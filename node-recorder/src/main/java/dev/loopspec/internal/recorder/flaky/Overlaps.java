@@ -1,0 +1,102 @@
+package dev.loopspec.internal.recorder.flaky;
+
+import java.util.ArrayList;
+import java.util.HashMap;
+import java.util.HashSet;
+import java.util.List;
+import java.util.Map;
+import java.util.OptionalInt;
+import java.util.Set;
+
+/**
+ * Works out from a run's log what else was under way at each place, and so what it could race with.
+ */
+final class Overlaps {
+  /** What a delay at a place could change, the likeliest cause of a flaky test first. */
+  enum Rival {
+    /** A timer was running, whose deadline the delay could overrun. */
+    TIMER,
+    /** It reads a clock, which the program may compare with a deadline. */
+    CLOCK,
+    /** Other I/O was under way, which could overtake it. */
+    OTHER_WORK,
+    /** Nothing else was under way, so it matters only to a clock or beside another delay. */
+    NONE
+  }
+
+  /** A longer timer is most likely a watchdog, which no plausible delay overruns. */
+  private static final long LONGEST_DEADLINE_MS = 2000;
+
+  private final Map<Integer, Rival> rivals = new HashMap<>();
+  private final Set<Integer> runningTimers = new HashSet<>();
+
+  /** By the place of its completion, the places of each request that is under way. */
+  private final Map<Integer, List<Integer>> requests = new HashMap<>();
+
+  private final List<Integer> placesOfRequest = new ArrayList<>();
+
+  /** Its data may still be on its way. */
+  private OptionalInt lastOnSocket = OptionalInt.empty();
+
+  private boolean hasOtherWork;
+
+  void reached(Place place) {
+    boolean isDeadline = place.timerMs() > 0 && place.timerMs() <= LONGEST_DEADLINE_MS;
+    boolean isRequest = place.how() == Place.How.START || place.how() == Place.How.COMPLETION;
+    // The end of a socket or a process is not logged, so it counts until the test ends.
+    hasOtherWork |= place.how() == Place.How.SOCKET || place.how() == Place.How.PROCESS;
+    Rival others =
+        isDeadline || !runningTimers.isEmpty()
+            ? Rival.TIMER
+            : hasOtherWork || !requests.isEmpty() ? Rival.OTHER_WORK : Rival.NONE;
+    if (place.readsClock()) {
+      rivals.put(place.id(), Rival.CLOCK);
+    } else {
+      // A stall holds up all work alike, so it changes little unless a timer is running.
+      rivals.put(place.id(), place.timerMs() >= 0 && others != Rival.TIMER ? Rival.NONE : others);
+      requestsOverlap(others);
+    }
+    if (isDeadline && place.how() == Place.How.STALL_WHEN_DUE) {
+      runningTimers.add(place.id());
+      lastOnSocket.ifPresent(id -> rivals.put(id, Rival.TIMER));
+    }
+    if (place.how() == Place.How.SOCKET) {
+      lastOnSocket = OptionalInt.of(place.id());
+    }
+    if (isRequest) {
+      placesOfRequest.add(place.id());
+    }
+    if (place.how() == Place.How.COMPLETION) {
+      requests.put(place.id(), List.copyOf(placesOfRequest));
+      placesOfRequest.clear();
+    }
+  }
+
+  private void requestsOverlap(Rival rival) {
+    requests.values().stream()
+        .flatMap(List::stream)
+        .forEach(
+            id -> rivals.merge(id, rival, (one, other) -> one.compareTo(other) < 0 ? one : other));
+  }
+
+  /** A request has completed, or a timer has fired. */
+  void done(int place) {
+    requests.remove(place);
+    runningTimers.remove(place);
+  }
+
+  /** A request that is still under way races with the end of its test. */
+  void testEnded(boolean isTheLastRunning) {
+    requestsOverlap(Rival.OTHER_WORK);
+    if (isTheLastRunning) {
+      requests.clear();
+      runningTimers.clear();
+      hasOtherWork = false;
+      lastOnSocket = OptionalInt.empty();
+    }
+  }
+
+  Rival rivalOf(Place place) {
+    return rivals.getOrDefault(place.id(), Rival.OTHER_WORK);
+  }
+}
