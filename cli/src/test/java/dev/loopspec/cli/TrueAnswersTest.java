@@ -173,7 +173,8 @@ class TrueAnswersTest {
 
   @Test
   void aRenameCanComeBetweenAnyOfThreeLookups() {
-    String script = """
+    String script =
+        """
         const fs = require('fs');
         process.chdir(__dirname);
         fs.mkdirSync('old');

@@ -49,9 +49,9 @@ final class Diagnosis {
    * Puts a finding or a note into the report, and improves the finding for as long as there is
    * time.
    */
-  void run(Set<String> allFiles) {
+  void run() {
     report.note(test, Report.Trouble.NOT_REPRODUCED, message());
-    if (!narrow(allFiles)) {
+    if (!narrow()) {
       return;
     }
     dropNeedlessDelays();
@@ -79,11 +79,11 @@ final class Diagnosis {
   }
 
   /** Finds the smallest scope in which the test fails with the delays, and passes without. */
-  private boolean narrow(Set<String> allFiles) {
-    Scope file = Scope.filesOf(List.of(test), allFiles);
+  private boolean narrow() {
+    Scope file = Scope.filesOf(List.of(test));
     boolean failsWithNoDelay = false;
     Set<Map.Entry<Scope, List<Delay>>> attempts = new LinkedHashSet<>();
-    attempts.add(Map.entry(file.only(test), delaysOf(test::equals)));
+    attempts.add(Map.entry(Scope.of(List.of(test), any -> false), delaysOf(test::equals)));
     attempts.add(Map.entry(file, delaysOf(other -> other.file().equals(test.file()))));
     attempts.add(Map.entry(scope, delays));
     attempts.removeIf(attempt -> attempt.getValue().isEmpty() && !delays.isEmpty());
@@ -106,13 +106,18 @@ final class Diagnosis {
 
   /** The test fails with no delay. It may only need the tests that the scope has left out. */
   private void blameSomethingElse() {
-    TestRun whole = runner.run(List.of(), Scope.EVERYTHING);
-    if (whole.failures.containsKey(test)) {
-      report.note(test, Report.Trouble.FAILS_AFTER_EARLIER_RUNS, whole.failures.get(test));
-    } else if (scope.equals(Scope.EVERYTHING)) {
-      report.note(test, Report.Trouble.FAILS_NOW_AND_THEN, message());
-    } else if (whole.end == TestRun.End.EXITED) {
-      report.notes.remove(test);
+    for (Scope wider :
+        new LinkedHashSet<>(List.of(Scope.filesOf(List.of(test)), Scope.EVERYTHING))) {
+      TestRun run = runner.run(List.of(), wider);
+      if (run.failures.containsKey(test)) {
+        report.note(test, Report.Trouble.FAILS_AFTER_EARLIER_RUNS, run.failures.get(test));
+      } else if (run.end == TestRun.End.EXITED) {
+        report.notes.remove(test);
+        if (wider.equals(scope)) {
+          report.note(test, Report.Trouble.FAILS_NOW_AND_THEN, message());
+        }
+        return;
+      }
     }
   }
 

@@ -24,7 +24,9 @@ public final class FlakySearch implements Diagnosis.Runner {
   /** A failure that comes at the very end may still be confirmed within this much more time. */
   private static final Duration GRACE = Duration.ofSeconds(15);
 
-  /** One run has experiments on several tests, whose delays and files may take this long in all. */
+  /**
+   * One run has experiments on several tests, whose delays and durations may take this long in all.
+   */
   private static final long MS_OF_ONE_RUN = 3000;
 
   /** A test that fails only by chance is given up after this many diagnoses. */
@@ -38,6 +40,7 @@ public final class FlakySearch implements Diagnosis.Runner {
   private final Map<TestId, Experiments> experiments = new LinkedHashMap<>();
   private final Map<TestId, Integer> diagnoses = new HashMap<>();
   private final Map<String, Long> msByFile = new HashMap<>();
+  private final Set<String> inseparableFiles = new HashSet<>();
   private final Random random = new Random(1);
   private final long start = System.nanoTime();
   private TestRun first = new TestRun();
@@ -99,10 +102,9 @@ public final class FlakySearch implements Diagnosis.Runner {
           null);
     }
     first.durationsMs.forEach((test, ms) -> msByFile.merge(test.file(), ms, Long::sum));
-    msByFile.remove("");
     learnFrom(first, List.of());
     if (!first.failures.isEmpty()) {
-      TestRun second = run(List.of(), Scope.filesOf(first.failures.keySet(), msByFile.keySet()));
+      TestRun second = run(List.of(), Scope.of(first.failures.keySet(), this::runsWhole));
       first.failures.forEach(
           (test, message) -> {
             boolean passes = second.end == TestRun.End.EXITED && !second.failures.containsKey(test);
@@ -120,28 +122,44 @@ public final class FlakySearch implements Diagnosis.Runner {
             .filter(this::isWorthTrying)
             .sorted(
                 Comparator.comparingInt(Experiments::count)
-                    .thenComparing(one -> !one.hasDeadline()))
+                    .thenComparing(one -> !one.hasDeadline())
+                    .thenComparing(one -> one.test.name().isEmpty()))
             .toList();
     List<Delay> delays = new ArrayList<>();
     List<TestId> chosen = new ArrayList<>();
     Set<String> files = new HashSet<>();
-    long filesMs = 0;
+    long testsMs = 0;
     for (Experiments one : waiting) {
-      if (filesMs + Delay.totalMs(delays) > MS_OF_ONE_RUN + filesMs / 2 && !delays.isEmpty()) {
+      if (testsMs + Delay.totalMs(delays) > MS_OF_ONE_RUN && !delays.isEmpty()) {
         break;
       }
-      filesMs += files.add(one.test.file()) ? msByFile.getOrDefault(one.test.file(), 0L) : 0;
+      String file = one.test.file();
+      boolean isNewFile = files.add(file);
+      testsMs +=
+          runsWhole(file)
+              ? (isNewFile ? msByFile.getOrDefault(file, 0L) : 0)
+              : durationMsOf(one.test);
       chosen.add(one.test);
       delays.addAll(one.next());
     }
-    Scope scope = Scope.filesOf(chosen, msByFile.keySet());
+    Scope scope = Scope.of(chosen, this::runsWhole);
     TestRun run = run(delays, scope, time);
     for (TestId test : run.failures.keySet()) {
       if (isOpen(test) && !isPast(time.plus(GRACE))) {
         diagnoses.merge(test, 1, Integer::sum);
-        new Diagnosis(this, report, test, run, delays, scope).run(msByFile.keySet());
+        new Diagnosis(this, report, test, run, delays, scope).run();
+        // The test may have failed for lack of the tests before it.
+        if (!report.findings.containsKey(test)) {
+          inseparableFiles.add(test.file());
+        }
       }
     }
+  }
+
+  /** Tests may depend on the earlier ones of their file, so only a slow file is split. */
+  private boolean runsWhole(String file) {
+    return inseparableFiles.contains(file)
+        || (first.end == TestRun.End.EXITED && msByFile.getOrDefault(file, 0L) < MS_OF_ONE_RUN / 3);
   }
 
   private boolean isWorthTrying(Experiments one) {

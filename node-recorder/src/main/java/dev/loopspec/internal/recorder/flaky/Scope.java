@@ -1,28 +1,36 @@
 package dev.loopspec.internal.recorder.flaky;
 
 import java.util.Collection;
+import java.util.Map;
 import java.util.Set;
-import java.util.TreeSet;
+import java.util.function.Predicate;
+import java.util.stream.Collectors;
 
 /**
  * The part of a test command that needs to run.
  *
- * @param skippedFiles the test files that need not
- * @param onlyTest the name of the one test that does, or empty for all
+ * @param testsByFile the files that run, each with the names of its tests that do. No file stands
+ *     for all files, and no name for all the tests of a file.
  */
-record Scope(Set<String> skippedFiles, String onlyTest) {
-  static final Scope EVERYTHING = new Scope(Set.of(), "");
+record Scope(Map<String, Set<String>> testsByFile) {
+  static final Scope EVERYTHING = new Scope(Map.of());
 
-  /** Only the files of some tests, or everything if one of those files is not known. */
-  static Scope filesOf(Collection<TestId> tests, Set<String> allFiles) {
-    Set<String> skipped = new TreeSet<>(allFiles);
-    tests.forEach(test -> skipped.remove(test.file()));
-    return tests.stream().anyMatch(test -> test.file().isEmpty())
-        ? EVERYTHING
-        : new Scope(skipped, "");
+  /** Only some tests, or everything if the file of one is not known. */
+  static Scope of(Collection<TestId> tests, Predicate<String> runsWhole) {
+    if (tests.stream().anyMatch(test -> test.file().isEmpty())) {
+      return EVERYTHING;
+    }
+    Map<String, Set<String>> byFile =
+        tests.stream()
+            .collect(
+                Collectors.groupingBy(
+                    TestId::file, Collectors.mapping(TestId::name, Collectors.toSet())));
+    byFile.replaceAll(
+        (file, names) -> runsWhole.test(file) || names.contains("") ? Set.of() : names);
+    return new Scope(byFile);
   }
 
-  Scope only(TestId test) {
-    return new Scope(skippedFiles, test.name());
+  static Scope filesOf(Collection<TestId> tests) {
+    return of(tests, file -> true);
   }
 }

@@ -2,6 +2,7 @@ package dev.loopspec.internal.recorder.flaky;
 
 import com.fasterxml.jackson.core.JsonProcessingException;
 import com.fasterxml.jackson.databind.ObjectMapper;
+import com.fasterxml.jackson.databind.node.ArrayNode;
 import com.fasterxml.jackson.databind.node.ObjectNode;
 import dev.loopspec.internal.harness.UnusableSubjectException;
 import dev.loopspec.internal.harness.runtime.RuntimeLauncher;
@@ -20,6 +21,7 @@ import java.util.Collections;
 import java.util.List;
 import java.util.Map;
 import java.util.Set;
+import java.util.TreeSet;
 import java.util.concurrent.CancellationException;
 import java.util.concurrent.TimeUnit;
 import java.util.function.Predicate;
@@ -45,6 +47,7 @@ public final class TestCommand {
   private final RuntimeLauncher launcher;
   private final List<String> words;
   private final Path preload;
+  private final Set<String> knownFiles = new TreeSet<>();
   private volatile boolean isCancelled;
 
   /** Prepares to run a program with its arguments, in the working folder. */
@@ -91,6 +94,7 @@ public final class TestCommand {
       TestRun.End end = await(process, limits, log.toFile(), output, run);
       Duration took = Duration.ofNanos(System.nanoTime() - start);
       read(log, run);
+      run.durationsMs.keySet().forEach(test -> knownFiles.add(test.file()));
       run.ended(end, process.exitValue(), took, tailOf(output));
       endLeftovers(run.pids, began);
       return run;
@@ -105,14 +109,19 @@ public final class TestCommand {
     }
   }
 
-  private static ObjectNode planOf(List<Delay> delays, Scope scope, Path log) throws IOException {
+  private ObjectNode planOf(List<Delay> delays, Scope scope, Path log) throws IOException {
     ObjectNode plan =
         MAPPER
             .createObjectNode()
             .put("root", Path.of("").toRealPath().toString())
-            .put("log", log.toString())
-            .put("onlyTest", scope.onlyTest());
-    scope.skippedFiles().forEach(plan.putArray("skippedFiles")::add);
+            .put("log", log.toString());
+    ArrayNode skipped = plan.putArray("skippedFiles");
+    if (!scope.equals(Scope.EVERYTHING)) {
+      plan.set("only", MAPPER.valueToTree(scope.testsByFile()));
+      knownFiles.stream()
+          .filter(file -> !file.isEmpty() && !scope.testsByFile().containsKey(file))
+          .forEach(skipped::add);
+    }
     ObjectNode byPlace = plan.putObject("delays");
     delays.forEach(
         delay ->

@@ -53,7 +53,7 @@ function ownerOf(file) {
 /** @returns {NodeJS.CallSite[]} the callers, the nearest first */
 function callers() {
   const { prepareStackTrace, stackTraceLimit } = Error;
-  const holder = { stack: [] };
+  const holder = { stack: /** @type {NodeJS.CallSite[]} */ ([]) };
   Reflect.set(Error, 'prepareStackTrace', (/** @type {unknown} */ _, /** @type {unknown} */ frames) => frames);
   Reflect.set(Error, 'stackTraceLimit', MOST_FRAMES);
   captureStackTrace(holder);

@@ -64,7 +64,8 @@ function siteOf(test, origin, kind) {
       origin,
       key: [test.file, test.name, group, known.ranks.get(group)].join(),
       count: 0,
-      unmapped: [], latest: [],
+      unmapped: [],
+      latest: [],
     });
   }
   return /** @type {Site} */ (known.sites.get(position));
@@ -89,7 +90,7 @@ function placeAt(origin, how, what, timerMs) {
   };
   if (execution <= FIRST_EXECUTIONS || plan.delays[id]) {
     log(describe());
-    return { id, ms: 0, ...plan.delays[id] };
+    return { id, ...(plan.delays[id] ?? { ms: 0 }) };
   }
   site.latest = [...site.latest.slice(1 - LAST_EXECUTIONS), describe];
   return undefined;
@@ -98,8 +99,8 @@ function placeAt(origin, how, what, timerMs) {
 /** @param {Place | undefined} place a request that has completed, or a timer that has fired */
 function noteEvent(place) {
   if (!place) return;
- happened.add(place.id);
- log({ done: place.id, stillHeld: [...held].map(({ id }) => id) });
+  happened.add(place.id);
+  log({ done: place.id, stillHeld: [...held].map(({ id }) => id) });
 }
 
 /**
@@ -109,7 +110,7 @@ function noteEvent(place) {
  * @param {() => void} release
  */
 function hold(place, release) {
- const { id, ms, until } = place;
+  const { id, ms, until } = place;
   log({ applied: id });
   held.add(place);
   const inContext = quietly(() => AsyncResource.bind(release));
@@ -135,7 +136,7 @@ function stall(place) {
 
 tests.onEnd((test) => {
   for (const { origin, unmapped, latest } of byTest.get(test)?.sites.values() ?? []) {
- latest.splice(0).forEach((describe) => log({ ...describe(), isLoggedLate: true }));
+    latest.splice(0).forEach((describe) => log({ ...describe(), isLoggedLate: true }));
     if (unmapped.length > 0) log({ mapped: unmapped.splice(0), ...quietly(() => lines(origin, true)) });
   }
 });

@@ -10,8 +10,8 @@ const { withoutWarnings } = require('./intercept.cjs');
  * @property {string} root the folder from which paths count
  * @property {string} log
  * @property {Record<string, {ms: number, until?: number}>} delays by the ids of their places
- * @property {string[]} skippedFiles test files that need not run
- * @property {string} [onlyTest] the name of the one test that needs to run
+ * @property {Record<string, string[]>} [only] the files that need to run, each with its tests; no test stands for all
+ * @property {string[]} skippedFiles the other test files, as far as they are known
  */
 
 /** @type {Plan} */

@@ -13,7 +13,8 @@ const { interceptZlibCallbacks, keepValues } = require('./pool-callbacks.cjs');
 const notStarted = new Set();
 
 /** @param {string} operation a function of the fs binding, such as openFileHandle */
-const stepOf = (operation) => operation.replace(/(FileHandle|Buffers?|String|Job)$/, '').replace(/^./, (first) => first.toLowerCase());
+const stepOf = (operation) =>
+  operation.replace(/(FileHandle|Buffers?|String|Job)$/, '').replace(/^./, (first) => first.toLowerCase());
 
 /**
  * A callback for Node to call in place of the real one.

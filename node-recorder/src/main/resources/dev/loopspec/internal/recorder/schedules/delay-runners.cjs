@@ -41,7 +41,7 @@ function watchJestFile(environment, file) {
   const own = environment.handleTestEvent?.bind(environment);
   environment.handleTestEvent = (/** @type {any} */ event, /** @type {unknown} */ state) => {
     const { name, test } = event;
-    if (name === 'test_start' && !tests.wantsTest(fullName(test, parentBelowRoot))) test.mode = 'skip';
+    if (name === 'test_start' && !tests.wantsTest(file, fullName(test, parentBelowRoot))) test.mode = 'skip';
     else if (name === 'test_start') begun.set(test, tests.begin(file, fullName(test, parentBelowRoot)));
     // An entry is an error, or a pair of what was thrown and where the test was defined.
     else if (/^test_(done|skip|todo)$/.test(name))
@@ -52,20 +52,20 @@ function watchJestFile(environment, file) {
 
 /** Jest and the older versions of mocha are changed as they are loaded. */
 function watchLoading() {
-  intercept(Module.prototype, 'load', (call, [path], module) => {
+  intercept(Module.prototype, 'load', (call, [path], loaded) => {
     call();
     if (/jest-circus[\\/](build[\\/])?runner\.js$/.test(path)) {
-      const run = module.exports.default ?? module.exports;
-      module.exports = (/** @type {any[]} */ ...args) => {
+      const run = loaded.exports.default ?? loaded.exports;
+      loaded.exports = (/** @type {any[]} */ ...args) => {
         watchJestFile(args[2], args[4]);
         return run(...args);
       };
     } else if (/@jest[\\/]test-sequencer[\\/]build[\\/]index\.js$/.test(path)) {
-      beforeCall(module.exports.default.prototype, 'sort', (args) => {
+      beforeCall(loaded.exports.default.prototype, 'sort', (args) => {
         args[0] = args[0].filter((/** @type {any} */ file) => tests.wantsFile(file.path));
       });
     } else if (/mocha[\\/]lib[\\/]runner\.js$/.test(path)) {
-      beforeCall(module.exports.prototype, 'run', (_, runner) => watchMochaRunner(runner));
+      beforeCall(loaded.exports.prototype, 'run', (_, runner) => watchMochaRunner(runner));
     }
   });
 }
@@ -78,9 +78,7 @@ function watchMochaRunner(runner) {
   const nameOf = (runnable) => runnable.titlePath?.().join(' > ') ?? runnable.fullTitle();
   /** @param {any} suite */
   const prune = (suite) => {
-    suite.tests = suite.tests.filter(
-      (/** @type {any} */ test) => tests.wantsFile(test.file ?? '') && tests.wantsTest(nameOf(test)),
-    );
+    suite.tests = suite.tests.filter((/** @type {any} */ test) => tests.wantsTest(test.file ?? '', nameOf(test)));
     suite.suites.forEach(prune);
   };
   /** @type {any} */
@@ -127,7 +125,7 @@ function watchVitestWorker() {
     if (task?.file) tests.enterFile(task.file.filepath);
     if (task?.type !== 'test' || open.has(task)) return;
     const name = fullName(task, ({ suite }) => suite && !suite.filepath && suite);
-    if (!tests.wantsTest(name)) return void (task.mode = 'skip');
+    if (!tests.wantsTest(task.file.filepath, name)) return void (task.mode = 'skip');
     open.add(task);
     begun.set(task, tests.begin(task.file.filepath, name));
   };
@@ -142,7 +140,8 @@ function watchNodeTests(prototype) {
   beforeCall(prototype, 'run', (_, test) => {
     if (Object.getPrototypeOf(test) !== prototype || !test.parent) return;
     const name = fullName(test, parentBelowRoot);
-    if (tests.wantsTest(name)) return void begun.set(test, tests.begin(process.argv[1] ?? '', name, test));
+    if (tests.wantsTest(process.argv[1] ?? '', name))
+      return void begun.set(test, tests.begin(process.argv[1] ?? '', name, test));
     test.fn = () => {};
     test.skip();
   });
@@ -168,6 +167,8 @@ function watch() {
   // A test may start a runner itself, whose tests are then none of ours.
   if (tests.isInsideATest) return true;
   if (isMainThread && /(^|[\\/])vitest(\.mjs)?$/.test(process.argv[1] ?? '')) {
+    // Vitest runs whatever matches any filter, so those of the user have to be countered by exclusions.
+    process.argv.push(...Object.keys(plan.only ?? {}));
     process.argv.push(...plan.skippedFiles.map((file) => `--exclude=**/${file.replace(/[*?()[\]{}!]/g, '\\$&')}`));
     return false;
   }

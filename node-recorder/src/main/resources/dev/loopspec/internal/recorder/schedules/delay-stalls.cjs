@@ -50,7 +50,7 @@ function watchTimer(timer) {
   if (!due) return;
   // A timer of our own comes just before this one, so that other timers and I/O become overdue as well.
   const leadMs = Math.min(Math.floor(ms / 4), LONGEST_LEAD_MS);
- if (due.ms && leadMs > 0) quietly(() => setTimeout(() => timer._destroyed || stall(due), ms - leadMs).unref());
+  if (due.ms && leadMs > 0) quietly(() => setTimeout(() => timer._destroyed || stall(due), ms - leadMs).unref());
   let hasFired = false;
   beforeCall(timer, '_onTimeout', () => {
     if (hasFired) return;

@@ -89,6 +89,17 @@ function end(test, error) {
   finish(outside);
 }
 
+/** @param {string} file */
+const wantsFile = (file) => !plan.only || Object.hasOwn(plan.only, fromRoot(file));
+
+/** A test that has subtests must run for their sake, and they for its. @param {string} file @param {string} name */
+function wantsTest(file, name) {
+  const wanted = plan.only?.[fromRoot(file)] ?? [];
+  const isRelated = (/** @type {string} */ other) =>
+    `${other} > `.startsWith(`${name} > `) || name.startsWith(`${other} > `);
+  return wantsFile(file) && (wanted.length === 0 || wanted.some(isRelated));
+}
+
 const hasDelays = () => Object.keys(plan.delays).length > 0;
 
 process.on('exit', () => [...running, outside].forEach(finish));
@@ -107,9 +118,6 @@ module.exports = {
     const owner = owners.get(creator);
     if (owner) owners.set(resource, owner);
   },
-  /** @param {string} file */
-  wantsFile: (file) => !plan.skippedFiles.includes(fromRoot(file)),
-  /** A test that has subtests must run for their sake. @param {string} name */
-  wantsTest: (name) =>
-    !plan.onlyTest || `${plan.onlyTest} > `.startsWith(`${name} > `) || name.startsWith(`${plan.onlyTest} > `),
+  wantsFile,
+  wantsTest,
 };

@@ -28,7 +28,10 @@ function notePending(timer) {
 /** Whether the program is waiting for something that will surely come. */
 function canStillEnd() {
   dropEndedTimers();
-  return isHolding() || [...timers].some((timer) => timer.hasRef() && !timer._repeat && timer._idleTimeout < LONGEST_EXTENSION_MS);
+  return (
+    isHolding() ||
+    [...timers].some((timer) => timer.hasRef() && !timer._repeat && timer._idleTimeout < LONGEST_EXTENSION_MS)
+  );
 }
 
 /** @param {any} timer one that is not the program's, and has not been started yet */
