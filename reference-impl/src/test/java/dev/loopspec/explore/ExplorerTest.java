@@ -156,25 +156,23 @@ class ExplorerTest {
     assertTrue(endless.contains("did not end within"), endless);
   }
 
-  /** Prints the schedules a second for a program of ten callbacks. */
+  /** Prints the schedules a second for eight blocking calls. */
   @Test
   @Tag("benchmark")
   void speed() {
-    LoopProgram<Integer> ten =
+    LoopProgram<Integer> eight =
         loop -> {
           int[] state = {0};
-          for (int number = 1; number <= 2; number++) {
-            int own = number;
-            Runnable change = () -> state[0] = (state[0] * 3 + own) % 7;
-            loop.setTimeout(change, Duration.ofMillis(own));
-            loop.setImmediate(() -> loop.nextTick(change));
-            loop.runBlocking(() -> own, result -> loop.queueMicrotask(change));
-          }
+          IntStream.range(0, 8)
+              .forEach(
+                  number ->
+                      loop.runBlocking(
+                          () -> number, result -> state[0] = (state[0] * 3 + number) % 7));
           return () -> state[0];
         };
     for (int round = 1; round <= 3; round++) {
       long start = System.nanoTime();
-      Exploration<Integer> found = explorer.explore(ten);
+      Exploration<Integer> found = explorer.explore(eight);
       int runs = found.schedules() + found.sampled();
       System.out.printf(
           "round %d: %,d schedules, %,.0f a second%n",

@@ -3,6 +3,7 @@ package dev.loopspec.internal.recorder.flaky;
 import static java.util.Objects.requireNonNull;
 
 import java.util.ArrayList;
+import java.util.Comparator;
 import java.util.LinkedHashSet;
 import java.util.List;
 import java.util.Map;
@@ -131,6 +132,9 @@ final class Diagnosis {
 
   /** Delta debugging: leaves out ever smaller parts, for as long as the test fails without them. */
   private void dropNeedlessDelays() {
+    // A slow request tells the user more than a stall that has the same effect, so stalls go first.
+    delays =
+        delays.stream().sorted(Comparator.comparing(delay -> !placeOf(delay).isStall())).toList();
     int part = delays.size();
     while (part > 1) {
       part = (Math.min(part, delays.size()) + 1) / 2;

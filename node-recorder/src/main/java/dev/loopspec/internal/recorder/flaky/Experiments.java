@@ -191,6 +191,11 @@ final class Experiments {
       order.sort(
           Comparator.comparing(this::rivalOf)
               .thenComparingInt(place -> Math.min(place.execution(), EARLY_EXECUTIONS)));
+      // If slow I/O and a stall both overrun a timer, the I/O is the better answer.
+      order.stream()
+          .filter(place -> !place.isStall() && rivalOf(place) == Overlaps.Rival.TIMER)
+          .findFirst()
+          .ifPresent(io -> Collections.swap(order, 0, order.indexOf(io)));
     }
     if (size.isShort()
         && size.passes % PASSES != 0

@@ -79,6 +79,10 @@ public record Place(
         Line.of(event.path("library")));
   }
 
+  boolean isStall() {
+    return how == How.STALL_BEFORE || how == How.STALL_AFTER || how == How.STALL_WHEN_DUE;
+  }
+
   boolean readsClock() {
     return how == How.STALL_BEFORE && timerMs < 0;
   }
