@@ -96,7 +96,7 @@ public final class TestCommand {
       read(log, run);
       run.durationsMs.keySet().forEach(test -> knownFiles.add(test.file()));
       run.ended(end, process.exitValue(), took, tailOf(output));
-      endLeftovers(run.pids, began);
+      endLeftovers(run, began);
       return run;
     } catch (IOException error) {
       throwIfCancelled();
@@ -223,25 +223,18 @@ public final class TestCommand {
    * A test that has failed may have left a server running, which would hold its port in the next
    * run.
    */
-  private static void endLeftovers(Set<Long> pids, Instant runBegan) {
-    for (long pid : pids) {
-      // The system gives the start of a process to within a second.
-      ProcessHandle.of(pid)
-          .filter(
-              process ->
-                  process
-                      .info()
-                      .startInstant()
-                      .filter(runBegan.minusSeconds(2)::isBefore)
-                      .isPresent())
-          .filter(
-              process ->
-                  process
-                      .info()
-                      .command()
-                      .filter(program -> program.matches(".*node[^/\\\\]*"))
-                      .isPresent())
-          .ifPresent(ProcessHandle::destroyForcibly);
-    }
+  private static void endLeftovers(TestRun run, Instant began) {
+    // An id may have been given to another process since. The system knows a start to within a
+    // second.
+    Stream.concat(run.pids.stream(), run.stoppedPids.stream())
+        .flatMap(pid -> ProcessHandle.of(pid).stream())
+        .filter(
+            process ->
+                process.info().startInstant().filter(began.minusSeconds(2)::isBefore).isPresent())
+        .filter(
+            process ->
+                run.stoppedPids.contains(process.pid())
+                    || process.info().command().orElse("").matches(".*node[^/\\\\]*"))
+        .forEach(ProcessHandle::destroyForcibly);
   }
 }

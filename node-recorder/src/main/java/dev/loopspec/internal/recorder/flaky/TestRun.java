@@ -38,6 +38,9 @@ final class TestRun {
   /** The Node processes that the command has started. */
   final Set<Long> pids = new HashSet<>();
 
+  /** The child processes that a delay has stopped, and whose parents ended before resuming them. */
+  final Set<Long> stoppedPids = new HashSet<>();
+
   /** The places that were held up, each with the last event that its delay has outlasted, or 0. */
   private final Map<Integer, Integer> applied = new HashMap<>();
 
@@ -77,6 +80,10 @@ final class TestRun {
     } else if (event.has("done")) {
       overlaps.done(event.path("done").asInt());
       event.path("stillHeld").forEach(id -> applied.put(id.asInt(), event.path("done").asInt()));
+    } else if (event.has("stopped")) {
+      stoppedPids.add(event.path("stopped").asLong());
+    } else if (event.has("resumed")) {
+      stoppedPids.remove(event.path("resumed").asLong());
     } else if (event.has("pid")) {
       pids.add(event.path("pid").asLong());
     }

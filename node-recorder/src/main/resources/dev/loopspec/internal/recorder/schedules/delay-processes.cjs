@@ -3,6 +3,7 @@
 const { getEnvironmentData, setEnvironmentData } = require('worker_threads');
 const { originOf } = require('./delay-origins.cjs');
 const { hold, placeAt, stall } = require('./delay-places.cjs');
+const { log } = require('./delay-plan.cjs');
 const { intercept } = require('./intercept.cjs');
 
 const WORKERS_PLACE = 'loopspec: the place of this worker';
@@ -20,7 +21,11 @@ function signal(pid, name) {
 }
 
 /** @param {number} pid */
-const resume = (pid) => void (stopped.delete(pid) && signal(pid, 'SIGCONT'));
+function resume(pid) {
+  if (!stopped.delete(pid)) return;
+  signal(pid, 'SIGCONT');
+  log({ resumed: pid });
+}
 
 /** Stopping the process works for any program, whether it is Node or not. @param {any} handle */
 function watchChild(handle) {
@@ -31,6 +36,7 @@ function watchChild(handle) {
     if (place?.ms) {
       const { pid } = handle;
       stopped.add(pid);
+      log({ stopped: pid });
       signal(pid, 'SIGSTOP');
       hold(place, () => resume(pid));
     }

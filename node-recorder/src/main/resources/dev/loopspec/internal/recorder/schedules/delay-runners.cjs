@@ -99,11 +99,15 @@ function watchMochaRunner(runner) {
   });
 }
 
-/** Newer versions of mocha are ES modules, whose loading cannot be intercepted, so its runner is known by its shape. */
+/**
+ * Newer versions of mocha are ES modules, whose loading cannot be intercepted, so its runner is known by its shape.
+ * In parallel mode, the runners that matter are those of the workers.
+ */
 function watchMocha() {
   intercept(EventEmitter, 'init', (call, _, emitter) => {
     call();
-    if (emitter.runSuite && emitter.runTests && emitter.grepTotal) watchMochaRunner(emitter);
+    if (emitter.runSuite && emitter.runTests && emitter.grepTotal && !emitter.isParallelMode?.())
+      watchMochaRunner(emitter);
   });
 }
 
