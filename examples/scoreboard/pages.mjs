@@ -27,12 +27,12 @@ function anchor(rule) {
   return rule.replace('.', '');
 }
 
-/** @param {Entry[]} entries @param {string} docs the way from the page to docs/ */
-function counts(entries, docs) {
+/** @param {Entry[]} entries */
+function counts(entries) {
   return table(
     ['loop or runtime', 'version', ...STATUSES],
     entries.map(({ id, name, version, rules }) => [
-      `[${name}](${docs}scoreboard/${id}.md)`,
+      `[${name}](scoreboard/${id}.md)`,
       version,
       ...STATUSES.map((status) => rules.filter((rule) => rule.status === status).length),
     ]),
@@ -42,8 +42,8 @@ function counts(entries, docs) {
 /** @param {Entry[]} entries */
 export function summary(entries) {
   return page(
-    counts(entries, 'docs/'),
-    `${NO_PROMISE} The [scoreboard](docs/scoreboard.md) has every rule, how the calls were mapped, and a reproduction of each difference.`,
+    `The kit has been run on ${entries.length} other loops, engines and runtimes, among them Bun, Deno, GraalJS, Netty and Vert.x.\n` +
+      'The [scoreboard](docs/scoreboard.md) shows which rules each of them keeps, with a reproduction of every difference.',
   );
 }
 
@@ -58,7 +58,7 @@ export function overview(entries) {
     `\`scripts/scoreboard\` writes this page. It plays every fixture that a loop can express and ${RANDOM_SCENARIOS} random scenarios ` +
       `of seed 1. These results are from ${machines}.`,
     NO_PROMISE,
-    counts(entries, ''),
+    counts(entries),
     '## Rule by rule',
     `${STATUSES.map((status) => `${SIGNS[status]} ${status}`).join(', ')}. Each ✗ and ≠ links to the shortest reproduction that the kit found.`,
     table(
