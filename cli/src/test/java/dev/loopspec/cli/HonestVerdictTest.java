@@ -151,7 +151,9 @@ class HonestVerdictTest {
     Run.of("rules", "check.in-order")
         .exits(0)
         .says("> `check.in-order` (loopspec " + Citation.ofThisBuild().version() + ")")
-        .says("> Immediates MUST run");
+        .says("> Immediates MUST run")
+        .says("const log = ")
+        .says("// Node prints: ");
   }
 
   @Test

@@ -29,16 +29,18 @@ public final class ReachText {
         .toList();
   }
 
+  /** Leads with the size that all kinds have reached, so that the first number is true of each. */
   private static String sizes(Map<Kind, Integer> sizes, String where) {
-    int most = sizes.values().stream().max(Integer::compare).orElse(0);
-    String fewer =
+    int least = sizes.values().stream().min(Integer::compare).orElse(0);
+    String more =
         sizes.entrySet().stream()
-            .filter(size -> size.getValue() < most)
+            .filter(size -> size.getValue() > least)
             .map(size -> size.getKey().noun() + ": " + number(size.getValue()))
             .collect(Collectors.joining("; "));
-    return most == 0
-        ? ""
-        : number(most) + " callbacks " + where + (fewer.isEmpty() ? "" : " (" + fewer + ")");
+    if (more.isEmpty()) {
+      return least == 0 ? "" : number(least) + " callbacks " + where;
+    }
+    return "at least " + number(least) + " callbacks " + where + " (" + more + ")";
   }
 
   private static String delay(int ms, String what) {

@@ -2,6 +2,7 @@ package dev.loopspec.internal.conformance.report.html;
 
 import dev.loopspec.internal.conformance.report.Status;
 import dev.loopspec.internal.conformance.report.Verdict;
+import dev.loopspec.internal.conformance.spec.RuleExample;
 import dev.loopspec.internal.conformance.spec.Spec;
 import java.util.Arrays;
 
@@ -50,7 +51,7 @@ final class RuleList {
         result.reason().isEmpty() ? "" : " · " + result.reason(),
         Html.prose(text.sentence()),
         Html.prose(text.why()),
-        Page.code("Example", text.example()),
+        Page.code("Example", RuleExample.of(result.rule())),
         Html.when(
             result.failure().isPresent(),
             "<p><a href=\"#failure-%s\">See the failure</a></p>",
