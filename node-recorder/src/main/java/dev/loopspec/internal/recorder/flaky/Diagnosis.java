@@ -42,7 +42,8 @@ final class Diagnosis {
     this.report = report;
     this.test = test;
     this.failing = failing;
-    this.delays = failing.appliedOf(delays);
+    // Short delays alone would not give the same order again on a busy machine.
+    this.delays = failing.withTheirOrder(delays);
     this.scope = scope;
   }
 
@@ -58,13 +59,10 @@ final class Diagnosis {
     dropNeedlessDelays();
     // A run that hangs takes seconds, and no file fakes that.
     int confirmations = failing.end == TestRun.End.HUNG ? 1 : CONFIRMATIONS;
-    List<Delay> ordered = failing.withTheirOrder(delays);
-    for (List<Delay> replay : ordered.equals(delays) ? List.of(delays) : List.of(ordered, delays)) {
-      if (!replay.isEmpty()
-          && IntStream.range(0, confirmations).allMatch(again -> fails(replay, scope))) {
-        shorten(Delay.replayText(replay));
-        return;
-      }
+    List<Delay> replay = failing.withTheirOrder(delays);
+    if (!replay.isEmpty()
+        && IntStream.range(0, confirmations).allMatch(again -> fails(replay, scope))) {
+      shorten(Delay.replayText(replay));
     }
   }
 

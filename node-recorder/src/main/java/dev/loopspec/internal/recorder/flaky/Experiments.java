@@ -100,9 +100,12 @@ final class Experiments {
         .mapToLong(Place::timerMs);
   }
 
-  boolean isExhausted() {
-    // A few places have only a few combinations.
-    int least = Math.min(LEAST_EXPERIMENTS, places.size() * places.size());
+  /** A few places have only a few combinations, unless other tests run beside this one. */
+  boolean isExhausted(boolean runsBesideOthers) {
+    long least =
+        runsBesideOthers
+            ? LEAST_EXPERIMENTS
+            : Math.min(LEAST_EXPERIMENTS, (long) places.size() * places.size());
     return count() >= least
         && !sizes.isEmpty()
         && sizes.stream().allMatch(size -> size.passes > PASSES);

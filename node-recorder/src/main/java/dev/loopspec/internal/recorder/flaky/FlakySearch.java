@@ -30,7 +30,7 @@ public final class FlakySearch implements Diagnosis.Runner {
   private static final long MS_OF_ONE_RUN = 3000;
 
   /** A test that fails only by chance is given up after this many diagnoses. */
-  private static final int MOST_DIAGNOSES = 3;
+  private static final int MOST_DIAGNOSES = 10;
 
   private final TestCommand command;
   private final Duration time;
@@ -159,20 +159,23 @@ public final class FlakySearch implements Diagnosis.Runner {
   /** Tests may depend on the earlier ones of their file, so only a slow file is split. */
   private boolean runsWhole(String file) {
     return inseparableFiles.contains(file)
+        || first.concurrentFiles.contains(file)
         || (first.end == TestRun.End.EXITED && msByFile.getOrDefault(file, 0L) < MS_OF_ONE_RUN / 3);
   }
 
   private boolean isWorthTrying(Experiments one) {
-    boolean isSetUp = one.test.name().isEmpty() && !first.durationsMs.isEmpty();
+    String file = one.test.file();
+    boolean mayRaceWithOtherTests =
+        first.concurrentFiles.contains(file)
+            && report.findings.keySet().stream().noneMatch(test -> test.file().equals(file));
+    if (!isOpen(one.test) || one.isExhausted(mayRaceWithOtherTests)) {
+      return false;
+    }
     // The code outside the tests matters only while one of those could still fail.
-    return isOpen(one.test)
-        && !one.isExhausted()
-        && (!isSetUp
-            || first.durationsMs.keySet().stream()
-                .anyMatch(
-                    test ->
-                        isOpen(test)
-                            && (one.test.file().isEmpty() || test.file().equals(one.test.file()))));
+    boolean isSetUp = one.test.name().isEmpty() && !first.durationsMs.isEmpty();
+    return !isSetUp
+        || first.durationsMs.keySet().stream()
+            .anyMatch(test -> isOpen(test) && (file.isEmpty() || test.file().equals(file)));
   }
 
   /** Whether a test may yet be found to fail because of delays. */

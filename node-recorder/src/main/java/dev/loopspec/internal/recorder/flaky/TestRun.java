@@ -35,6 +35,9 @@ final class TestRun {
   /** The tests that have failed, each with its message. */
   final Map<TestId, String> failures = new LinkedHashMap<>();
 
+  /** The files whose tests run side by side. */
+  final Set<String> concurrentFiles = new HashSet<>();
+
   /** The Node processes that the command has started. */
   final Set<Long> pids = new HashSet<>();
 
@@ -62,9 +65,7 @@ final class TestRun {
         overlaps.reached(place);
       }
     } else if (event.has("begin")) {
-      unfinished.add(TestId.of(event.path("begin")));
-      // If the runner retries a test, the last attempt counts.
-      failures.remove(TestId.of(event.path("begin")));
+      began(TestId.of(event.path("begin")));
     } else if (event.has("end")) {
       TestId test = TestId.of(event.path("end"));
       unfinished.remove(test);
@@ -91,6 +92,19 @@ final class TestRun {
         .path("mapped")
         .forEach(id -> places.computeIfPresent(id.asInt(), (key, known) -> known.mappedBy(event)));
     event.path("withdrawn").forEach(id -> places.remove(id.asInt()));
+  }
+
+  private void began(TestId test) {
+    if (unfinished.stream()
+        .anyMatch(
+            other ->
+                other.file().equals(test.file())
+                    && !test.name().startsWith(other.name() + " > "))) {
+      concurrentFiles.add(test.file());
+    }
+    unfinished.add(test);
+    // If the runner retries a test, the last attempt counts.
+    failures.remove(test);
   }
 
   /** Blames a hang or a crash on the tests that were running, or else on the whole command. */
