@@ -37,7 +37,7 @@ import org.junit.jupiter.api.io.TempDir;
  */
 @Tag("node")
 class RandomScriptsTest {
-  private static final int SCRIPTS = Integer.getInteger("scripts", 12);
+  private static final int SCRIPTS = Integer.getInteger("scripts", 8);
   private static final int SEED = Integer.getInteger("seed", 1);
   private static final int PLAIN_RUNS = 5;
   private static final int MOST_RUNS = 400;

@@ -19,6 +19,9 @@ final class Diagnosis {
 
     /** Whether there is time for a run that would only make the answer more exact. */
     boolean hasTimeToSpare();
+
+    /** What the delays of one test may add up to. */
+    long mostMs();
   }
 
   /**
@@ -52,17 +55,16 @@ final class Diagnosis {
    * time.
    */
   void run() {
-    report.note(test, Report.Trouble.NOT_REPRODUCED, message());
+    report.notes.putIfAbsent(test, new Report.Note(test, Report.Trouble.NOT_REPRODUCED, message()));
     if (!narrow()) {
       return;
     }
     dropNeedlessDelays();
     // A run that hangs takes seconds, and no file fakes that.
     int confirmations = failing.end == TestRun.End.HUNG ? 1 : CONFIRMATIONS;
-    List<Delay> replay = failing.withTheirOrder(delays);
-    if (!replay.isEmpty()
-        && IntStream.range(0, confirmations).allMatch(again -> fails(replay, scope))) {
-      shorten(Delay.replayText(replay));
+    if (!delays.isEmpty()
+        && IntStream.range(0, confirmations).allMatch(again -> fails(delays, scope))) {
+      shorten(Delay.replayText(delays));
     }
   }
 
@@ -105,13 +107,16 @@ final class Diagnosis {
 
   /** The test fails with no delay. It may only need the tests that the scope has left out. */
   private void blameSomethingElse() {
+    Report.Note earlier = requireNonNull(report.notes.get(test));
     for (Scope wider :
         new LinkedHashSet<>(List.of(Scope.filesOf(List.of(test)), Scope.EVERYTHING))) {
       TestRun run = runner.run(List.of(), wider);
       if (run.failures.containsKey(test)) {
         report.note(test, Report.Trouble.FAILS_AFTER_EARLIER_RUNS, run.failures.get(test));
       } else if (run.end == TestRun.End.EXITED) {
-        report.notes.remove(test);
+        report.notes.compute(
+            test,
+            (same, note) -> earlier.trouble() == Report.Trouble.NOT_REPRODUCED ? null : earlier);
         if (wider.equals(scope)) {
           report.note(test, Report.Trouble.FAILS_NOW_AND_THEN, message());
         }
@@ -140,8 +145,13 @@ final class Diagnosis {
           from < delays.size() && part < delays.size() && runner.hasTimeToSpare(); ) {
         List<Delay> rest = new ArrayList<>(delays);
         rest.subList(from, Math.min(from + part, rest.size())).clear();
-        if (fails(rest, scope)) {
-          delays = failing.appliedOf(rest);
+        TestRun run = runner.run(rest, scope);
+        // Without the others, a delay may have waited much longer for its event.
+        List<Delay> needed = run.withTheirOrder(rest);
+        if (run.failures.containsKey(test)
+            && Delay.totalMs(needed) <= Math.max(runner.mostMs(), Delay.totalMs(delays))) {
+          failing = run;
+          delays = needed;
         } else {
           from += part;
         }

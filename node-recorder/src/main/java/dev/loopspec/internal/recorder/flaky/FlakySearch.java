@@ -239,6 +239,11 @@ public final class FlakySearch implements Diagnosis.Runner {
     return !isPast(time);
   }
 
+  @Override
+  public long mostMs() {
+    return mostMs;
+  }
+
   private boolean isPast(Duration limit) {
     return System.nanoTime() - start > limit.toNanos();
   }

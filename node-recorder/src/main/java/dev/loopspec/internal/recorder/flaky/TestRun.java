@@ -1,5 +1,7 @@
 package dev.loopspec.internal.recorder.flaky;
 
+import static java.util.Objects.requireNonNull;
+
 import com.fasterxml.jackson.databind.JsonNode;
 import java.time.Duration;
 import java.util.HashMap;
@@ -44,8 +46,10 @@ final class TestRun {
   /** The child processes that a delay has stopped, and whose parents ended before resuming them. */
   final Set<Long> stoppedPids = new HashSet<>();
 
-  /** The places that were held up, each with the last event that its delay has outlasted, or 0. */
-  private final Map<Integer, Integer> applied = new HashMap<>();
+  /**
+   * The places that were held up, each with the last event that it outlasted, and after how long.
+   */
+  private final Map<Integer, Delay> applied = new HashMap<>();
 
   private final Set<TestId> unfinished = new LinkedHashSet<>();
   private boolean hasExcusedTimeout;
@@ -77,10 +81,13 @@ final class TestRun {
             test, COLOUR.matcher(event.path("failure").asText()).replaceAll("").strip());
       }
     } else if (event.has("applied")) {
-      applied.putIfAbsent(event.path("applied").asInt(), 0);
+      applied.computeIfAbsent(event.path("applied").asInt(), id -> new Delay(id, 0, 0));
     } else if (event.has("done")) {
       overlaps.done(event.path("done").asInt());
-      event.path("stillHeld").forEach(id -> applied.put(id.asInt(), event.path("done").asInt()));
+      for (JsonNode held : event.path("stillHeld")) {
+        int id = held.path("id").asInt();
+        applied.put(id, new Delay(id, held.path("ms").asLong(), event.path("done").asInt()));
+      }
     } else if (event.has("stopped")) {
       stoppedPids.add(event.path("stopped").asLong());
     } else if (event.has("resumed")) {
@@ -147,10 +154,17 @@ final class TestRun {
     return delays.stream().filter(delay -> applied.containsKey(delay.place())).toList();
   }
 
-  /** The same, each made to outlast the events that it has outlasted in this run. */
+  /**
+   * The same, each made to outlast the events that it has outlasted in this run, however long that
+   * took.
+   */
   List<Delay> withTheirOrder(List<Delay> delays) {
     return appliedOf(delays).stream()
-        .map(delay -> new Delay(delay.place(), delay.ms(), applied.getOrDefault(delay.place(), 0)))
+        .map(
+            delay -> {
+              Delay seen = requireNonNull(applied.get(delay.place()));
+              return new Delay(delay.place(), Math.max(delay.ms(), seen.ms()), seen.until());
+            })
         .toList();
   }
 }

@@ -24,14 +24,15 @@ const POLL_MS = 10;
 const MOST_POLLS = 100;
 const { access, FSReqCallback } = files;
 const { wait } = Atomics;
+const { uptime } = process;
 const asleep = new Int32Array(new SharedArrayBuffer(4));
 
 /** @type {WeakMap<Test, {sites: Map<string, Site>, ranks: Map<string, number>}>} */
 const byTest = new WeakMap();
 /** The places whose requests have completed or whose timers have fired. @type {Set<number>} */
 const happened = new Set();
-/** The places that are being held up. @type {Set<Place>} */
-const held = new Set();
+/** The places that are being held up, each with the time at which that began. @type {Map<Place, number>} */
+const held = new Map();
 
 /** FNV-1a, cut to the nine digits that a replay text can hold. @param {string} text */
 function hash(text) {
@@ -100,7 +101,10 @@ function placeAt(origin, how, what, timerMs) {
 function noteEvent(place) {
   if (!place) return;
   happened.add(place.id);
-  log({ done: place.id, stillHeld: [...held].map(({ id }) => id) });
+  log({
+    done: place.id,
+    stillHeld: [...held].map(([{ id }, since]) => ({ id, ms: Math.ceil(1000 * (uptime() - since)) })),
+  });
 }
 
 /**
@@ -112,7 +116,7 @@ function noteEvent(place) {
 function hold(place, release) {
   const { id, ms, until } = place;
   log({ applied: id });
-  held.add(place);
+  held.set(place, uptime());
   const inContext = quietly(() => AsyncResource.bind(release));
   /** @param {number} polls */
   const check = (polls) =>
