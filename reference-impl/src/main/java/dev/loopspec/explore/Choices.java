@@ -105,7 +105,10 @@ final class Choices {
     isInRoutineStep = false;
   }
 
-  /** Adds to the history that something has happened. Only a run that is told has places. */
+  /**
+   * Adds to the history that something has happened. The place is empty unless the run keeps a
+   * timeline.
+   */
   void happened(String what, String place) {
     history = 31 * history + what.hashCode();
     // Without the line number, so that an edit elsewhere in the file leaves a replay text valid.

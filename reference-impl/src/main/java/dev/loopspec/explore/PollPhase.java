@@ -56,7 +56,9 @@ final class PollPhase {
 
   /** What a poll needs to know of the loop. */
   interface Loop {
-    /** Whether a later phase of this turn could have anything to run that it had not before. */
+    /**
+     * Whether the program has queued work or set a timer that a later phase of this turn could run.
+     */
     boolean hasWorkForLaterPhases();
 
     /** Whether anything would keep the loop alive after this poll. */
@@ -66,7 +68,7 @@ final class PollPhase {
     Time nextTimer();
   }
 
-  /** Stands among the steps for the loop's going on with its turn. */
+  /** The option to run no task or I/O callback now, and let the loop go on with its turn. */
   private static final Step LOOP_GOES_ON =
       new Step(Long.MAX_VALUE, new Step.Chain(), false, () -> {});
 
@@ -102,8 +104,8 @@ final class PollPhase {
   }
 
   /**
-   * Whether the last poll has ended without a choice. The timers phase after it must then offer
-   * none either, since the next poll offers to wait for the timer.
+   * Whether the search skipped the choice of ending the last poll. The timers phase that follows
+   * must then not offer to make a timer due, because the next poll offers that same order.
    */
   boolean endedSilently() {
     return endedSilently;
@@ -175,7 +177,7 @@ final class PollPhase {
     if (!io.mustGoOn()) {
       steps.add(LOOP_GOES_ON);
     }
-    pool.addScheduled(clock.valueOf(clock.earliest()), Long.MAX_VALUE, steps);
+    pool.addNotYetDue(steps);
     return choices.pick(steps);
   }
 
@@ -206,7 +208,7 @@ final class PollPhase {
     if (!mustRunOne) {
       steps.add(0, LOOP_GOES_ON);
     }
-    pool.addScheduled(clock.valueOf(clock.earliest()), Long.MAX_VALUE, steps);
+    pool.addNotYetDue(steps);
     return choices.pick(steps);
   }
 

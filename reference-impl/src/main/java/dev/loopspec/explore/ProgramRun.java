@@ -21,12 +21,12 @@ final class ProgramRun<T extends @Nullable Object> {
   /**
    * Prepares a run.
    *
-   * @param isTold whether it keeps a timeline, with the places in the program
+   * @param keepsTimeline whether it keeps a timeline, with the places in the program
    */
-  ProgramRun(Choices choices, long pauseMs, boolean reduces, boolean isTold) {
+  ProgramRun(Choices choices, long pauseMs, boolean reduces, boolean keepsTimeline) {
     RunClock clock = new RunClock(choices, pauseMs);
     this.choices = choices;
-    this.log = new RunLog(choices, clock, isTold);
+    this.log = new RunLog(choices, clock, keepsTimeline);
     this.world = new RunWorld(choices, clock, log, reduces);
   }
 

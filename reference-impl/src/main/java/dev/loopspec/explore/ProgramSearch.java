@@ -139,9 +139,9 @@ final class ProgramSearch<T extends @Nullable Object> {
     }
   }
 
-  private ProgramRun<T> play(Branch branch, Strategy strategy, boolean isTold) {
+  private ProgramRun<T> play(Branch branch, Strategy strategy, boolean keepsTimeline) {
     return new ProgramRun<T>(
-            new Choices(branch, strategy), settings.pauseMs, settings.reduces, isTold)
+            new Choices(branch, strategy), settings.pauseMs, settings.reduces, keepsTimeline)
         .run(program);
   }
 

@@ -20,7 +20,10 @@ record ReplayText(Branch branch, long pauseMs, long fingerprint) {
   private static final String PAUSE = "p";
   private static final int FINGERPRINTS = 1_000_000;
 
-  /** The text of a run that has been told. */
+  /**
+   * The text for a run. The run must have kept a timeline, since the fingerprint covers its source
+   * files.
+   */
   static ReplayText of(Choices run, long pauseMs) {
     return new ReplayText(run.taken(), pauseMs, Math.floorMod(run.fingerprint(), FINGERPRINTS));
   }

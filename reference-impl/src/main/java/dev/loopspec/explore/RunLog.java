@@ -31,8 +31,11 @@ final class RunLog implements ThreadWatch.Listener {
   private final Choices choices;
   private final RunClock clock;
 
-  /** Finding a place takes longer than a whole run, so only a run that is to be told does it. */
-  private final boolean isTold;
+  /**
+   * Finding the user's line takes a stack walk, which is slow. So only the second run of a
+   * schedule, whose timeline may be reported, looks for lines.
+   */
+  private final boolean keepsTimeline;
 
   private final List<Row> rows = new ArrayList<>();
   private final IdentityHashMap<Object, String> placesOfStages = new IdentityHashMap<>();
@@ -43,10 +46,10 @@ final class RunLog implements ThreadWatch.Listener {
   private volatile @Nullable Throwable failure;
   private boolean failedInExitHandler;
 
-  RunLog(Choices choices, RunClock clock, boolean isTold) {
+  RunLog(Choices choices, RunClock clock, boolean keepsTimeline) {
     this.choices = choices;
     this.clock = clock;
-    this.isTold = isTold;
+    this.keepsTimeline = keepsTimeline;
   }
 
   void enter(Phase next) {
@@ -61,20 +64,21 @@ final class RunLog implements ThreadWatch.Listener {
 
   /** The origin of a task that is being submitted, and is under way from the given time. */
   Origin originOf(@Nullable Object task, @Nullable Time since) {
-    Origin origin = isTold ? new Origin(placeOf(task), since) : Origin.NONE;
+    Origin origin = keepsTimeline ? new Origin(placeOf(task), since) : Origin.NONE;
     choices.happened("submission", origin.place);
     return origin;
   }
 
   @Override
   public void stageAttached(Object stage) {
-    if (isTold) {
+    if (keepsTimeline) {
       placesOfStages.putIfAbsent(stage, placeOf(null));
     }
   }
 
   /**
-   * A library may submit a task with no line of the user's on the stack, as an earlier one ends.
+   * A library may submit a task when an earlier task ends, with none of the user's code on the
+   * stack. The new task is then named after the earlier task's line.
    */
   @Override
   public String placeOf(@Nullable Object task) {
@@ -128,7 +132,7 @@ final class RunLog implements ThreadWatch.Listener {
 
   private void addRow(Kind kind, String what, Origin origin, boolean isTask) {
     choices.happened(what, origin.place);
-    if (isTold && failure == null) {
+    if (keepsTimeline && failure == null) {
       rows.add(new Row(turn, phase, kind, what, origin, clock.earliest(), isTask));
     }
   }

@@ -41,8 +41,8 @@ final class RunWorld implements World, LoopClock, PollPhase.Loop {
   private boolean hasSetTimerInPoll;
   private boolean pollMayWait;
   private boolean isClosed;
-  private boolean hasEnded;
-  private boolean isOver;
+  private boolean hasLoopEnded;
+  private boolean isRunOver;
   private boolean hasUnrefd;
 
   /**
@@ -67,9 +67,12 @@ final class RunWorld implements World, LoopClock, PollPhase.Loop {
     return new RunExecutor(pool, clock, this::checkCaller);
   }
 
-  /** A future would swallow an ordinary exception, but an assertion's error fails the next run. */
+  /**
+   * Refuses a call from another thread or from a later run. For a later run it throws an
+   * AssertionError, because the explorer notices that even if a future swallows it.
+   */
   private void checkCaller() {
-    if (isOver) {
+    if (isRunOver) {
       throw new AssertionError(
           "This executor or clock belongs to an earlier run. Do not keep it in a static field or in an object that all runs share.");
     }
@@ -143,7 +146,11 @@ final class RunWorld implements World, LoopClock, PollPhase.Loop {
         });
   }
 
-  /** From now on it matters whether an empty callback has yet to wake the loop. */
+  /**
+   * Unref'd work runs only while something else keeps the loop alive, and an empty callback can do
+   * that. So the empty callbacks that were left out are queued after all. One whose call has
+   * finished may have been delivered already, which is a choice.
+   */
   @Override
   public void unrefs() {
     hasUnrefd = true;
@@ -174,7 +181,7 @@ final class RunWorld implements World, LoopClock, PollPhase.Loop {
   @Override
   public void post(Runnable task) {
     checkCaller();
-    if (hasEnded) {
+    if (hasLoopEnded) {
       throw new RejectedExecutionException("The loop has ended.");
     }
     PollPhase.Completion completion =
@@ -235,7 +242,7 @@ final class RunWorld implements World, LoopClock, PollPhase.Loop {
     if (phase == Phase.BEFORE_EXIT) {
       droppedCallbacks.clear();
     }
-    hasEnded |= phase == Phase.EXIT;
+    hasLoopEnded |= phase == Phase.EXIT;
   }
 
   @Override
@@ -285,6 +292,6 @@ final class RunWorld implements World, LoopClock, PollPhase.Loop {
 
   /** Says that the program and its clean-up have ended. */
   void endRun() {
-    isOver = true;
+    isRunOver = true;
   }
 }

@@ -160,6 +160,11 @@ final class TaskPool {
   /** Adds the steps of all tasks that could run next. */
   void addAll(List<Step> steps) {
     addDue(steps);
+    addNotYetDue(steps);
+  }
+
+  /** Adds the steps of the scheduled tasks that could run next if some time passed first. */
+  void addNotYetDue(List<Step> steps) {
     addScheduled(clock.valueOf(clock.earliest()), Long.MAX_VALUE, steps);
   }
 
@@ -181,7 +186,7 @@ final class TaskPool {
     List<Task> scheduled = scheduled();
     for (Task task : scheduled) {
       long dueMs = clock.valueOf(task.deadline());
-      // Most fail against the earliest task, which is cheaper to find out than against all.
+      // Comparing with the earliest task alone is cheap, and rules out most tasks.
       if (dueMs > afterMs
           && dueMs <= byMs
           && clock.allows(List.of(mayPrecede(task, scheduled.get(0))))

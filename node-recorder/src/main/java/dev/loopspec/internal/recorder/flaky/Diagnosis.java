@@ -60,7 +60,7 @@ final class Diagnosis {
       return;
     }
     dropNeedlessDelays();
-    // A run that hangs takes seconds, and no file fakes that.
+    // Each run that hangs costs several seconds, so a hang is confirmed only once.
     int confirmations = failing.end == TestRun.End.HUNG ? 1 : CONFIRMATIONS;
     if (!delays.isEmpty()
         && IntStream.range(0, confirmations).allMatch(again -> fails(delays, scope))) {

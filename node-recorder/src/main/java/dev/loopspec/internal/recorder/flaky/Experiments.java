@@ -28,7 +28,8 @@ final class Experiments {
   private static final int LEAST_EXPERIMENTS = 100;
 
   /**
-   * Delaying both sides of a race can hide it, so an experiment takes at most one place in so many.
+   * Delaying both sides of a race can hide it, so an experiment takes at most a quarter of the
+   * places.
    */
   private static final int SHARE = 4;
 
@@ -100,7 +101,10 @@ final class Experiments {
         .mapToLong(Place::timerMs);
   }
 
-  /** A few places have only a few combinations, unless other tests run beside this one. */
+  /**
+   * Whether enough has been tried. A test with few places needs few experiments, unless other tests
+   * run at the same time, whose delays combine with its own.
+   */
   boolean isExhausted(boolean runsBesideOthers) {
     long least =
         runsBesideOthers
@@ -157,7 +161,8 @@ final class Experiments {
       Place place = size.waiting.remove();
       addDelay(place, ms, delays);
       ms *= growth;
-      // Some races need the late event to land between two others, of which the second is late too.
+      // Some races need the delayed event to land between two later steps. Delaying a later step
+      // too widens that gap.
       int next = places.indexOf(place) + 1;
       if (size.isShort()
           && size.passes > 1

@@ -1,12 +1,14 @@
 package dev.loopspec.internal.recorder.flaky;
 
 import java.util.ArrayList;
+import java.util.Comparator;
 import java.util.HashMap;
 import java.util.HashSet;
 import java.util.List;
 import java.util.Map;
 import java.util.OptionalInt;
 import java.util.Set;
+import java.util.function.BinaryOperator;
 
 /**
  * Works out from a run's log what else was under way at each place, and so what it could race with.
@@ -35,7 +37,7 @@ final class Overlaps {
 
   private final List<Integer> placesOfRequest = new ArrayList<>();
 
-  /** Its data may still be on its way. */
+  /** The latest place on a socket. Its data may still be in flight when a timer is set. */
   private OptionalInt lastOnSocket = OptionalInt.empty();
 
   private boolean hasOtherWork;
@@ -75,8 +77,7 @@ final class Overlaps {
   private void requestsOverlap(Rival rival) {
     requests.values().stream()
         .flatMap(List::stream)
-        .forEach(
-            id -> rivals.merge(id, rival, (one, other) -> one.compareTo(other) < 0 ? one : other));
+        .forEach(id -> rivals.merge(id, rival, BinaryOperator.minBy(Comparator.naturalOrder())));
   }
 
   /** A request has completed, or a timer has fired. */

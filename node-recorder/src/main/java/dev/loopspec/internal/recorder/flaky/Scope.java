@@ -9,8 +9,8 @@ import java.util.stream.Collectors;
 /**
  * The part of a test command that needs to run.
  *
- * @param testsByFile the files that run, each with the names of its tests that do. No file stands
- *     for all files, and no name for all the tests of a file.
+ * @param testsByFile the files that run, each with the names of its tests that do. An empty map
+ *     means all files, and an empty set means all the tests of that file.
  */
 record Scope(Map<String, Set<String>> testsByFile) {
   static final Scope EVERYTHING = new Scope(Map.of());

@@ -158,7 +158,10 @@ public final class TestCommand {
     return File.separatorChar == '\\' && name.matches("npm|npx|pnpm|yarn") ? name + ".cmd" : name;
   }
 
-  /** Looks are counted instead of reading the clock, so that a machine that freezes is no hang. */
+  /**
+   * Waits for the command to end, or kills it. Time is measured by counting polls, so that a freeze
+   * of the whole machine is not taken for a hang.
+   */
   private TestRun.End await(Process process, Limits limits, File log, File output, TestRun run)
       throws InterruptedException, IOException {
     boolean hasEndedATest = false;
@@ -168,9 +171,10 @@ public final class TestCommand {
     TestRun.End end = TestRun.End.EXITED;
     while (!process.waitFor(LOOK_EVERY.toMillis(), TimeUnit.MILLISECONDS)) {
       total = total.plus(LOOK_EVERY);
-      silence = log.length() > logged ? Duration.ZERO : silence.plus(LOOK_EVERY);
-      hasEndedATest = hasEndedATest || (log.length() > logged && tailOf(log).contains("{\"end\":"));
-      logged = log.length();
+      long length = log.length();
+      silence = length > logged ? Duration.ZERO : silence.plus(LOOK_EVERY);
+      hasEndedATest = hasEndedATest || (length > logged && tailOf(log).contains("{\"end\":"));
+      logged = length;
       run.longestSilence = Collections.max(List.of(run.longestSilence, silence));
       if (isCancelled || limits.isOutOfTime.test(hasEndedATest)) {
         end = TestRun.End.CUT_SHORT;
@@ -224,8 +228,8 @@ public final class TestCommand {
    * run.
    */
   private static void endLeftovers(TestRun run, Instant began) {
-    // An id may have been given to another process since. The system knows a start to within a
-    // second.
+    // A process id may have been reused, so only a process that started during the run is killed.
+    // The margin is there because the system reports start times imprecisely.
     Stream.concat(run.pids.stream(), run.stoppedPids.stream())
         .flatMap(pid -> ProcessHandle.of(pid).stream())
         .filter(

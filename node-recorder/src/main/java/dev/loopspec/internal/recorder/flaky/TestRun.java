@@ -3,6 +3,7 @@ package dev.loopspec.internal.recorder.flaky;
 import static java.util.Objects.requireNonNull;
 
 import com.fasterxml.jackson.databind.JsonNode;
+import dev.loopspec.internal.recorder.schedules.Printout;
 import java.time.Duration;
 import java.util.HashMap;
 import java.util.HashSet;
@@ -27,7 +28,6 @@ final class TestRun {
   }
 
   private static final int LINES_OF_OUTPUT = 6;
-  private static final Pattern COLOUR = Pattern.compile("\\e\\[[0-9;?]*[A-Za-z]");
   private static final Pattern ERROR = Pattern.compile("^\\W*(\\w*Error\\b|not ok\\b)");
 
   final Map<Integer, Place> places = new LinkedHashMap<>();
@@ -77,8 +77,7 @@ final class TestRun {
       durationsMs.put(test, event.path("ms").asLong());
       hasExcusedTimeout |= event.path("isExcused").asBoolean();
       if (event.has("failure")) {
-        failures.putIfAbsent(
-            test, COLOUR.matcher(event.path("failure").asText()).replaceAll("").strip());
+        failures.putIfAbsent(test, Printout.withoutColours(event.path("failure").asText()).strip());
       }
     } else if (event.has("applied")) {
       applied.computeIfAbsent(event.path("applied").asInt(), id -> new Delay(id, 0, 0));
@@ -135,9 +134,7 @@ final class TestRun {
   /** The lines from the first error on, or else the last lines. */
   private static String gistOf(String output) {
     List<String> lines =
-        COLOUR
-            .matcher(output)
-            .replaceAll("")
+        Printout.withoutColours(output)
             .lines()
             .filter(line -> !line.isBlank() && !line.matches("\\s+at .*|Node\\.js v.*"))
             .toList();
@@ -155,8 +152,8 @@ final class TestRun {
   }
 
   /**
-   * The same, each made to outlast the events that it has outlasted in this run, however long that
-   * took.
+   * The applied delays, changed so that they give this order again. Each waits for the last event
+   * that happened while it was in force, and is at least as long as it took for that event to come.
    */
   List<Delay> withTheirOrder(List<Delay> delays) {
     return appliedOf(delays).stream()

@@ -46,6 +46,11 @@ public record Printout(List<Line> terminal, List<Line> stdout, Ending ending) {
     return text.lines().map(line -> new Line(line, Integer.MAX_VALUE)).toList();
   }
 
+  /** A text without the escape sequences that colour it on a terminal. */
+  public static String withoutColours(String text) {
+    return COLOUR.matcher(text).replaceAll("");
+  }
+
   /** The texts of some lines. */
   public static List<String> texts(List<Line> lines) {
     return lines.stream().map(Line::text).toList();
@@ -62,7 +67,7 @@ public record Printout(List<Line> terminal, List<Line> stdout, Ending ending) {
   private static List<Line> withoutStacks(List<Line> lines) {
     List<Line> kept = new ArrayList<>();
     for (Line line : lines) {
-      String text = COLOUR.matcher(line.text).replaceAll("").stripTrailing();
+      String text = withoutColours(line.text).stripTrailing();
       if (CARETS.matcher(text).matches()
           && kept.size() >= 2
           && PLACE.matcher(kept.get(kept.size() - 2).text).matches()) {

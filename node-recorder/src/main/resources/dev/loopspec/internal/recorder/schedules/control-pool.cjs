@@ -8,7 +8,7 @@ const { notControlled } = require('./control-schedule.cjs');
 const { intercept, isQuiet, quietly } = require('./intercept.cjs');
 const { realNow, sleep } = require('./internals.cjs');
 const { callback, open, step } = require('./lift-model.cjs');
-const { interceptZlibCallbacks, keepValues } = require('./pool-callbacks.cjs');
+const { interceptZlibCallbacks, isCryptoJob, isNameLookup, keepValues } = require('./pool-callbacks.cjs');
 const { named, site } = require('./stacks.cjs');
 
 /**
@@ -206,8 +206,8 @@ function watchLookup(lookup) {
  */
 function created(type, resource) {
   if (type === 'ZLIB') watchZlib(resource);
-  else if (/^GET(ADDR|NAME)INFO/.test(type)) watchLookup(resource);
-  else if (/^(?!HTTP)\w+REQUEST$/.test(type)) watchJob(resource);
+  else if (isNameLookup(type)) watchLookup(resource);
+  else if (isCryptoJob(type)) watchJob(resource);
   else return /^(FSREQ\w+|FILEHANDLECLOSEREQ)$/.test(type);
   return true;
 }

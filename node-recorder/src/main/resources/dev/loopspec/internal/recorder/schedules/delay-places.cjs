@@ -20,7 +20,7 @@ const { quietly } = require('./intercept.cjs');
 const FIRST_EXECUTIONS = 8;
 const LAST_EXECUTIONS = 3;
 const POLL_MS = 10;
-/** A delay waits this often for its event. Polls are counted, and not time, since a debugger may stop the thread. */
+/** How many times a delay checks for its event. A time limit would expire while a debugger stops the thread. */
 const MOST_POLLS = 100;
 const { access, FSReqCallback } = files;
 const { wait } = Atomics;

@@ -10,7 +10,7 @@ const { withoutWarnings } = require('./intercept.cjs');
  * @property {string} root the folder from which paths count
  * @property {string} log
  * @property {Record<string, {ms: number, until?: number}>} delays by the ids of their places
- * @property {Record<string, string[]>} [only] the files that need to run, each with its tests; no test stands for all
+ * @property {Record<string, string[]>} [only] the files that need to run, each with its tests; an empty list means all
  * @property {string[]} skippedFiles the other test files, as far as they are known
  */
 

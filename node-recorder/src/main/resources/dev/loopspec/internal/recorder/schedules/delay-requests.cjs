@@ -4,7 +4,7 @@ const { describeStep, originOf, originOfCall } = require('./delay-origins.cjs');
 const { hold, noteEvent, placeAt } = require('./delay-places.cjs');
 const { files, log } = require('./delay-plan.cjs');
 const { intercept, interceptSystemCall, quietly } = require('./intercept.cjs');
-const { interceptZlibCallbacks, keepValues } = require('./pool-callbacks.cjs');
+const { interceptZlibCallbacks, isCryptoJob, isNameLookup, keepValues } = require('./pool-callbacks.cjs');
 
 /** @typedef {import('./delay-origins.cjs').Origin} Origin */
 /** @typedef {import('./delay-places.cjs').Place} Place */
@@ -68,8 +68,9 @@ function startNow(call, places) {
 function fileRequest(operation, call, holder, key = 'oncomplete') {
   const origin = originOfCall();
   if (!origin) return call();
-  const start = placeAt(origin, 'START', describeStep(stepOf(operation), origin));
-  const completion = placeAt(origin, 'COMPLETION', describeStep(stepOf(operation), origin));
+  const what = describeStep(stepOf(operation), origin);
+  const start = placeAt(origin, 'START', what);
+  const completion = placeAt(origin, 'COMPLETION', what);
   if (holder) holder[key] = completing(completion, holder[key]);
   if (!start?.ms) {
     const result = startNow(call, [start, completion]);
@@ -109,9 +110,8 @@ function watchZlib(handle) {
 /** @param {string} type @param {any} resource */
 function created(type, resource) {
   if (type === 'ZLIB') watchZlib(resource);
-  else if (/^(?!HTTP)\w+REQUEST$/.test(type))
-    intercept(resource, 'run', (call) => runJob(call, resource, 'crypto job'));
-  else if (/^GET(ADDR|NAME)INFO/.test(type) && resource.oncomplete)
+  else if (isCryptoJob(type)) intercept(resource, 'run', (call) => runJob(call, resource, 'crypto job'));
+  else if (isNameLookup(type) && resource.oncomplete)
     resource.oncomplete = completing(completionOf(originOf(resource), 'name lookup'), resource.oncomplete);
 }
 

@@ -20,10 +20,11 @@ const readsByTest = new WeakMap();
 
 /** @param {string} what */
 function readsClock(what) {
-  const reads = (readsByTest.get(tests.current()) ?? 0) + 1;
-  readsByTest.set(tests.current(), reads);
+  const test = tests.current();
+  const reads = (readsByTest.get(test) ?? 0) + 1;
+  readsByTest.set(test, reads);
   const origin = reads <= MOST_READS ? originOfCall() : undefined;
-  // With a function of Node's in between, it is Node that reads the clock.
+  // If one of Node's own functions made the call, the program never sees this reading.
   if (origin && !origin.call) stall(placeAt(origin, 'STALL_BEFORE', what));
 }
 

@@ -18,6 +18,7 @@ const { fromRoot, log, plan } = require('./delay-plan.cjs');
 const TOOK_TOO_LONG = /^(Timeout of \d+ms exceeded|(Test|Hook) timed out in \d+ms)/;
 const LONGEST_MESSAGE = 2000;
 const { uptime } = process;
+const hasDelays = Object.keys(plan.delays).length > 0;
 
 function isUsersScript() {
   try {
@@ -78,7 +79,7 @@ const finish = (test) => endListeners.forEach((listener) => listener(test));
 /** @param {Test} test @param {any} [error] what has made it fail */
 function end(test, error) {
   const message = error === undefined ? undefined : String(error?.message || error).slice(0, LONGEST_MESSAGE);
-  const isExcused = hasDelays() && !test.hasTimedOut && TOOK_TOO_LONG.test(message ?? '');
+  const isExcused = hasDelays && !test.hasTimedOut && TOOK_TOO_LONG.test(message ?? '');
   const ms = Math.round(1000 * (uptime() - test.beganAt));
   log({ end: [test.file, test.name], ms, failure: isExcused ? undefined : message, isExcused });
   if (test.hasEnded) return;
@@ -99,8 +100,6 @@ function wantsTest(file, name) {
     `${other} > `.startsWith(`${name} > `) || name.startsWith(`${other} > `);
   return wantsFile(file) && (wanted.length === 0 || wanted.some(isRelated));
 }
-
-const hasDelays = () => Object.keys(plan.delays).length > 0;
 
 process.on('exit', () => [...running, outside].forEach(finish));
 

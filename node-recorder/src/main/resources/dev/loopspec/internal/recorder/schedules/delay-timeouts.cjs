@@ -36,7 +36,7 @@ function canStillEnd() {
 
 /** @param {any} timer one that is not the program's, and has not been started yet */
 function mayExtend(timer) {
-  if (!tests.hasDelays() || !isRunners(timer) || !SETS_TEST_TIMEOUTS.test(callersFile())) return;
+  if (!tests.hasDelays || !isRunners(timer) || !SETS_TEST_TIMEOUTS.test(callersFile())) return;
   timer._idleTimeout = Math.min(timer._idleTimeout + delayMs, 2 ** 31 - 1);
   let extendedMs = 0;
   intercept(timer, '_onTimeout', (call) => {
@@ -48,7 +48,7 @@ function mayExtend(timer) {
 }
 
 // A command whose log stays silent is taken to hang, so a wait that will end has to show in the log.
-if (tests.hasDelays()) {
+if (tests.hasDelays) {
   quietly(() => setInterval(() => canStillEnd() && log({ isWaiting: true }), HEARTBEAT_MS).unref());
 }
 

@@ -33,4 +33,9 @@ function interceptZlibCallbacks(handle, choose) {
   });
 }
 
-module.exports = { keepValues, interceptZlibCallbacks };
+/** @param {string} type the type of an async resource */
+const isCryptoJob = (type) => /^(?!HTTP)\w+REQUEST$/.test(type);
+/** @param {string} type the type of an async resource */
+const isNameLookup = (type) => /^GET(ADDR|NAME)INFO/.test(type);
+
+module.exports = { isCryptoJob, isNameLookup, keepValues, interceptZlibCallbacks };

@@ -43,15 +43,13 @@ public final class EscapeException extends IllegalStateException {
   }
 
   static EscapeException ofHandover(List<StackFrame> frames, String place) {
+    List<String> methods =
+        calledByTheUser(frames).stream()
+            .map(frame -> frame.getClassName() + "." + frame.getMethodName())
+            .toList();
     String advice =
         ADVICE.stream()
-            .filter(
-                one ->
-                    calledByTheUser(frames).stream()
-                        .anyMatch(
-                            frame ->
-                                (frame.getClassName() + "." + frame.getMethodName())
-                                    .matches(one.frames)))
+            .filter(one -> methods.stream().anyMatch(method -> method.matches(one.frames)))
             .map(Advice::text)
             .findFirst()
             .orElse(TAKE_AN_EXECUTOR);
