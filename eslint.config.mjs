@@ -6,5 +6,5 @@ export default [
   { ignores: ['**/target/', '.runtimes/', 'fixtures/src/main/resources/', 'docs/scoreboard/', 'cli/src/test/resources/'] },
   js.configs.recommended,
   { languageOptions: { globals: globals.node } },
-  { files: ['system-tests/src/test/browser/**'], languageOptions: { globals: globals.browser } },
+  { files: ['system-tests/src/test/browser/**', 'conformance-tests/src/main/resources/**'], languageOptions: { globals: globals.browser } },
 ];

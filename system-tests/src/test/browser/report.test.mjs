@@ -1,7 +1,7 @@
 // Opens what `check --report` and `explain --report` write in a real browser. Run by scripts/test-report.
 import assert from 'node:assert/strict';
 import { spawnSync } from 'node:child_process';
-import { mkdirSync, mkdtempSync, rmSync, writeFileSync } from 'node:fs';
+import { copyFileSync, mkdirSync, mkdtempSync, rmSync, writeFileSync } from 'node:fs';
 import { tmpdir } from 'node:os';
 import { join } from 'node:path';
 import { after, before, test } from 'node:test';
@@ -28,7 +28,7 @@ function loopspec(status, ...args) {
 /** Opens a report, and fails the test if it asks for any other file. @param {import('node:test').TestContext} context @param {string} name */
 async function open(context, name, width = 1280) {
   // With the page's own policy off, markup that slipped through would really load and run.
-  const page = await browser.newPage({ viewport: { width, height: 900 }, bypassCSP: true, offline: true });
+  const page = await browser.newPage({ viewport: { width, height: 720 }, bypassCSP: true, offline: true });
   const address = pathToFileURL(join(folder, name)).href;
   /** @type {string[]} */
   const requests = [];
@@ -48,6 +48,16 @@ function drawn(timeline) {
   );
 }
 
+/** Fails unless all of something can be seen without scrolling, neither cut off nor covered. @param {Locator} thing */
+async function assertInView(thing) {
+  const isSeen = await thing.evaluate((element) => {
+    const { left, top, right, bottom } = element.getBoundingClientRect();
+    const middle = (top + bottom) / 2;
+    return top >= 0 && bottom <= innerHeight && [left + 2, right - 2].every((x) => element.contains(document.elementFromPoint(x, middle)));
+  });
+  assert.ok(isSeen, await thing.innerText());
+}
+
 before(async () => {
   mkdirSync(join(folder, 'own'));
   writeFileSync(
@@ -59,6 +69,11 @@ before(async () => {
     join(folder, 'long.js'),
     "for (let n = 0; n < 12; n++) process.nextTick(() => console.log(`early ${n}`));\nsetTimeout(() => console.log('t'), 0);\nsetImmediate(() => console.log('i'));\n",
   );
+  copyFileSync(new URL('../../../../cli/src/test/resources/scripts/cases/two-increments.js', import.meta.url), join(folder, 'tasks.js'));
+  writeFileSync(
+    join(folder, 'queues.js'),
+    "process.on('exit', () => console.log('exit'));\nconst interval = setInterval(() => { console.log('once'); clearInterval(interval); }, 50);\nprocess.nextTick(() => console.log('tick'));\n",
+  );
   writeFileSync(join(folder, 'wrong.txt'), 'i\ni\n');
   loopspec(0, 'record', 'own/markup.js');
   const rules = 'drain.after-each-callback/tick-between-immediates,check.in-order';
@@ -66,6 +81,8 @@ before(async () => {
   loopspec(1, 'check', '--runtime', FAULTY, '--fixtures', 'own', '--only', 'markup', '--report', 'markup-check.html');
   loopspec(0, 'check', '--only', 'check.in-order', '--report', 'sound.html');
   loopspec(0, 'explain', 'race.js', '--report', 'race.html');
+  loopspec(0, 'explain', 'tasks.js', '--report', 'tasks.html');
+  loopspec(0, 'explain', 'queues.js', '--report', 'queues.html');
   loopspec(0, 'explain', 'long.js', '--report', 'long.html');
   loopspec(1, 'explain', 'race.js', '--output', 'wrong.txt', '--report', 'wrong.html');
   loopspec(0, 'explain', 'own/markup.json', '--report', 'markup-explain.html');
@@ -93,6 +110,19 @@ test("a failure shows its script, and Node's order beside the loop's with the of
   assert.equal(await node.locator('.offending').count(), 0);
   assert.deepEqual(await loop.locator('.offending b').allInnerTexts(), ['c']);
 });
+
+for (const width of [1280, 400]) {
+  test(`the first screen of a window ${width} wide shows the failure`, async (context) => {
+    const page = await open(context, 'faulty.html', width);
+    const failure = page.locator(FAILURE);
+    await assertInView(failure.locator('.what'));
+    // On a narrow window the two timelines are above each other, so only the page itself may need scrolling.
+    if (width < 1280) await failure.locator('.timeline').last().evaluate((figure) => scrollTo(0, figure.offsetTop));
+    await assertInView(failure.locator('.offending'));
+    assert.match(await failure.locator('.again').innerText(), /loopspec check .*--only drain.after-each-callback/);
+    assert.equal(await failure.locator('pre').evaluate((code) => code.scrollWidth - code.clientWidth), 0);
+  });
+}
 
 test('a loop that conforms has its rules and no failure', async (context) => {
   const page = await open(context, 'sound.html');
@@ -122,20 +152,46 @@ test('explain draws each permitted order', async (context) => {
   assert.deepEqual(orders.sort(), [['check: i', 'timers: t'], ['timers: t', 'check: i']]);
 });
 
-test('where two long outputs part is in view, and a run can be stepped through', async (context) => {
+test('the first screen shows the two operations that swap, in both runs and in the source', async (context) => {
+  const page = await open(context, 'tasks.html');
+  const marked = page.locator('.difference').first().locator('.marked');
+  assert.equal(await marked.count(), 7);
+  for (const row of await marked.all()) await assertInView(row);
+  for (const timeline of await page.locator('.timeline').all()) assert.match(await timeline.innerText(), /from line 4[^]*from line 5|from line 5[^]*from line 4/);
+  assert.equal(await page.locator('.output .again').count(), 4);
+});
+
+test('on a narrow window, the place where two long outputs differ is in view', async (context) => {
   const page = await open(context, 'long.html', 600);
-  const second = page.locator('article').nth(1);
-  const parts = await second.locator('.parts').all();
+  const parts = await page.locator('.difference .parts').all();
   assert.deepEqual((await Promise.all(parts.map((one) => one.innerText()))).sort(), ['i', 't']);
-  for (const one of parts) {
-    const box = await one.boundingBox();
-    assert.ok(box && box.x + box.width <= 600);
-  }
-  await second.getByText('Step through this run').click();
-  assert.match(await second.locator('.step:visible').innerText(), /the main script[^]*timers\s+timeout 't' \(line 2\)/);
-  await second.getByRole('radio').first().focus();
-  await page.keyboard.press('ArrowRight');
-  assert.match(await second.locator('.step:visible').innerText(), /^After tick 'early 0' \(line 1\)/);
+  for (const one of parts) await assertInView(one);
+  const timeline = page.locator('.timeline').last();
+  await timeline.evaluate((figure) => scrollTo(0, figure.offsetTop));
+  await assertInView(timeline.locator('.involved'));
+});
+
+test('Back and Next move the marker, and show what waits and what has been printed', async (context) => {
+  const page = await open(context, 'queues.html');
+  const state = async () => [
+    await page.locator('td.current .stop').innerText().then((text) => text.split('\n')[0]),
+    await page.locator('.step:visible dt').allInnerTexts(),
+    await page.locator('.so-far samp').allInnerTexts(),
+  ];
+  assert.deepEqual(await state(), ['main script', ['timers (1)', 'ticks (1)'], []]);
+  await page.getByRole('button', { name: 'Next' }).click();
+  assert.deepEqual(await state(), ['tick', ['timers (1)'], ['tick']]);
+  await page.keyboard.press('Enter');
+  assert.deepEqual(await state(), ['once', [], ['tick', 'once']]);
+  await page.getByRole('button', { name: 'Back' }).click();
+  assert.deepEqual(await state(), ['tick', ['timers (1)'], ['tick']]);
+});
+
+test("the page's security policy lets its own script run", async () => {
+  const page = await browser.newPage();
+  await page.goto(pathToFileURL(join(folder, 'queues.html')).href);
+  assert.equal(await page.locator('.position').innerText(), 'Step 1 of 4');
+  await page.close();
 });
 
 test('explain draws no timeline for a forbidden output, and says why', async (context) => {
@@ -147,7 +203,7 @@ test('explain draws no timeline for a forbidden output, and says why', async (co
 for (const name of ['markup-check.html', 'markup-explain.html']) {
   test(`labels stay text in ${name}, and a long one leaves the page narrow`, async (context) => {
     const page = await open(context, name, 400);
-    assert.equal(await page.locator('img, script').count(), 0);
+    assert.equal(await page.locator('img, body script').count(), 0);
     assert.ok((await drawn(page.locator('.timeline').first())).includes(`check: ${MARKUP}`));
     assert.ok((await page.locator('samp').allTextContents()).includes(MARKUP));
     assert.equal(await page.locator('html').evaluate((root) => root.scrollWidth - root.clientWidth), 0);

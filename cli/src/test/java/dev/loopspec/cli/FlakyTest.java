@@ -89,6 +89,10 @@ class FlakyTest {
       JsonNode failure = flaky("--json", command).exits(1).json().path("failures").path(0);
       assertEquals(test, failure.path("test").asText());
       assertEquals(file, failure.at("/delays/0/file").asText());
+      // Under jest a stall only makes the clock show a later time, and nothing is swapped.
+      assertTrue(
+          runner.endsWith("jest") || failure.path("race").asText().contains("[A] the "),
+          failure.toString());
       String replay = "--replay " + failure.path("replay").asText();
       for (int again = 0; again < REPLAYS; again++) {
         assertTrue(

@@ -89,12 +89,17 @@ class HonestVerdictTest {
   @Tag("slow")
   void aLoopWithSeveralMistakesGetsAboutOneFailureForEach() {
     Run run = check(SevenMistakes.Adapter.class, "--scenarios", 100).exits(1);
-    run.says("check.after-poll (follows from timers.clock-read-once)")
-        .says("The same mistake seems to break poll.ready-io-runs.");
-    // One queue for ticks and microtasks breaks two rules apart, and it also stops on an interrupt
-    // flag.
+    run.says("The same mistake seems to break: timers.run-when-due, poll.ready-io-runs")
+        .says("The same mistake seems to break: drain.microtasks-to-the-end")
+        .says("and with it check.after-poll");
+    // Beside its seven mistakes, the loop stops when a callback leaves the interrupt flag set.
     assertEquals(
-        9, run.out().lines().filter(line -> line.endsWith("broken (MUST)")).count(), run.out());
+        8, run.out().lines().filter(line -> line.endsWith("broken (MUST)")).count(), run.out());
+    // The example of errors.handler-runs-next passes: the loop only fails to catch an Error.
+    assertFalse(run.out().contains("Usual cause: queueing the handler"), run.out());
+    String known =
+        run.out().substring(run.out().lastIndexOf("--known-broken ")).split("\\s+", -1)[1];
+    check(SevenMistakes.Adapter.class, "--scenarios", 100, "--known-broken", known).exits(0);
   }
 
   @Test

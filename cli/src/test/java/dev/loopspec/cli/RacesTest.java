@@ -134,10 +134,23 @@ class RacesTest {
       explain("flaky-assert.js", major)
           .exits(0)
           .says("permits 2 outputs")
-          .says(": passes; ")
-          .says(": fails with exit status 1; ")
+          .says("Output 1: fails with exit status 1; ")
+          .says("Output 2: passes; ")
           .says("AssertionError")
-          .says("whether the 1 ms timer of line 3 is due yet");
+          .says(
+              "In output 1, [B] the callback of setImmediate (line 4) happens, and the run ends without [A] the callback of setTimeout (line 3).");
+    }
+  }
+
+  @Test
+  void twoTasksOnOneLineAreToldApartByTheirCallers() {
+    for (int major : majorsFor("two-increments.js")) {
+      explain("cases/two-increments.js", major)
+          .exits(0)
+          .says("inside readFile (line 3, from line 5) comes after [B] the ")
+          .says("inside writeFileSync (line 3, from line 4).")
+          .says("4 | add('a');")
+          .says("5 | add('b');");
     }
   }
 
@@ -148,6 +161,7 @@ class RacesTest {
         "child-exit-before-data.js # child process",
         "random-branch.js # uses random numbers",
         "random-delay.js # uses random numbers, of which only a few are tried (line 2)",
+        "narrow-range-of-times.js # a fraction of a millisecond",
         "two-thousand-timers.js # too many timers"
       })
   void whatIsNotTriedIsNamed(String script, String reason) {

@@ -26,7 +26,7 @@ public final class AxisFaults {
           new Fault(
               "a budget of 4,096 immediates",
               "check.after-poll",
-              "It holds for N = 4,096, and breaks at 4,097.",
+              "The rule holds for N = 4,096, and breaks at N = 4,097.",
               () -> budgetOfImmediates(4096)),
           new Fault(
               "a ring that grows without unwrapping",
@@ -36,7 +36,7 @@ public final class AxisFaults {
           new Fault(
                   "an interval stops after 64 runs",
                   "callbacks.none-lost",
-                  "It holds for N = 64, and breaks at 65.",
+                  "The rule holds for N = 64, and breaks at N = 65.",
                   () -> intervalStopsAfter(64))
               .also("errors.loop-goes-on"),
           new Fault(
@@ -82,7 +82,7 @@ public final class AxisFaults {
           new Fault(
               "only a RuntimeException reaches the handler",
               "errors.handler-runs-next",
-              "In this run the error was a java.",
+              "but a java.",
               () ->
                   new PlainLoop() {
                     @Override
@@ -167,12 +167,12 @@ public final class AxisFaults {
           new Fault(
               "a budget of 65,536 immediates",
               "check.after-poll",
-              "It holds for N = 65,536, and breaks at 65,537.",
+              "The rule holds for N = 65,536, and breaks at N = 65,537.",
               () -> budgetOfImmediates(65_536)),
           new Fault(
                   "an interval stops after 1,000 runs",
                   "callbacks.none-lost",
-                  "It holds for N = 1,000, and breaks at 1,001.",
+                  "The rule holds for N = 1,000, and breaks at N = 1,001.",
                   () -> intervalStopsAfter(1000))
               .also("errors.loop-goes-on"),
           new Fault(

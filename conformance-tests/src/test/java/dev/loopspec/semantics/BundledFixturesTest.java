@@ -23,16 +23,12 @@ import java.time.Duration;
 import java.util.List;
 import java.util.Optional;
 import java.util.Set;
-import java.util.regex.Pattern;
 import java.util.stream.Collectors;
 import org.junit.jupiter.api.Test;
 
 /** The bundled fixtures, the spec, the checker and the oracle all say the same. */
 class BundledFixturesTest {
   private static final List<StoredFixture> ALL = FixtureFolder.bundled();
-  private static final Pattern HELPERS =
-      Pattern.compile("(?m)^const (log|block|stat|ready|pending|close) = .*\\n");
-
   private static final List<StoredFixture> SMALL =
       ALL.stream()
           .filter(stored -> stored.fixture().variants().get(0).scenario().size() < 100)
@@ -67,18 +63,19 @@ class BundledFixturesTest {
   }
 
   @Test
-  void eachRulesExampleIsOneOfItsFixtures() {
+  void eachRulesExampleIsOneOfItsFixturesWithItsRecordedOutputs() {
     for (Spec.Text text : Spec.rules()) {
-      assertTrue(
+      StoredFixture stored =
           ALL.stream()
-              .anyMatch(
-                  stored ->
-                      stored.rule().equals(Optional.of(text.rule()))
-                          && HELPERS
-                              .matcher(stored.script())
-                              .replaceAll("")
-                              .equals(text.example())),
-          text.rule().id());
+              .filter(text::hasAsExample)
+              .findFirst()
+              .orElseThrow(() -> new AssertionError(text.rule()));
+      assertEquals(
+          stored.fixture().orders().stream()
+              .distinct()
+              .map(lines -> lines.isEmpty() ? "nothing" : String.join(", ", lines))
+              .collect(Collectors.joining("\n// or: ", stored.script() + "// Node prints: ", "\n")),
+          text.example());
     }
   }
 

@@ -4,8 +4,18 @@ package dev.loopspec.kit;
  * The result of one test, whichever framework reports it.
  *
  * @param name a rule's id, or else what was tested
- * @param passes whether it passed; one that neither passes nor fails is skipped
+ * @param passes whether it passed; a test that neither passes nor fails is skipped
  * @param fails whether it failed
- * @param message why it did not pass
+ * @param brief why it did not pass, in short
+ * @param full the whole explanation
  */
-record Finding(String name, boolean passes, boolean fails, String message) {}
+record Finding(String name, boolean passes, boolean fails, String brief, String full) {
+  Finding(String name, boolean passes, boolean fails, String message) {
+    this(name, passes, fails, message, message);
+  }
+
+  /** The same, with more text after the brief message. */
+  Finding followedBy(String more) {
+    return new Finding(name, passes, fails, brief + more, full);
+  }
+}

@@ -3,6 +3,7 @@ package dev.loopspec.kit;
 import dev.loopspec.internal.conformance.Check;
 import dev.loopspec.internal.conformance.output.Outputs;
 import dev.loopspec.internal.conformance.report.FailureReport;
+import dev.loopspec.internal.conformance.report.FailureText;
 import dev.loopspec.internal.conformance.report.Status;
 import dev.loopspec.internal.conformance.report.Summary;
 import dev.loopspec.internal.conformance.report.Verdict;
@@ -11,9 +12,12 @@ import dev.loopspec.internal.harness.Errors;
 import dev.loopspec.internal.harness.Subject;
 import dev.loopspec.internal.harness.UnusableSubjectException;
 import dev.loopspec.verdict.Settings;
+import java.util.ArrayList;
 import java.util.List;
 import java.util.function.Function;
 import java.util.function.Supplier;
+import java.util.stream.Collectors;
+import java.util.stream.IntStream;
 import java.util.stream.Stream;
 
 /**
@@ -38,19 +42,37 @@ final class Findings {
       throw withoutStack(Errors.OUT_OF_MEMORY);
     }
     Outputs outputs = new Outputs(build.outputFolder(), build::again);
-    System.out.print("loopspec: " + Summary.of(verdict));
+    System.out.print("loopspec: " + Summary.forABuild(verdict));
     System.out.println(outputs.page(verdict));
-    Function<FailureReport, String> message =
-        failure -> "\n" + outputs.report(verdict.subject(), failure);
-    return Stream.of(
-            Stream.concat(
-                    verdict.failed().stream(),
-                    verdict.rules().stream().filter(result -> result.failure().isEmpty()))
-                .map(result -> of(result, message)),
-            verdict.ownFixtures().stream().map(result -> of(result, message)),
-            Stream.of(overall(verdict)))
-        .flatMap(Function.identity())
-        .toList();
+    Function<FailureReport, String> message = failure -> outputs.report(verdict.subject(), failure);
+    List<Finding> findings =
+        Stream.of(
+                Stream.concat(
+                        verdict.failed().stream(),
+                        verdict.rules().stream().filter(result -> result.failure().isEmpty()))
+                    .map(result -> of(result, message)),
+                verdict.ownFixtures().stream().map(result -> of(result, message)),
+                Stream.of(overall(verdict)))
+            .flatMap(Function.identity())
+            .collect(Collectors.toCollection(ArrayList::new));
+    // Maven lists the failures in order, so the last failure's message ends its output.
+    IntStream.range(0, findings.size())
+        .filter(index -> findings.get(index).fails())
+        .max()
+        .ifPresent(last -> findings.set(last, findings.get(last).followedBy(howToAdopt(verdict))));
+    return findings;
+  }
+
+  private static String howToAdopt(Verdict verdict) {
+    List<String> ids = verdict.idsToListAsKnown();
+    return ids.isEmpty()
+        ? ""
+        : "\n\nTo let the build pass until these rules are fixed, give your test class this method, or add the call to the one that it has:\n"
+            + "  @Override protected dev.loopspec.verdict.Settings configure(dev.loopspec.verdict.Settings defaults) {\n"
+            + ids.stream()
+                .collect(
+                    Collectors.joining("\", \"", "    return defaults.knownBroken(\"", "\");\n"))
+            + "  }";
   }
 
   private static Finding of(Verdict.RuleResult result, Function<FailureReport, String> message) {
@@ -62,25 +84,45 @@ final class Findings {
           false,
           id + " is broken too, and is reported under " + result.followsFrom().get());
     }
-    return new Finding(
-        id,
-        result.status() == Status.HELD,
-        result.fails(),
-        result.failure().map(message).orElse(id + " " + result.status() + ": " + result.reason()));
+    return result
+        .failure()
+        .map(
+            failure ->
+                new Finding(
+                    id,
+                    false,
+                    result.fails(),
+                    FailureText.oneLine(failure),
+                    message.apply(failure)))
+        .orElse(
+            new Finding(
+                id,
+                result.status() == Status.HELD,
+                false,
+                id + " " + result.status() + ": " + result.reason()));
   }
 
   private static Finding of(Verdict.FixtureResult result, Function<FailureReport, String> message) {
-    boolean fails = result.failure().isPresent();
-    return new Finding(
-        "fixture " + result.id(),
-        !fails && result.skipped().isEmpty(),
-        fails,
-        result.failure().map(message).orElse(result.id() + ": " + result.skipped()));
+    String name = "fixture " + result.id();
+    return result
+        .failure()
+        .map(
+            failure ->
+                new Finding(
+                    name, false, true, FailureText.oneLine(failure), message.apply(failure)))
+        .orElse(
+            new Finding(
+                name, result.skipped().isEmpty(), false, result.id() + ": " + result.skipped()));
   }
 
   private static Finding overall(Verdict verdict) {
     boolean fails = !verdict.faults().isEmpty() || verdict.isEmpty();
-    return new Finding("overall", !fails && !verdict.leftOpen(), fails, "\n" + Summary.of(verdict));
+    return new Finding(
+        "overall",
+        !fails && !verdict.leftOpen(),
+        fails,
+        Summary.headline(verdict),
+        Summary.of(verdict));
   }
 
   /** The kit's own frames say nothing about the user's loop. */

@@ -28,8 +28,8 @@ final class JupiterTests {
 
   private static void report(Finding finding) {
     if (finding.fails()) {
-      throw Findings.withoutStack(finding.message());
+      throw new ConformanceError(List.of(finding));
     }
-    Assumptions.assumeTrue(finding.passes(), finding.message());
+    Assumptions.assumeTrue(finding.passes(), finding.full());
   }
 }

@@ -15,11 +15,10 @@ public class SingleTest {
   @org.junit.Test
   @org.testng.annotations.Test
   public final void testLoopspec() {
-    List<String> failures =
-        ((Conformance) this)
-            .findings().stream().filter(Finding::fails).map(Finding::message).toList();
+    List<Finding> failures =
+        ((Conformance) this).findings().stream().filter(Finding::fails).toList();
     if (!failures.isEmpty()) {
-      throw Findings.withoutStack(String.join("", failures));
+      throw new ConformanceError(failures);
     }
   }
 }

@@ -3,6 +3,7 @@ package dev.loopspec.explore;
 import static java.util.Objects.requireNonNull;
 
 import dev.loopspec.internal.reference.hooks.ThreadWatch;
+import dev.loopspec.internal.reference.story.Operation;
 import dev.loopspec.reference.ReferenceLoop;
 import dev.loopspec.scenario.Kind;
 import java.util.List;
@@ -86,6 +87,10 @@ final class ProgramRun<T extends @Nullable Object> {
 
   @Nullable Throwable failure() {
     return log.failure();
+  }
+
+  List<Operation> operations() {
+    return log.operations();
   }
 
   List<ScheduleFailure.Moment> timeline() {

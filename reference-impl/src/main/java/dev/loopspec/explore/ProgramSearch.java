@@ -1,7 +1,10 @@
 package dev.loopspec.explore;
 
+import static java.util.Objects.requireNonNull;
+
 import dev.loopspec.internal.reference.hooks.EscapeException;
 import dev.loopspec.internal.reference.search.Frontier;
+import dev.loopspec.internal.reference.story.Story;
 import dev.loopspec.internal.reference.world.Branch;
 import java.time.Duration;
 import java.util.Collections;
@@ -12,6 +15,7 @@ import java.util.List;
 import java.util.Locale;
 import java.util.Map;
 import java.util.Objects;
+import java.util.Optional;
 import java.util.Set;
 import java.util.SplittableRandom;
 import java.util.concurrent.CancellationException;
@@ -94,7 +98,10 @@ final class ProgramSearch<T extends @Nullable Object> {
               + "\" does not fit this program: it was made for a run with other tasks or callbacks. A replay would prove nothing, so remove the text and search again.",
           run.failure());
     }
-    throwIfFailed(run, run.failure(), "The program fails under this schedule.");
+    Throwable failure = run.failure();
+    if (failure != null) {
+      throw failureOf(run, failure, "The program fails under this schedule.", Optional.empty());
+    }
     return new Exploration<>(
         Collections.singletonMap(run.result(), text.toString()),
         false,
@@ -134,7 +141,7 @@ final class ProgramSearch<T extends @Nullable Object> {
       Sampling strategy = new Sampling(random, picks);
       take(
           play(Branch.ROOT, strategy, false),
-          "This schedule was drawn by chance, with seed " + settings.seed + ".");
+          "This schedule was sampled at random, with seed " + settings.seed + ".");
       picks = strategy.picks();
     }
   }
@@ -156,28 +163,37 @@ final class ProgramSearch<T extends @Nullable Object> {
     ProgramRun<T> again = play(run.choices.taken(), Strategy.USUAL, true);
     // A thread that is started on first use is not started again.
     if (failure instanceof EscapeException) {
-      throwIfFailed(
+      throw failureOf(
           again,
-          again.failure() instanceof EscapeException ? again.failure() : failure,
-          "The program cannot be explored.");
+          again.failure() instanceof EscapeException escape ? escape : failure,
+          "The program cannot be explored.",
+          Optional.empty());
     }
     if (again.choices.history() != run.choices.history()
         || (again.failure() == null) != (failure == null)
         || !Objects.equals(again.result(), run.result())) {
       throw notRepeatable(failure == null ? again.failure() : failure);
     }
-    throwIfFailed(again, again.failure(), "The program fails. " + whichSchedule);
+    if (failure != null) {
+      FailureStory stories = new FailureStory(branch -> play(branch, Strategy.USUAL, true));
+      ProgramRun<?> simplest = stories.withFewestOvertaken(again);
+      throw failureOf(
+          simplest,
+          requireNonNull(simplest.failure()),
+          "The program fails. " + whichSchedule,
+          stories.of(simplest));
+    }
     results.put(run.result(), ReplayText.of(again.choices, settings.pauseMs).toString());
   }
 
-  private void throwIfFailed(ProgramRun<T> told, @Nullable Throwable failure, String heading) {
-    if (failure != null) {
-      throw new ScheduleFailure(
-          heading,
-          failure,
-          ReplayText.of(told.choices, settings.pauseMs).toString(),
-          told.timeline());
-    }
+  private ScheduleFailure failureOf(
+      ProgramRun<?> run, Throwable failure, String heading, Optional<Story> story) {
+    return new ScheduleFailure(
+        heading,
+        failure,
+        ReplayText.of(run.choices, settings.pauseMs).toString(),
+        run.timeline(),
+        story);
   }
 
   private static IllegalStateException notRepeatable(@Nullable Throwable cause) {

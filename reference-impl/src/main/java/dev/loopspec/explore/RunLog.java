@@ -1,6 +1,8 @@
 package dev.loopspec.explore;
 
 import dev.loopspec.internal.reference.hooks.ThreadWatch;
+import dev.loopspec.internal.reference.story.Operation;
+import dev.loopspec.internal.reference.story.SourceLine;
 import dev.loopspec.internal.reference.world.Callers;
 import dev.loopspec.rules.Phase;
 import dev.loopspec.scenario.Kind;
@@ -9,20 +11,31 @@ import java.util.IdentityHashMap;
 import java.util.List;
 import java.util.Locale;
 import java.util.Optional;
+import java.util.regex.Matcher;
+import java.util.regex.Pattern;
 import org.jspecify.annotations.Nullable;
 
 /** What has happened in one run, and whether it has failed. */
 final class RunLog implements ThreadWatch.Listener {
   private static final int MOST_CALLBACKS = 300_000;
   private static final String INHERITED = "after ";
+  private static final long KEY_FACTOR = 1_000_003;
+  private static final Pattern FILE_AND_LINE = Pattern.compile("(?:" + INHERITED + ")?(.+):(\\d+)");
 
   /**
-   * Where and when some work was asked for.
+   * Where and when some work was submitted.
    *
    * @param since the time from which it counts as under way; null if it has no duration to show
+   * @param key identifies the work in another run, if that run submits it from the same parent
+   * @param from the line of the user's that began this chain of work
    */
-  record Origin(String place, @Nullable Time since) {
-    static final Origin NONE = new Origin("", null);
+  record Origin(String place, @Nullable Time since, long key, Optional<SourceLine> from) {
+    static final Origin NONE = new Origin("", null, 0, Optional.empty());
+
+    /** The origin of the next run of a periodic task. */
+    Origin repeatedAt(Time deadline) {
+      return new Origin(place, deadline, key, from);
+    }
   }
 
   private record Row(
@@ -39,7 +52,8 @@ final class RunLog implements ThreadWatch.Listener {
 
   private final List<Row> rows = new ArrayList<>();
   private final IdentityHashMap<Object, String> placesOfStages = new IdentityHashMap<>();
-  private String runningPlace = "";
+  private Origin running = Origin.NONE;
+  private int submissionsOfRunning;
   private Phase phase = Phase.MAIN;
   private int turn;
   private int callbacks;
@@ -64,7 +78,14 @@ final class RunLog implements ThreadWatch.Listener {
 
   /** The origin of a task that is being submitted, and is under way from the given time. */
   Origin originOf(@Nullable Object task, @Nullable Time since) {
-    Origin origin = keepsTimeline ? new Origin(placeOf(task), since) : Origin.NONE;
+    Origin origin =
+        keepsTimeline
+            ? new Origin(
+                placeOf(task),
+                since,
+                running.key * KEY_FACTOR + ++submissionsOfRunning,
+                running.from.or(Callers::usersOutermostLine))
+            : Origin.NONE;
     choices.happened("submission", origin.place);
     return origin;
   }
@@ -86,9 +107,9 @@ final class RunLog implements ThreadWatch.Listener {
         .or(Callers::usersPlace)
         .orElseGet(
             () ->
-                runningPlace.isEmpty()
+                running.place.isEmpty()
                     ? Callers.place()
-                    : INHERITED + runningPlace.replace(INHERITED, ""));
+                    : INHERITED + running.place.replace(INHERITED, ""));
   }
 
   /** Runs one of the loop's callbacks, unless the run has failed. What that throws is passed on. */
@@ -114,7 +135,8 @@ final class RunLog implements ThreadWatch.Listener {
       return;
     }
     addRow(kind, what, origin, isTask);
-    runningPlace = origin.place;
+    running = origin;
+    submissionsOfRunning = 0;
     try {
       body.run();
     } catch (AssertionError failed) {
@@ -157,6 +179,22 @@ final class RunLog implements ThreadWatch.Listener {
 
   @Nullable Throwable failure() {
     return failure;
+  }
+
+  /** The rows of the timeline, for comparing this run with another. */
+  List<Operation> operations() {
+    return rows.stream().map(RunLog::operationOf).toList();
+  }
+
+  private static Operation operationOf(Row row) {
+    Matcher place = FILE_AND_LINE.matcher(row.origin.place);
+    Optional<SourceLine> at =
+        place.matches()
+            ? Optional.of(new SourceLine(place.group(1), Integer.parseInt(place.group(2))))
+            : Optional.empty();
+    Optional<SourceLine> from = row.origin.from.filter(line -> !at.equals(Optional.of(line)));
+    return new Operation(
+        row.origin.key, new Operation.Call(row.origin.key, row.what, at, from), "", false, "");
   }
 
   /** The timeline. Only when the run is over is it known when each thing happened. */

@@ -2,10 +2,13 @@ package dev.loopspec.explore;
 
 import dev.loopspec.api.PublicApi;
 import dev.loopspec.internal.reference.hooks.EscapeException;
+import dev.loopspec.internal.reference.story.Narration;
+import dev.loopspec.internal.reference.story.Story;
 import dev.loopspec.rules.Phase;
 import dev.loopspec.scenario.Kind;
 import java.util.List;
 import java.util.Locale;
+import java.util.Optional;
 
 /** A program has failed under some schedule. Its cause is what the program threw. */
 @PublicApi
@@ -45,19 +48,29 @@ public final class ScheduleFailure extends AssertionError {
 
   private final String replay;
   private final List<Moment> timeline;
+  private final Optional<Story> story;
 
-  ScheduleFailure(String heading, Throwable cause, String replay, List<Moment> timeline) {
+  ScheduleFailure(
+      String heading,
+      Throwable cause,
+      String replay,
+      List<Moment> timeline,
+      Optional<Story> story) {
     super(
         heading
             + "\n"
             + (cause instanceof EscapeException ? cause.getMessage() : cause)
             + "\n\n"
+            + story
+                .map(one -> new Narration(one).asText() + "\nThe whole failing run:\n")
+                .orElse("")
             + table(timeline)
-            + "\nIts replay text is \""
+            + "\nThe replay text of this schedule is \""
             + replay
             + "\".",
         cause);
     this.replay = replay;
+    this.story = story;
     this.timeline = List.copyOf(timeline);
   }
 
@@ -87,6 +100,11 @@ public final class ScheduleFailure extends AssertionError {
   /** The text for {@link Explorer#replay}. */
   public String replay() {
     return replay;
+  }
+
+  /** How this run differs from a passing one. It is for loopspec's own report, and may change. */
+  public Optional<Story> story() {
+    return story;
   }
 
   /** What happened, in order. */

@@ -60,7 +60,7 @@ final class TaskPool {
         return;
       }
       deadline = next;
-      origin = new RunLog.Origin(origin.place(), next);
+      origin = origin.repeatedAt(next);
       step = choices.stepIn(step.chain(), repetitions >= EXPLORED_REPETITIONS, this::run);
       tasks.add(this);
     }

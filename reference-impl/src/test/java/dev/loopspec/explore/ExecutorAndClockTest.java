@@ -231,7 +231,7 @@ class ExecutorAndClockTest {
                             .forEach(name -> pool.execute(() -> out.appendCodePoint(name)));
                         loop.onExit(() -> assertFalse(out.toString().matches(".{5,}cba.*")));
                       }));
-      assertTrue(found.getMessage().contains("drawn by chance"), found.getMessage());
+      assertTrue(found.getMessage().contains("sampled at random"), found.getMessage());
     }
   }
 

@@ -78,6 +78,27 @@ class ExplorerTest {
   }
 
   @Test
+  void aFailureNamesTheTwoTasksWhoseOrderMatters() {
+    String message =
+        assertThrows(
+                ScheduleFailure.class,
+                () ->
+                    explorer.explore(
+                        loop -> {
+                          Executor pool = Explorer.newExecutor(loop);
+                          boolean[] written = {false};
+                          pool.execute(() -> {});
+                          pool.execute(() -> written[0] = true);
+                          pool.execute(() -> assertTrue(written[0]));
+                          return () -> true;
+                        }))
+            .getMessage();
+    assertTrue(
+        message.contains("[B] task 3 (line ") && message.contains("[A] task 2 (line "), message);
+    assertTrue(message.contains("| pool.execute(() -> written[0] = true);"), message);
+  }
+
+  @Test
   void eachMayIsTried() {
     Exploration<String> found =
         explorer.explore(

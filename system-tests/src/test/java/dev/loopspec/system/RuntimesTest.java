@@ -225,7 +225,7 @@ class RuntimesTest {
             "--scenarios",
             60)
         .exits(1)
-        .says("It holds for N = 2,048, and breaks at 2,049.")
+        .says("The rule holds for N = 2,048, and breaks at N = 2,049.")
         .says("were handed over as one and the same object");
   }
 }

@@ -15,7 +15,6 @@ import dev.loopspec.internal.conformance.plan.axes.Reach;
 import dev.loopspec.internal.conformance.report.Summary;
 import dev.loopspec.internal.conformance.report.Verdict;
 import dev.loopspec.internal.conformance.report.html.Page;
-import dev.loopspec.internal.conformance.report.html.VerdictPage;
 import dev.loopspec.internal.conformance.text.Line;
 import dev.loopspec.internal.conformance.text.Shell;
 import dev.loopspec.internal.fixtures.BadInputException;
@@ -165,11 +164,16 @@ public final class CheckCommand implements Callable<Integer> {
                             outputs.report(verdict.subject(), result.failure().orElseThrow())
                                 + "\n")));
         terminal.print(Summary.lines(verdict));
+        if (!verdict.idsToListAsKnown().isEmpty()) {
+          terminal.print(
+              "To let the check pass until these are fixed, add: --known-broken "
+                  + String.join(",", verdict.idsToListAsKnown()));
+        }
       }
       int status = verdict.fails() ? Exit.VIOLATION : verdict.conforms() ? Exit.OK : Exit.UNDECIDED;
       try {
         if (report != null) {
-          URI link = VerdictPage.write(report, verdict);
+          URI link = outputs.writePage(report, verdict);
           if (!json) {
             terminal.print("Report: " + link);
           }

@@ -135,9 +135,7 @@ record Answer(String finding, ObjectNode json, List<Listed> outputs, int status)
     output.ending().filter(Ending::exits).ifPresent(ending -> json.put("exit", ending.status()));
     output.ending().filter(ending -> !ending.exits()).ifPresent(ending -> json.put("hangs", true));
     output.replay().ifPresent(replay -> json.put("replay", replay.text()));
-    if (!output.race().isEmpty()) {
-      json.put("race", output.race());
-    }
+    output.race().ifPresent(race -> json.put("race", race.sentences()));
     if (!output.runtimes().isEmpty()) {
       output.runtimes().forEach(json.putArray("runtimes")::add);
     }

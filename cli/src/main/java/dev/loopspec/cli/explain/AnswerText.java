@@ -13,6 +13,7 @@ import java.util.stream.Stream;
 /** An answer for people. */
 final class AnswerText {
   static final int MOST_IN_FULL = 20;
+  private static final int MOST_WITH_BOTH_RUNS = 4;
   private static final int MOST_LINES = 200;
 
   private AnswerText() {}
@@ -27,10 +28,14 @@ final class AnswerText {
         lines.addAll(
             Line.headed(Line.Tone.HEADING, "Output " + (index + 1) + ": " + note(output, outputs)));
       }
-      lines.addAll(
-          Line.headed(
-              Line.Tone.PLAIN,
-              table(output) + (output.command().isEmpty() ? "" : "Again: " + output.command())));
+      boolean hasRoom = index < MOST_WITH_BOTH_RUNS;
+      String race =
+          output
+              .race()
+              .map(one -> "\n" + (hasRoom ? one.inFull() : one.sentences() + "\n") + "\n")
+              .orElse("");
+      String again = output.command().isEmpty() ? "" : "Again: " + output.command();
+      lines.addAll(Line.headed(Line.Tone.PLAIN, (table(output) + race + again).stripTrailing()));
     }
     if (outputs.size() > MOST_IN_FULL) {
       lines.addAll(
@@ -41,7 +46,7 @@ final class AnswerText {
     return lines;
   }
 
-  /** How an output ends, what it needs and how often it was seen, and on a second line its race. */
+  /** How an output ends, what it needs and how often it was seen. */
   static String note(Listed output, List<Listed> all) {
     boolean someFail =
         all.stream().flatMap(one -> one.ending().stream()).anyMatch(ending -> !ending.passes());
@@ -59,9 +64,7 @@ final class AnswerText {
                 output.varies() ? "its numbers vary from run to run" : "")
             .filter(part -> !part.isEmpty())
             .collect(Collectors.joining("; "));
-    return note
-        + (note.isEmpty() ? "" : ".")
-        + (output.race().isEmpty() ? "" : "\n" + output.race());
+    return note + (note.isEmpty() ? "" : ".");
   }
 
   private static String inWords(Ending ending) {
@@ -81,7 +84,7 @@ final class AnswerText {
     List<String> placed = output.order().map(Order::lines).orElse(List.of());
     List<Order.Run> printers = output.order().map(Order::printers).orElse(List.of());
     StringBuilder out =
-        new StringBuilder(placed.isEmpty() ? "" : row("turn", "phase", "rule", "line"));
+        new StringBuilder(placed.isEmpty() ? "" : row("turn", "phase", "rule", "printed"));
     int next = 0;
     for (String line : lines.subList(0, Math.min(lines.size(), MOST_LINES))) {
       if (next < placed.size() && placed.get(next).equals(line)) {

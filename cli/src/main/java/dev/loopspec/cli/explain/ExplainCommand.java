@@ -146,13 +146,7 @@ public final class ExplainCommand implements Callable<Integer> {
         terminal.print(AnswerText.of(answer, got.isEmpty()));
       }
       if (report != null) {
-        URI link =
-            OrdersPage.write(
-                report,
-                file.getFileName().toString(),
-                source(),
-                answer.finding(),
-                entries(answer, got));
+        URI link = OrdersPage.write(report, file.getFileName().toString(), source(), answer, got);
         if (!json) {
           terminal.print("\nReport: " + link);
         }
@@ -218,26 +212,6 @@ public final class ExplainCommand implements Callable<Integer> {
     words.addAll(arguments.isEmpty() ? List.of() : List.of("--"));
     words.addAll(arguments);
     return Shell.inUse().command(words);
-  }
-
-  private static List<OrdersPage.Entry> entries(Answer answer, Optional<List<String>> got) {
-    if (got.isPresent() && answer.outputs().isEmpty()) {
-      return List.of(
-          new OrdersPage.Entry("The given output", "", got.get(), Optional.empty(), List.of(), ""));
-    }
-    List<OrdersPage.Entry> entries = new ArrayList<>();
-    for (Listed one : answer.outputs()) {
-      String title = got.isPresent() ? "The given output" : "Output " + (entries.size() + 1);
-      entries.add(
-          new OrdersPage.Entry(
-              title,
-              AnswerText.note(one, answer.outputs()),
-              one.lines(),
-              one.order(),
-              one.places(),
-              one.command()));
-    }
-    return entries;
   }
 
   private String source() {

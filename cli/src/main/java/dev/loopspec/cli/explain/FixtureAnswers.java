@@ -29,14 +29,12 @@ final class FixtureAnswers {
     FixtureOrders orders = FixtureOrders.of(fixture, pause);
     List<Listed> outputs = new ArrayList<>();
     for (FixtureOrders.Output output : orders.outputs()) {
-      outputs.add(
-          listed(
-              fixture, output, output.order().flatMap(order -> race(outputs, order)).orElse("")));
+      outputs.add(listed(fixture, output, output.order().flatMap(order -> race(outputs, order))));
     }
     return Answer.list(file, List.of(RUNTIMES), outputs, orders.incomplete(), pause);
   }
 
-  private static Listed listed(Fixture fixture, FixtureOrders.Output output, String race) {
+  private static Listed listed(Fixture fixture, FixtureOrders.Output output, Optional<Race> race) {
     long recordings =
         fixture.variants().stream().mapToLong(variant -> variant.recordings().size()).sum();
     return new Listed(
@@ -48,12 +46,12 @@ final class FixtureAnswers {
         List.of(),
         race,
         output.order(),
-        List.of(),
+        Optional.empty(),
         Optional.empty());
   }
 
-  /** Against the earlier output that it has most in common with. */
-  private static Optional<String> race(List<Listed> earlier, Order order) {
+  /** Compares an order with the earlier output that shares the most leading lines with it. */
+  private static Optional<Race> race(List<Listed> earlier, Order order) {
     return IntStream.range(0, earlier.size())
         .boxed()
         .filter(index -> earlier.get(index).order().isPresent())
@@ -61,7 +59,13 @@ final class FixtureAnswers {
             Comparator.comparingInt(
                 index ->
                     Arrays.mismatch(earlier.get(index).lines().toArray(), order.lines().toArray())))
-        .map(index -> Race.between(earlier.get(index).order().orElseThrow(), index + 1, order));
+        .map(
+            index ->
+                FixtureRace.between(
+                    earlier.get(index).order().orElseThrow(),
+                    index + 1,
+                    order,
+                    earlier.size() + 1));
   }
 
   static Answer judge(Fixture fixture, List<String> got) {
@@ -73,7 +77,7 @@ final class FixtureAnswers {
           listed(
               fixture,
               new FixtureOrders.Output(lines, Optional.of(permitted.order()), recordings),
-              "");
+              Optional.empty());
       return Answer.permitted("Node can print these lines; that " + output.needsInWords(), output);
     }
     if (judgement instanceof Judgement.Forbidden forbidden) {
@@ -83,7 +87,10 @@ final class FixtureAnswers {
     return recordings > 0
         ? Answer.permitted(
             "real Node printed these very lines",
-            listed(fixture, new FixtureOrders.Output(lines, Optional.empty(), recordings), ""))
+            listed(
+                fixture,
+                new FixtureOrders.Output(lines, Optional.empty(), recordings),
+                Optional.empty()))
         : Answer.undecided(((Judgement.Undecided) judgement).why());
   }
 

@@ -1,6 +1,7 @@
 package dev.loopspec.cli.explain;
 
 import dev.loopspec.internal.recorder.schedules.Ending;
+import dev.loopspec.internal.recorder.schedules.Lift;
 import dev.loopspec.internal.recorder.schedules.Needs;
 import dev.loopspec.internal.spec.check.RuleId;
 import dev.loopspec.oracle.Order;
@@ -18,9 +19,9 @@ import java.util.stream.Stream;
  * @param seen how often real Node has printed it by itself
  * @param varies whether some of its numbers differ from run to run
  * @param runtimes the names of those that printed it
- * @param race where it parts from an earlier output and why, or nothing
+ * @param race why it differs from another output; absent for the most usual output
  * @param order its callbacks with their turns, phases and rules, if the oracle could tell them
- * @param places for each callback, where the script asked for it
+ * @param lift its callbacks as they were watched; absent for a fixture
  * @param replay how to run it again
  */
 record Listed(
@@ -30,9 +31,9 @@ record Listed(
     Seen seen,
     boolean varies,
     List<String> runtimes,
-    String race,
+    Optional<Race> race,
     Optional<Order> order,
-    List<String> places,
+    Optional<Lift> lift,
     Optional<Again> replay) {
 
   /**

@@ -3,134 +3,190 @@ package dev.loopspec.cli.explain;
 import dev.loopspec.internal.conformance.report.html.Html;
 import dev.loopspec.internal.conformance.report.html.Lane;
 import dev.loopspec.internal.conformance.report.html.Page;
+import dev.loopspec.internal.conformance.report.html.StoryView;
 import dev.loopspec.internal.conformance.report.html.Timeline;
 import dev.loopspec.internal.conformance.report.html.TimelinePoint;
 import dev.loopspec.internal.conformance.spec.Spec;
+import dev.loopspec.internal.recorder.schedules.Lift;
 import dev.loopspec.oracle.Order;
 import java.net.URI;
 import java.nio.file.Path;
 import java.util.ArrayList;
 import java.util.Arrays;
-import java.util.Comparator;
 import java.util.List;
 import java.util.Optional;
 import java.util.Set;
 import java.util.stream.IntStream;
+import java.util.stream.Stream;
 
-/** The orders that Node permits for a script, each on a timeline. */
+/** The page of {@code explain}: first how the outputs differ, and then each run on a timeline. */
 final class OrdersPage {
   /**
-   * One output of the script.
+   * A run that can be drawn.
    *
-   * @param title what to call it
-   * @param note what is known of it
-   * @param lines what is printed
-   * @param order the oracle's run that prints it, if there is one
    * @param places for each callback, where the script asked for it; empty for a fixture
-   * @param command the command that replays it, or nothing
    */
-  record Entry(
-      String title,
-      String note,
-      List<String> lines,
-      Optional<Order> order,
-      List<String> places,
-      String command) {}
+  private record Drawing(Order order, List<String> places) {}
 
-  private OrdersPage() {}
+  private final List<Listed> outputs;
+  private final List<Optional<Drawing>> drawings;
+  private final Set<Lane> lanes;
+  private final boolean isList;
+
+  private OrdersPage(List<Listed> outputs, boolean isList) {
+    this.outputs = outputs;
+    this.isList = isList;
+    this.drawings = outputs.stream().map(OrdersPage::drawingOf).toList();
+    this.lanes =
+        Timeline.lanesFor(
+            drawings.stream()
+                .flatMap(Optional::stream)
+                .flatMap(drawing -> TimelinePoint.of(drawing.order).stream()));
+  }
 
   /**
    * Writes the page, and returns the link to it.
    *
    * @param name the file that was explained
    * @param script its code
-   * @param finding what was found, in a sentence or two
+   * @param given the lines that the user asked about, if any
    */
-  static URI write(Path file, String name, String script, String finding, List<Entry> entries) {
-    Set<Lane> lanes =
-        Timeline.lanesFor(
-            entries.stream()
-                .flatMap(entry -> entry.order().stream())
-                .flatMap(order -> TimelinePoint.of(order).stream()));
+  static URI write(
+      Path file, String name, String script, Answer answer, Optional<List<String>> given) {
+    OrdersPage page = new OrdersPage(answer.outputs(), given.isEmpty());
     return Page.write(
         file,
         name,
         Html.of(
             """
-            <header><p class="quiet">loopspec explain</p><h1>%s</h1><p class="finding">%s</p></header>
-            %s%s""",
+            <header><h1>%s</h1><p class="finding">%s</p></header>
+            %s%s%s<h2>The script</h2>%s""",
             name,
-            finding,
-            Page.code("Script", script),
-            Html.join(
-                IntStream.range(0, entries.size())
-                    .mapToObj(index -> draw(entries, index, lanes)))));
+            answer.finding(),
+            given
+                .filter(lines -> answer.outputs().isEmpty())
+                .map(
+                    lines ->
+                        Html.of(
+                            "<article><h2>The given output</h2>%s</article>",
+                            Timeline.lines(lines)))
+                .orElse(Html.NOTHING),
+            Html.join(page.indices().mapToObj(page::difference)),
+            Html.join(page.indices().mapToObj(page::run)),
+            Page.numberedCode("Script", script)));
   }
 
-  private static Html draw(List<Entry> entries, int index, Set<Lane> lanes) {
-    Entry entry = entries.get(index);
-    Optional<Entry> nearest =
-        (index == 0 ? entries.stream().skip(1).limit(1) : entries.stream().limit(index))
-            .max(Comparator.comparingInt(other -> parting(entry, other)));
-    int line = nearest.map(other -> parting(entry, other)).orElse(-1);
+  private IntStream indices() {
+    return IntStream.range(0, outputs.size());
+  }
+
+  /** A lift in full also has the I/O that prints nothing, which may be just what races. */
+  private static Optional<Drawing> drawingOf(Listed output) {
+    return output
+        .lift()
+        .flatMap(Lift::inFull)
+        .flatMap(lift -> lift.order().map(order -> new Drawing(order, lift.places())))
+        .or(
+            () ->
+                output
+                    .order()
+                    .map(
+                        order ->
+                            new Drawing(order, output.lift().map(Lift::places).orElse(List.of()))));
+  }
+
+  private Html difference(int index) {
+    Listed output = outputs.get(index);
+    return output
+        .race()
+        .map(
+            race ->
+                Html.of(
+                    """
+                    <article class="difference"><h2>How output %s differs from output %s</h2>
+                    <p class="finding">Output %s: %s\n%s</p><div class="parting columns">%s%s</div>%s%s</article>
+                    """,
+                    index + 1,
+                    race.other(),
+                    index + 1,
+                    AnswerText.note(output, outputs),
+                    race.lead(),
+                    linesAround(race.other() - 1, index),
+                    linesAround(index, race.other() - 1),
+                    race.story().map(StoryView::of).orElse(Html.NOTHING),
+                    again(output)))
+        .orElse(Html.NOTHING);
+  }
+
+  /** The index of the first line at which two outputs differ, or -1 if only their endings do. */
+  private int firstDifference(int one, int other) {
+    return Arrays.mismatch(
+        outputs.get(one).lines().toArray(), outputs.get(other).lines().toArray());
+  }
+
+  /** The few lines of an output around the first one that differs from another output. */
+  private Html linesAround(int index, int other) {
+    List<String> lines = outputs.get(index).lines();
+    int differs = firstDifference(index, other);
+    int from = Math.max(0, differs - 1);
     return Html.of(
-        "<article><h2>%s</h2><p class=\"finding\">%s</p>%s%s%s</article>\n",
-        entry.title(),
-        entry.note(),
-        index > 0 && line >= 0
-            ? Html.of(
-                "<div class=\"parting\">%s%s</div>",
-                side(nearest.orElseThrow(), line), side(entry, line))
-            : Html.NOTHING,
-        entry
-            .order()
-            .map(
-                order ->
-                    Html.of(
-                        "%s%s%s",
-                        timeline(entry, order, line, lanes),
-                        Stepper.draw("run-" + index, order, entry.places()),
-                        reasons(order)))
-            .orElseGet(() -> Timeline.lines(entry.lines())),
-        entry.command().isEmpty() ? Html.NOTHING : Page.code("To run it again", entry.command()));
-  }
-
-  private static int parting(Entry one, Entry other) {
-    return Arrays.mismatch(one.lines().toArray(), other.lines().toArray());
-  }
-
-  /** The few lines around the one at which two outputs part, which fit any screen. */
-  private static Html side(Entry entry, int line) {
-    List<String> lines = entry.lines();
-    int from = Math.max(0, line - 2);
-    return Html.of(
-        "<div><b>%s</b><ol start=\"%s\">%s</ol></div>",
-        entry.title(),
+        "<div><b>Output %s prints</b><ol start=\"%s\">%s</ol></div>",
+        index + 1,
         from + 1,
         Html.join(
-            IntStream.range(from, Math.min(line + 3, Math.max(lines.size(), line + 1)))
+            IntStream.range(from, Math.min(differs + 2, Math.max(lines.size(), differs + 1)))
                 .mapToObj(
                     at ->
                         Html.of(
                             "<li class=\"%s\"><code>%s</code></li>",
-                            at == line ? "parts" : "",
+                            at == differs ? "parts" : "",
                             at < lines.size() ? lines.get(at) : "(nothing more)"))));
   }
 
-  /** The callback at which an order parts from another stands out. */
-  private static Html timeline(Entry entry, Order order, int line, Set<Lane> lanes) {
-    List<TimelinePoint> stops = new ArrayList<>(TimelinePoint.of(order));
+  private Html run(int index) {
+    Listed output = outputs.get(index);
+    return Html.of(
+        "<article class=\"output\"><h2>%s</h2><p class=\"finding\">%s</p>%s%s</article>\n",
+        isList ? "Output " + (index + 1) : "The given output",
+        AnswerText.note(output, outputs),
+        drawings
+            .get(index)
+            .map(drawing -> draw(drawing, index))
+            .orElseGet(() -> Timeline.lines(output.lines())),
+        again(output));
+  }
+
+  private static Html again(Listed output) {
+    return output.command().isEmpty() ? Html.NOTHING : Page.again(output.command());
+  }
+
+  /** The callback that prints the first differing line stands out. */
+  private Html draw(Drawing drawing, int index) {
+    Order order = drawing.order;
+    List<TimelinePoint> points = new ArrayList<>(TimelinePoint.of(order, drawing.places));
+    int other =
+        outputs
+            .get(index)
+            .race()
+            .map(race -> race.other() - 1)
+            .orElse(index == 0 ? Math.min(1, outputs.size() - 1) : 0);
+    int line = firstDifference(index, other);
     int focus = 0;
     if (line >= 0 && line < order.lines().size()) {
       focus = order.runs().indexOf(order.printers().get(line));
-      stops.set(focus, stops.get(focus).marked(TimelinePoint.Mark.INVOLVED));
+      points.set(focus, points.get(focus).marked(TimelinePoint.Mark.INVOLVED));
     }
-    return new Timeline(stops, focus).draw("Node", lanes, entry.lines());
+    Timeline timeline = new Timeline(points, focus);
+    return Html.join(
+        Stream.of(
+            timeline.draw("Node", lanes, order.lines()),
+            Stepper.draw(order, drawing.places, timeline),
+            reasons(order)));
   }
 
   private static Html reasons(Order order) {
     return Html.of(
-        "<details><summary>The rules that place these callbacks</summary>%s</details>",
+        "<details><summary>The rules that decide this order</summary>%s</details>",
         Html.join(
             order.printers().stream()
                 .map(Order.Run::rule)

@@ -7,10 +7,10 @@ import dev.loopspec.internal.recorder.schedules.Outcome;
 import dev.loopspec.internal.recorder.schedules.PastedOutput;
 import dev.loopspec.internal.recorder.schedules.Printout;
 import dev.loopspec.internal.recorder.schedules.ScriptStudy;
+import dev.loopspec.internal.reference.story.Story;
 import java.nio.file.Path;
 import java.time.Duration;
 import java.util.ArrayList;
-import java.util.Arrays;
 import java.util.Comparator;
 import java.util.List;
 import java.util.Optional;
@@ -71,17 +71,24 @@ final class ScriptAnswers {
         groups.get((known == 0 ? groups.size() : known) - 1).add(new Found(study, outcome));
       }
     }
+    // The sort is stable, so the outputs of each kind stay in the order of how often they were
+    // seen.
+    groups.sort(Comparator.comparing(group -> passes(group.get(0).outcome)));
+    List<Outcome> shown = groups.stream().map(group -> group.get(0).outcome).toList();
     List<Listed> outputs =
         IntStream.range(0, groups.size())
             .mapToObj(
                 index ->
-                    listed(groups.get(index), race(index, groups), index < AnswerText.MOST_IN_FULL))
+                    listed(
+                        groups.get(index),
+                        race(shown.get(index), shown, groups),
+                        index < AnswerText.MOST_IN_FULL))
             .toList();
     return withComparison(
         Answer.list(file.toString(), nameList(studies.stream()), outputs, incomplete(), pause));
   }
 
-  /** From 1; 0 if it is in none. */
+  /** The number of the group that has an outcome, from 1; 0 if no group has it. */
   private static int numberOf(Outcome outcome, List<List<Found>> groups) {
     return 1
         + IntStream.range(0, groups.size())
@@ -90,41 +97,49 @@ final class ScriptAnswers {
             .orElse(-1);
   }
 
-  /** A race has two sides, and is told at the later one. */
-  private static String race(int index, List<List<Found>> groups) {
-    Outcome outcome = groups.get(index).get(0).outcome;
-    Stream<Outcome.Race> fromOthers =
-        groups.subList(0, index).stream()
-            .map(group -> group.get(0).outcome)
+  private static boolean passes(Outcome outcome) {
+    return outcome.printout().ending().passes();
+  }
+
+  /**
+   * The search found each outcome by changing one choice in the run of another. Of those
+   * neighbours, an outcome is compared with the most usual one that passes.
+   */
+  private static Optional<Race> race(
+      Outcome outcome, List<Outcome> shown, List<List<Found>> groups) {
+    Outcome mostUsual =
+        shown.stream().filter(ScriptAnswers::passes).findFirst().orElse(shown.get(0));
+    Stream<Outcome.Race> fromLaterFinds =
+        shown.stream()
             .flatMap(
                 other ->
                     other
                         .race()
                         .filter(race -> race.other().equals(outcome))
-                        .map(race -> new Outcome.Race(other, race.question()))
+                        .map(
+                            race ->
+                                new Outcome.Race(
+                                    other, race.question(), race.story().map(Story::reversed)))
                         .stream());
-    return Stream.concat(outcome.race().stream(), fromOthers)
-        .min(Comparator.comparing(race -> numberOf(race.other(), groups) > index))
-        .filter(race -> index > 0)
+    return Stream.concat(outcome.race().stream(), fromLaterFinds)
+        .filter(race -> !outcome.equals(mostUsual))
+        .min(
+            Comparator.comparing((Outcome.Race race) -> !passes(race.other()))
+                .thenComparingInt(race -> numberOf(race.other(), groups)))
         .map(
-            race -> {
-              int line =
-                  Arrays.mismatch(linesOf(race.other()).toArray(), linesOf(outcome).toArray()) + 1;
-              return "Parts from output "
-                  + numberOf(race.other(), groups)
-                  + (line > 0 ? " at line " + line : " in how it ends")
-                  + ": "
-                  + race.question()
-                  + ".";
-            })
-        .orElse("");
+            race ->
+                Race.between(
+                    numberOf(race.other(), groups),
+                    shown.indexOf(outcome) + 1,
+                    race.question(),
+                    race.story()));
   }
 
   private static List<String> linesOf(Outcome outcome) {
     return Printout.texts(outcome.printout().terminal());
   }
 
-  private Listed listed(List<Found> group, String race, boolean isInFull) {
+  private Listed listed(List<Found> group, Optional<Race> race, boolean isInFull) {
     Found best =
         group.stream()
             .filter(one -> one.outcome.witness().isPresent())
@@ -145,7 +160,7 @@ final class ScriptAnswers {
         nameList(group.stream().map(Found::study)),
         race,
         witness.filter(one -> isInFull).flatMap(one -> one.lift().order()),
-        witness.map(one -> one.lift().places()).orElse(List.of()),
+        witness.filter(one -> isInFull).map(Outcome.Witness::lift),
         witness
             .map(best.study::replayText)
             .map(text -> new Listed.Again(text, replaying.apply(best.study.runtime(), text))));
@@ -160,7 +175,7 @@ final class ScriptAnswers {
         outcome = study.find(pasted);
       }
       if (outcome.isPresent()) {
-        Listed output = listed(List.of(new Found(study, outcome.get())), "", true);
+        Listed output = listed(List.of(new Found(study, outcome.get())), Optional.empty(), true);
         return Answer.permitted(
             study.runtime().name()
                 + " printed these lines"

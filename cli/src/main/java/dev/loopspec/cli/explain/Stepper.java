@@ -2,12 +2,14 @@ package dev.loopspec.cli.explain;
 
 import dev.loopspec.internal.conformance.report.html.Html;
 import dev.loopspec.internal.conformance.report.html.Lane;
+import dev.loopspec.internal.conformance.report.html.Timeline;
 import dev.loopspec.internal.conformance.text.Names;
 import dev.loopspec.oracle.Order;
 import dev.loopspec.scenario.Event;
 import dev.loopspec.scenario.Kind;
 import dev.loopspec.scenario.Scenario;
 import java.util.ArrayList;
+import java.util.HashSet;
 import java.util.LinkedHashMap;
 import java.util.LinkedHashSet;
 import java.util.List;
@@ -15,73 +17,103 @@ import java.util.Map;
 import java.util.Set;
 import java.util.stream.Collectors;
 
-/** Steps through a run, with what waits in each queue. Radio buttons do that with no script. */
+/**
+ * Writes the state after each callback of a run. The page's script shows one of these steps at a
+ * time, and moves a marker along the timeline.
+ */
 final class Stepper {
-  private static final int MOST_STEPS = 100;
   private static final int MOST_NAMED = 12;
+
+  /** Handlers of the process's events are called when the event happens, and wait in no queue. */
+  private static final Set<Kind> NEVER_QUEUED =
+      Set.of(Kind.MAIN, Kind.ERROR, Kind.BEFORE_EXIT, Kind.EXIT);
 
   private final Scenario scenario;
   private final List<String> places;
   private final Set<Integer> waiting = new LinkedHashSet<>();
+  private final Set<Integer> cancelled = new HashSet<>();
 
   private Stepper(Scenario scenario, List<String> places) {
     this.scenario = scenario;
     this.places = places;
   }
 
-  static Html draw(String group, Order order, List<String> places) {
+  /** The steps for the callbacks that a timeline draws. */
+  static Html draw(Order order, List<String> places, Timeline timeline) {
     Stepper stepper = new Stepper(order.trace().scenario(), places);
+    List<Order.Run> printers = order.printers();
     List<Html> steps = new ArrayList<>();
+    int ended = 0;
+    int printed = 0;
     for (Event event : order.trace().events()) {
       stepper.follow(event);
-      if (event.type() == Event.Type.END
-          && steps.size() < Math.min(MOST_STEPS, order.runs().size())) {
-        steps.add(stepper.step(group, steps.size(), order.runs().get(steps.size())));
+      if (event.type() == Event.Type.END && ended < order.runs().size()) {
+        Order.Run run = order.runs().get(ended);
+        while (printed < printers.size() && printers.get(printed).equals(run)) {
+          printed++;
+        }
+        if (timeline.draws(ended++)) {
+          steps.add(stepper.step(run, printed));
+        }
       }
     }
     return Html.of(
-        "<details><summary>Step through this run</summary><div class=\"stepper\" role=\"radiogroup\" aria-label=\"Steps\">%s</div></details>",
+        """
+        <div class="stepper"><p><button type="button" class="back">Back</button>
+        <button type="button" class="next">Next</button> <span class="position quiet"></span></p>
+        <div aria-live="polite">%s</div><p class="so-far"></p></div>""",
         Html.join(steps.stream()));
   }
 
   private void follow(Event event) {
     int id = event.callback();
-    if (event.type() == Event.Type.SCHEDULE || event.type() == Event.Type.REFRESH) {
+    if (event.type() == Event.Type.CANCEL) {
+      cancelled.add(id);
+      waiting.remove(id);
+    } else if (event.isBegin()) {
+      waiting.remove(id);
+    } else if (isQueuedBy(event)
+        && !cancelled.contains(id)
+        && !NEVER_QUEUED.contains(scenario.kind(id))) {
       waiting.remove(id);
       waiting.add(id);
-    } else if (event.type() == Event.Type.CANCEL
-        || (event.isBegin() && scenario.kind(id) != Kind.INTERVAL)) {
-      waiting.remove(id);
     }
   }
 
-  private Html step(String group, int index, Order.Run run) {
+  private boolean isQueuedBy(Event event) {
+    return event.type() == Event.Type.SCHEDULE
+        || event.type() == Event.Type.REFRESH
+        || (event.type() == Event.Type.END && scenario.kind(event.callback()) == Kind.INTERVAL);
+  }
+
+  private Html step(Order.Run run, int linesPrinted) {
     Map<String, List<Integer>> queues =
         waiting.stream()
             .collect(Collectors.groupingBy(this::queueOf, LinkedHashMap::new, Collectors.toList()));
     return Html.of(
-        "<label><input type=\"radio\" name=\"%s\"%s>%s</label><div class=\"step\"><p>After <b>%s</b>, %s%s</p><dl>%s</dl></div>",
-        group,
-        Html.when(index == 0, " checked"),
-        index + 1,
+        "<div class=\"step\" data-printed=\"%s\" hidden><p>After <b>%s</b>, %s, %s</p><dl>%s</dl></div>",
+        linesPrinted,
         name(run.callback(), run.run()),
         run.turn() == 0 ? "before the first turn" : "in turn " + run.turn(),
-        queues.isEmpty() ? ", nothing waits." : ", these wait:",
+        waiting.isEmpty()
+            ? "nothing is waiting."
+            : waiting.size() == 1
+                ? "1 callback is waiting:"
+                : waiting.size() + " callbacks are waiting:",
         Html.join(
-            queues.entrySet().stream()
-                .map(
-                    queue ->
-                        Html.of(
-                            "<dt>%s</dt><dd>%s%s</dd>",
-                            queue.getKey(),
-                            queue.getValue().stream()
-                                .limit(MOST_NAMED)
-                                .map(id -> name(id, 0))
-                                .collect(Collectors.joining(", ")),
-                            Html.when(
-                                queue.getValue().size() > MOST_NAMED,
-                                " and %s more",
-                                queue.getValue().size() - MOST_NAMED)))));
+            queues.entrySet().stream().map(queue -> queue(queue.getKey(), queue.getValue()))));
+  }
+
+  private Html queue(String title, List<Integer> callbacks) {
+    return Html.of(
+        "<dt>%s (%s)</dt><dd>%s%s</dd>",
+        title,
+        callbacks.size(),
+        callbacks.stream()
+            .limit(MOST_NAMED)
+            .map(id -> name(id, 0))
+            .collect(Collectors.joining("; ")),
+        Html.when(callbacks.size() > MOST_NAMED, " and %s more", callbacks.size() - MOST_NAMED));
   }
 
   private String queueOf(int id) {
@@ -95,6 +127,13 @@ final class Stepper {
 
   private String name(int id, int run) {
     String place = id < places.size() ? places.get(id) : "";
-    return Names.withKind(scenario, id, run) + (place.isEmpty() ? "" : " (" + place + ")");
+    boolean prints =
+        scenario.callback(id).steps(run).stream().anyMatch(step -> !step.printed().isEmpty());
+    return place.isEmpty()
+        ? Names.withKind(scenario, id, run)
+        : (prints ? Names.withKind(scenario, id, run) : scenario.kind(id).noun())
+            + " ("
+            + place
+            + ")";
   }
 }

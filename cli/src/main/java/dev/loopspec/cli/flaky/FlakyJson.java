@@ -8,6 +8,7 @@ import dev.loopspec.internal.recorder.flaky.Finding;
 import dev.loopspec.internal.recorder.flaky.Place;
 import dev.loopspec.internal.recorder.flaky.Report;
 import dev.loopspec.internal.recorder.flaky.TestId;
+import dev.loopspec.internal.reference.story.Narration;
 
 /** The answer of {@code flaky --json}. */
 final class FlakyJson {
@@ -23,10 +24,10 @@ final class FlakyJson {
             .put("sawEveryTest", report.sawEveryTest());
     ArrayNode failures = json.putArray("failures");
     for (Finding finding : report.findings()) {
-      ArrayNode delays =
-          add(failures, finding.test(), finding.message())
-              .put("replay", finding.replay())
-              .putArray("delays");
+      ObjectNode failure =
+          add(failures, finding.test(), finding.message()).put("replay", finding.replay());
+      finding.story().ifPresent(story -> failure.put("race", new Narration(story).sentences()));
+      ArrayNode delays = failure.putArray("delays");
       finding.causes().forEach(cause -> add(delays, cause));
     }
     ArrayNode others = json.putArray("otherFailures");

@@ -6,6 +6,7 @@ import dev.loopspec.internal.recorder.flaky.Finding;
 import dev.loopspec.internal.recorder.flaky.Place;
 import dev.loopspec.internal.recorder.flaky.Report;
 import dev.loopspec.internal.recorder.flaky.TestId;
+import dev.loopspec.internal.reference.story.Narration;
 import java.util.ArrayList;
 import java.util.List;
 import java.util.Locale;
@@ -30,7 +31,16 @@ final class FlakyText {
                   .collect(Collectors.joining(",\n  and "))
               + ":");
       addMessage(lines, finding.message());
-      add(lines, "  Replay: " + replayCommand.apply(finding.replay()) + "\n\n");
+      finding
+          .story()
+          .ifPresent(
+              story ->
+                  add(
+                      lines,
+                      "\n"
+                          + new Narration(story).asText().indent(2).replaceAll("(?m) +$", "")
+                          + "\n"));
+      add(lines, "  Again: " + replayCommand.apply(finding.replay()) + "\n\n");
     }
     for (Report.Note note : report.notes()) {
       lines.add(new Line(Line.Tone.DOUBTFUL, nameOf(note.test())));

@@ -8,7 +8,6 @@ import com.fasterxml.jackson.databind.node.ObjectNode;
 import dev.loopspec.cli.terminal.Exit;
 import dev.loopspec.cli.terminal.Terminal;
 import dev.loopspec.internal.conformance.spec.Citation;
-import dev.loopspec.internal.conformance.spec.RuleExample;
 import dev.loopspec.internal.conformance.spec.Spec;
 import dev.loopspec.internal.fixtures.FixtureFolder;
 import dev.loopspec.internal.fixtures.StoredFixture;
@@ -73,7 +72,8 @@ public final class RulesCommand implements Callable<Integer> {
             .collect(Collectors.joining("\n  ", "Fixtures:\n  ", "\n"));
     return Citation.ofThisBuild().of(rule)
         + "\n"
-        + RuleExample.of(rule).indent(2)
+        + text.example().indent(2)
+        + (text.whatYouSee().isEmpty() ? "" : "\nWhat you see: " + text.whatYouSee())
         + "\nWhy: "
         + text.why()
         + "\nSource: "

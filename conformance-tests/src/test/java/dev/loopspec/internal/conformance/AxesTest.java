@@ -73,7 +73,7 @@ class AxesTest {
     assertEquals(
         """
         check.after-poll broken (MUST)
-        Check MUST follow poll and run every immediate queued before it began.
+        The check phase MUST follow the poll phase, and run every immediate that was queued before it began.
 
           const close = (callback) => new MessageChannel().port1.on('close', callback).close();
           const N = 4097;
@@ -84,13 +84,14 @@ class AxesTest {
           Node:       ... a4092 a4093 a4094 a4095 a4096 close close
           your loop:  ... a4092 a4093 a4094 a4095 close a4096 close    'close' ran while immediate 'a4096' was waiting
 
-        It holds for N = 4,096, and breaks at 4,097.
+        The rule holds for N = 4,096, and breaks at N = 4,097. Look for a limit of that size, such as a budget or a fixed capacity.
         """,
-        message.substring(0, message.indexOf("Usual cause")));
+        message.substring(0, message.indexOf("Rule: ")));
     assertTrue(message.endsWith("Again: mvn verify -Dloopspec.only=size\n"), message);
     assertTrue(
-        TextFiles.read(Path.of(VerdictPage.write(folder.resolve("report.html"), verdict)))
-            .contains("breaks at 4,097"));
+        TextFiles.read(
+                Path.of(VerdictPage.write(folder.resolve("report.html"), verdict, any -> "")))
+            .contains("breaks at N = 4,097"));
   }
 
   @Test

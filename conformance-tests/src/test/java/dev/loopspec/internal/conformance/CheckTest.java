@@ -93,7 +93,7 @@ class CheckTest {
   @Test
   void requiringAllAsksForEveryCapabilityThatAJavaLoopCanHave() {
     assertEquals(
-        List.of("every capability is required, but it lacks [REJECTION_HANDLED]"),
+        List.of("requireAll is set, and these capabilities are missing: [REJECTION_HANDLED]"),
         check(PlainLoop::new, Settings.defaults().only("check.in-order").requireAll(true))
             .faults());
   }
@@ -155,7 +155,7 @@ class CheckTest {
           Node:       a b c
           your loop:  a c b    'c' ran while tick 'b' was waiting
 
-        Usual cause: draining once per phase, as Node did up to version 10.
+        Usual cause: running them once per phase, as Node did up to version 10.
         Fixture: drain.after-each-callback/tick-between-immediates
         Rule:  DIR/spec.html#drain.after-each-callback
         Saved: DIR/MyLoop/drain.after-each-callback.json
@@ -220,7 +220,7 @@ class CheckTest {
     assertTrue(
         verdict.scenarios() > 100
             && verdict.with(Status.HELD).contains(Rulebook.byId("timers.same-delay-in-order")));
-    assertTrue(Summary.of(verdict).contains("(needs TICK, MICROTASK)"), Summary.of(verdict));
+    assertTrue(Summary.of(verdict).contains(" rules, which need "), Summary.of(verdict));
     assertTrue(Check.run(timeoutsOnly, QUICK.only("timers.not-early").requireAll(true)).fails());
   }
 

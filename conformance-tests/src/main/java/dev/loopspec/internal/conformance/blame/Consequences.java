@@ -2,9 +2,13 @@ package dev.loopspec.internal.conformance.blame;
 
 import dev.loopspec.internal.conformance.evidence.Run;
 import dev.loopspec.internal.spec.check.Blame;
+import dev.loopspec.internal.spec.check.RuleId;
 import dev.loopspec.internal.spec.check.Rulebook;
 import dev.loopspec.rules.Level;
 import dev.loopspec.rules.Rule;
+import dev.loopspec.scenario.Event;
+import dev.loopspec.scenario.Kind;
+import dev.loopspec.scenario.Trace;
 import java.util.Comparator;
 import java.util.LinkedHashMap;
 import java.util.List;
@@ -18,6 +22,8 @@ import java.util.function.Function;
  * wait.
  */
 final class Consequences {
+  private static final Set<Kind> JOBS = Set.of(Kind.TICK, Kind.MICROTASK);
+
   private Consequences() {}
 
   /**
@@ -50,6 +56,37 @@ final class Consequences {
             .ifPresent(cause -> followsFrom.put(rule, cause));
       }
     }
+    Rule ticksFirst = RuleId.DRAIN_TICKS_FIRST.rule();
+    Rule microtasksToTheEnd = RuleId.DRAIN_MICROTASKS_TO_THE_END.rule();
+    if (musts.containsAll(List.of(ticksFirst, microtasksToTheEnd))
+        && causes.containsAll(List.of(ticksFirst, microtasksToTheEnd))
+        && failing.stream()
+            .filter(run -> run.source().isFor(ticksFirst) || run.source().isFor(microtasksToTheEnd))
+            .allMatch(run -> runsJobsFromOneQueue(run.trace()))) {
+      followsFrom.replaceAll(
+          (rule, cause) -> cause.equals(microtasksToTheEnd) ? ticksFirst : cause);
+      followsFrom.put(microtasksToTheEnd, ticksFirst);
+    }
     return followsFrom;
+  }
+
+  /**
+   * Whether ticks and microtasks ran in the order in which they were queued, regardless of their
+   * kind. One shared queue breaks two rules, and neither of them explains the other.
+   */
+  private static boolean runsJobsFromOneQueue(Trace trace) {
+    List<Event> ofJobs =
+        trace.events().stream()
+            .filter(event -> JOBS.contains(trace.scenario().kind(event.callback()).queue()))
+            .toList();
+    return ofJobs.stream()
+        .filter(Event::isBegin)
+        .map(Event::callback)
+        .toList()
+        .equals(
+            ofJobs.stream()
+                .filter(event -> event.type() == Event.Type.SCHEDULE)
+                .map(Event::callback)
+                .toList());
   }
 }

@@ -2,8 +2,6 @@ package dev.loopspec.internal.conformance.blame;
 
 import dev.loopspec.internal.conformance.evidence.Failure;
 import dev.loopspec.internal.conformance.evidence.Run;
-import dev.loopspec.internal.conformance.plan.Case;
-import dev.loopspec.internal.conformance.spec.Spec;
 import dev.loopspec.internal.harness.Conditions;
 import dev.loopspec.internal.spec.check.Blame;
 import dev.loopspec.internal.spec.check.Rulebook;
@@ -85,7 +83,7 @@ public final class Witnesses {
                             .filter(other -> other.level() == Level.MUST)
                             .count())
                 .thenComparing(run -> !run.source().conditions().equals(Conditions.PLAIN))
-                .thenComparing(run -> !isExample(run.source()))
+                .thenComparing(run -> !run.source().isExampleOf(rule))
                 .thenComparingInt(run -> run.trace().scenario().size()));
     return new Failure.WrongTrace(rule, best, othersFor(best), List.of());
   }
@@ -108,9 +106,5 @@ public final class Witnesses {
   /** A run that only differs on a SHOULD rule is no evidence against a MUST rule. */
   private Set<Rule> withWeaker(Set<Rule> rules) {
     return rule.level() == Level.MUST ? Rulebook.withEveryShould(rules) : rules;
-  }
-
-  private boolean isExample(Case source) {
-    return source.isFor(rule) && source.script().endsWith(Spec.of(rule).example());
   }
 }

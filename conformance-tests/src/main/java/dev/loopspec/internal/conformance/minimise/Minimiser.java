@@ -90,7 +90,7 @@ public final class Minimiser {
         : best.with(
             String.format(
                 Locale.ROOT,
-                "It holds for N = %,d, and breaks at %,d.",
+                "The rule holds for N = %,d, and breaks at N = %,d. Look for a limit of that size, such as a budget or a fixed capacity.",
                 holdsFor,
                 best.run().source().program().size()));
   }

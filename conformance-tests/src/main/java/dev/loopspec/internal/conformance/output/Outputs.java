@@ -16,6 +16,7 @@ import dev.loopspec.internal.fixtures.TextFiles;
 import dev.loopspec.rules.Rule;
 import dev.loopspec.scenario.Event;
 import dev.loopspec.scenario.Trace;
+import java.net.URI;
 import java.nio.file.Path;
 import java.util.List;
 import java.util.Locale;
@@ -46,14 +47,18 @@ public final class Outputs {
   /** Writes the verdict as a page, and returns a line that links to it or says why it cannot. */
   public String page(Verdict verdict) {
     try {
-      return "Report: "
-          + VerdictPage.write(folderOf(verdict.subject()).resolve("report.html"), verdict);
+      return "Report: " + writePage(folderOf(verdict.subject()).resolve("report.html"), verdict);
     } catch (BadInputException unwritable) {
       return "No report: " + Escape.text(String.valueOf(unwritable.getMessage()));
     }
   }
 
-  /** The same for a program that has failed under some schedule. */
+  /** Writes the verdict as a page into the given file, and returns the link to it. */
+  public URI writePage(Path file, Verdict verdict) {
+    return VerdictPage.write(file, verdict, failure -> save(verdict.subject(), failure).again());
+  }
+
+  /** Writes the page for a program that has failed under some schedule. */
   public String page(String program, ScheduleFailure failure) {
     try {
       return "Report: "
@@ -69,6 +74,24 @@ public final class Outputs {
 
   /** Saves a failure's scenario, script and trace, if it can, and returns its whole message. */
   public String report(String subject, FailureReport failure) {
+    Saved saved = save(subject, failure);
+    return FailureText.of(failure)
+        + failure.fixture().map(id -> "Fixture: " + Escape.text(id) + "\n").orElse("")
+        + saved.pointers()
+        + "\nAgain: "
+        + saved.again()
+        + "\n";
+  }
+
+  /**
+   * A failure that has been saved.
+   *
+   * @param pointers the lines that point to the rule and to the saved files
+   * @param again the command that shows the failure again
+   */
+  private record Saved(String pointers, String again) {}
+
+  private Saved save(String subject, FailureReport failure) {
     Rule rule = failure.rule();
     boolean isScript = failure.axis().isPresent() || failure.traced().isEmpty();
     boolean isRulesOwn = failure.fixture().filter(id -> id.startsWith(rule.id() + "/")).isPresent();
@@ -101,17 +124,14 @@ public final class Outputs {
       files = "Not saved: " + Escape.text(String.valueOf(unwritable.getMessage()));
       again = Map.of();
     }
-    return FailureText.of(failure)
-        + failure.fixture().map(id -> "Fixture: " + Escape.text(id) + "\n").orElse("")
-        + files
-        + "\nAgain: "
-        + command.apply(
+    return new Saved(
+        files,
+        command.apply(
             isRulesOwn
                 ? Map.of("only", rule.id())
                 : failure.traced().isEmpty()
                     ? Map.of("only", failure.fixture().orElseThrow())
-                    : failure.axis().map(axis -> Map.of("only", axis.toString())).orElse(again))
-        + "\n";
+                    : failure.axis().map(axis -> Map.of("only", axis.toString())).orElse(again)));
   }
 
   /**

@@ -2,12 +2,14 @@ package dev.loopspec.internal.conformance.output;
 
 import dev.loopspec.internal.conformance.spec.Spec;
 import java.util.List;
+import java.util.Locale;
 import org.commonmark.Extension;
 import org.commonmark.ext.gfm.tables.TablesExtension;
 import org.commonmark.node.Heading;
 import org.commonmark.node.Text;
 import org.commonmark.parser.Parser;
 import org.commonmark.renderer.html.HtmlRenderer;
+import org.jspecify.annotations.Nullable;
 
 /** The spec as one HTML page. */
 final class SpecPage {
@@ -22,6 +24,18 @@ final class SpecPage {
 
   private SpecPage() {}
 
+  /**
+   * The spec's links use GitHub's anchors, which drop the dot of a rule's id. A link to another
+   * file is removed, because the repository is not beside this page.
+   */
+  private static @Nullable String targetOnThisPage(String target) {
+    return Spec.rules().stream()
+        .map(text -> "#" + text.rule().id())
+        .filter(anchor -> anchor.replace(".", "").equals(target))
+        .findFirst()
+        .orElse(target.startsWith("#") ? target : null);
+  }
+
   static String html() {
     HtmlRenderer renderer =
         HtmlRenderer.builder()
@@ -30,10 +44,11 @@ final class SpecPage {
                 context ->
                     (node, tag, attributes) -> {
                       if (node instanceof Heading && node.getFirstChild() instanceof Text title) {
-                        attributes.put("id", title.getLiteral());
+                        attributes.put(
+                            "id", title.getLiteral().toLowerCase(Locale.ROOT).replace(' ', '-'));
                       }
-                      // Links lead into the repository, which is not beside this page.
-                      attributes.remove("href");
+                      attributes.computeIfPresent(
+                          "href", (name, target) -> targetOnThisPage(target));
                     })
             .build();
     return HEAD

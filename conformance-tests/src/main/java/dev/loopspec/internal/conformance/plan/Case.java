@@ -4,6 +4,7 @@ import dev.loopspec.internal.conformance.plan.axes.Axis;
 import dev.loopspec.internal.conformance.plan.axes.Probe;
 import dev.loopspec.internal.conformance.programs.Program;
 import dev.loopspec.internal.conformance.programs.SmallProgram;
+import dev.loopspec.internal.conformance.spec.Spec;
 import dev.loopspec.internal.fixtures.StoredFixture;
 import dev.loopspec.internal.harness.Conditions;
 import dev.loopspec.internal.harness.Subject;
@@ -115,6 +116,11 @@ public record Case(Program program, Conditions conditions, Origin origin) {
   /** Whether it comes from a fixture of this rule. */
   public boolean isFor(Rule rule) {
     return fixture().flatMap(StoredFixture::rule).filter(rule::equals).isPresent();
+  }
+
+  /** Whether it is the example that the spec shows for this rule. */
+  public boolean isExampleOf(Rule rule) {
+    return fixture().filter(Spec.of(rule)::hasAsExample).isPresent();
   }
 
   /** Its fixture's script, or else its program's. */

@@ -1,6 +1,7 @@
 package dev.loopspec.internal.conformance.report;
 
 import dev.loopspec.internal.conformance.plan.axes.Axis;
+import dev.loopspec.internal.conformance.spec.Spec;
 import dev.loopspec.rules.Rule;
 import dev.loopspec.scenario.Trace;
 import java.util.List;
@@ -17,6 +18,7 @@ import java.util.stream.Stream;
  * @param outputs what Node and the subject print
  * @param what a clause that says what went wrong
  * @param remarks sentences on what the script does not show
+ * @param usualCause the spec's usual cause, or empty if the evidence does not point to it
  * @param traced the run, unless only the script's output was seen
  */
 public record FailureReport(
@@ -27,6 +29,7 @@ public record FailureReport(
     Lines outputs,
     String what,
     List<String> remarks,
+    String usualCause,
     Optional<Traced> traced) {
   /**
    * Printed lines. For a large program they are an excerpt, with "..." for what is left out.
@@ -60,7 +63,13 @@ public record FailureReport(
         outputs,
         what,
         Stream.concat(remarks.stream(), Stream.of(remark)).toList(),
+        usualCause,
         traced);
+  }
+
+  FailureReport withUsualCause() {
+    return new FailureReport(
+        rule, script, fixture, axis, outputs, what, remarks, Spec.of(rule).usualCause(), traced);
   }
 
   /** For a hang or an exception, where the loop's thread stood or what was thrown; else nothing. */

@@ -18,6 +18,16 @@ public final class FailureText {
 
   private FailureText() {}
 
+  /** The failure on one line, for a list of failures. */
+  public static String oneLine(FailureReport failure) {
+    return title(failure.rule()) + ": " + Escape.text(failure.what());
+  }
+
+  private static String title(Rule rule) {
+    return rule.id()
+        + (rule.level() == Level.MUST ? " broken (MUST)" : " differs from Node (SHOULD)");
+  }
+
   /** The rule, the script, both orders and what went wrong; without the pointers to files. */
   public static String of(FailureReport failure) {
     Rule rule = failure.rule();
@@ -41,12 +51,7 @@ public final class FailureText {
                 .anyMatch(line -> line.contains(" "))
             ? ", "
             : " ";
-    StringBuilder out =
-        new StringBuilder(
-            rule.id()
-                + (rule.level() == Level.MUST
-                    ? " broken (MUST)\n"
-                    : " differs from Node (SHOULD)\n"));
+    StringBuilder out = new StringBuilder(title(rule) + "\n");
     out.append(text.sentence())
         .append("\n\n")
         .append(Escape.lines(failure.script().strip()).indent(2).replaceAll("(?m)^ +$", ""))
@@ -65,8 +70,8 @@ public final class FailureText {
     if (!failure.ending().isEmpty()) {
       out.append(Escape.lines(failure.ending())).append("\n\n");
     }
-    if (!text.usualCause().isEmpty()) {
-      out.append("Usual cause: ").append(text.usualCause()).append('\n');
+    if (!failure.usualCause().isEmpty()) {
+      out.append("Usual cause: ").append(failure.usualCause()).append('\n');
     }
     return out.toString();
   }

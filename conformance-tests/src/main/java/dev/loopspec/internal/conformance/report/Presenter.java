@@ -53,7 +53,7 @@ public final class Presenter {
     ScriptRun run = failure.run();
     StoredFixture stored = run.fixture();
     String remark =
-        "The script itself was run. The same callbacks pass when the kit schedules them, so look at what else the script relies on.";
+        "This output came from running the script itself. The same callbacks run in the right order when the kit schedules them, so look at the other functions and arguments that the script uses.";
     return new FailureReport(
         failure.rule(),
         stored.script(),
@@ -62,6 +62,7 @@ public final class Presenter {
         new FailureReport.Lines(stored.fixture().orders(), run.lines(), run.wrongLine()),
         run.what(),
         Stream.concat(Stream.of(remark), failure.remarks().stream()).toList(),
+        "",
         Optional.empty());
   }
 
@@ -95,6 +96,7 @@ public final class Presenter {
                 VariationText.of(source.conditions().variation(), trace.scenario()).stream(),
                 remarks.stream())
             .toList(),
+        "",
         Optional.of(new FailureReport.Traced(trace, violation.event(), violation.other())));
   }
 

@@ -10,7 +10,9 @@ import dev.loopspec.internal.conformance.evidence.ScriptRun;
 import dev.loopspec.internal.conformance.plan.Case;
 import dev.loopspec.internal.conformance.plan.Origin;
 import dev.loopspec.internal.conformance.plan.Plan;
+import dev.loopspec.internal.conformance.spec.Spec;
 import dev.loopspec.internal.fixtures.StoredFixture;
+import dev.loopspec.internal.harness.Conditions;
 import dev.loopspec.internal.harness.Subject;
 import dev.loopspec.internal.spec.check.Blame;
 import dev.loopspec.internal.spec.check.Checker;
@@ -24,6 +26,7 @@ import java.util.Collections;
 import java.util.Comparator;
 import java.util.EnumSet;
 import java.util.LinkedHashMap;
+import java.util.LinkedHashSet;
 import java.util.List;
 import java.util.Map;
 import java.util.Optional;
@@ -37,7 +40,8 @@ import java.util.stream.Stream;
 /** Puts the verdict together: a status for each rule and each of the user's fixtures. */
 public final class Report {
   private static final int MOST_SCRIPT_NOTES = 5;
-  private static final String KEPT_HANGING = "not tested: scenarios of its kind kept hanging";
+  private static final String KEPT_HANGING =
+      "not tested: the kit stopped playing scenarios of this kind, because they kept hanging";
 
   /** A loop needs at least one of these, or there is nothing to check. */
   private static final Set<Capability> QUEUES =
@@ -73,18 +77,43 @@ public final class Report {
     this.evidence = findings.evidence();
     this.fixtureRuns = evidence.runsOf(Case::isBundled);
     for (Failure failure : found) {
-      failures.put(failure.rule(), Presenter.of(failure));
+      FailureReport report = Presenter.of(failure);
+      failures.put(failure.rule(), breaksTheExample(failure) ? report.withUsualCause() : report);
     }
     // A consequence is reported by itself if its cause is listed as known, or the check would pass.
     this.followsFrom = new LinkedHashMap<>(findings.consequences());
     followsFrom
         .entrySet()
         .removeIf(entry -> !failsTheCheck(entry.getKey()) || !failsTheCheck(entry.getValue()));
-    followsFrom.forEach(
-        (rule, cause) ->
-            failures.computeIfPresent(
-                cause,
-                (key, report) -> report.with("The same mistake seems to break " + rule + ".")));
+    for (Rule cause : new LinkedHashSet<>(followsFrom.values())) {
+      String others =
+          Rulebook.all().stream()
+              .filter(rule -> cause.equals(followsFrom.get(rule)))
+              .map(Rule::id)
+              .collect(Collectors.joining(", "));
+      failures.computeIfPresent(
+          cause, (same, report) -> report.with("The same mistake seems to break: " + others));
+    }
+  }
+
+  /**
+   * A rule's usual cause also makes the rule's example fail. So if the example passes, the cause is
+   * something else, and naming the usual one would mislead.
+   */
+  private boolean breaksTheExample(Failure failure) {
+    Rule rule = failure.rule();
+    if (failure instanceof Failure.Measured measured) {
+      return measured.run().source().isExampleOf(rule);
+    }
+    if (failure instanceof Failure.WrongOutput output) {
+      return Spec.of(rule).hasAsExample(output.run().fixture());
+    }
+    return runsOf(rule).stream()
+        .anyMatch(
+            run ->
+                run.source().isExampleOf(rule)
+                    && run.source().conditions().equals(Conditions.PLAIN)
+                    && !run.conforms());
   }
 
   /**
@@ -117,7 +146,10 @@ public final class Report {
 
   private boolean isLeftOpen(List<Verdict.RuleResult> rules) {
     return rules.stream()
-            .anyMatch(result -> result.status() == Status.INCONCLUSIVE && !isSpoilt(result.rule()))
+            .anyMatch(
+                result ->
+                    result.status() == Status.INCONCLUSIVE
+                        && !isBlockedByOtherFaults(result.rule()))
         || evidence.scripts().stream()
             .anyMatch(run -> run.outcome() == ScriptRun.Outcome.UNDECIDED);
   }
@@ -139,7 +171,8 @@ public final class Report {
       return result(rule, rule.level() == Level.MUST ? Status.BROKEN : Status.DIFFERS, "");
     }
     if (plan.playableFor(rule).isEmpty()) {
-      return result(rule, Status.UNSUPPORTED, needs(fixturesOf(rule)));
+      List<String> needs = needs(fixturesOf(rule));
+      return result(rule, Status.UNSUPPORTED, reasonFor(needs), needs);
     }
     if (evidence.sharedState().isPresent()) {
       return result(
@@ -163,12 +196,16 @@ public final class Report {
     return result(
         rule,
         Status.INCONCLUSIVE,
-        isSpoilt(rule)
-            ? "not tested: its scenarios already break another rule, so fix that rule first"
-            : "not tested: pauses made every run too inexact");
+        isBlockedByOtherFaults(rule)
+            ? "not tested: its scenarios already break another rule; fix the rules above first"
+            : "not tested: the machine was too busy for exact timing in every run; check again when it is idle");
   }
 
   private Verdict.RuleResult result(Rule rule, Status status, String reason) {
+    return result(rule, status, reason, List.of());
+  }
+
+  private Verdict.RuleResult result(Rule rule, Status status, String reason, List<String> needs) {
     Optional<FailureReport> failure = Optional.ofNullable(failures.get(rule));
     return new Verdict.RuleResult(
         rule,
@@ -176,6 +213,7 @@ public final class Report {
         settings.getKnownBroken().contains(rule),
         failure.isPresent() && failsTheCheck(rule),
         reason,
+        needs,
         failure,
         Optional.ofNullable(followsFrom.get(rule)));
   }
@@ -204,23 +242,27 @@ public final class Report {
   }
 
   /** Whether it is the loop's other faults that kept this rule from being tested. */
-  private boolean isSpoilt(Rule rule) {
+  private boolean isBlockedByOtherFaults(Rule rule) {
     List<Run> own = runsOf(rule);
     return own.isEmpty()
         ? fixtureRuns.stream().anyMatch(run -> run.hung() && !run.conforms())
         : own.stream().anyMatch(run -> !run.conforms());
   }
 
-  private String needs(List<Case> cases) {
+  private static String reasonFor(List<String> needs) {
+    return "needs " + String.join(", ", needs);
+  }
+
+  private List<String> needs(List<Case> cases) {
     Set<Capability> fewest =
         cases.stream()
             .map(one -> one.missingFrom(subject))
             .min(Comparator.comparingInt(Set::size))
             .orElseThrow();
     if (subject.isJava() && !Subject.inJava(fewest).equals(fewest)) {
-      return "needs a JavaScript engine";
+      return List.of("a JavaScript engine");
     }
-    return "needs " + fewest.stream().map(Capability::name).collect(Collectors.joining(", "));
+    return fewest.stream().map(Capability::name).toList();
   }
 
   private Verdict.FixtureResult resultOf(StoredFixture fixture) {
@@ -232,7 +274,7 @@ public final class Report {
       return Verdict.FixtureResult.skipped(
           fixture.id(),
           cases.stream().noneMatch(plan::canPlay)
-              ? needs(cases)
+              ? reasonFor(needs(cases))
               : evidence.sharedState().isPresent() ? "the loops share state" : KEPT_HANGING);
     }
     Set<Rule> excused =
@@ -286,14 +328,14 @@ public final class Report {
     missing = subject.isJava() ? Subject.inJava(missing) : missing;
     missing.removeAll(subject.capabilities());
     if (settings.requiresAll() && !missing.isEmpty()) {
-      faults.add("every capability is required, but it lacks " + missing);
+      faults.add("requireAll is set, and these capabilities are missing: " + missing);
     }
     if (Collections.disjoint(subject.capabilities(), QUEUES)
         && !subject
             .capabilities()
             .containsAll(Set.of(Capability.INTERVAL, Capability.CANCEL_TIMER))) {
       faults.add(
-          "nothing was checked, since it has no way to queue a callback. Its capabilities are "
+          "nothing was checked, because the loop has no way to queue a callback. Its capabilities are "
               + subject.capabilities()
               + "; it needs one of "
               + QUEUES);
@@ -313,7 +355,7 @@ public final class Report {
             .map(
                 run ->
                     run.source().fixture().orElseThrow().id()
-                        + " gave a legal order that was never recorded from Node");
+                        + " ran in an order that the rules permit, but that is not among its recordings from Node");
     return Stream.of(unrecorded, scriptNotes(), evidence.notes().stream())
         .flatMap(Function.identity());
   }
@@ -340,7 +382,7 @@ public final class Report {
                     run.outcome() == ScriptRun.Outcome.UNDECIDED
                         ? describe(run)
                         : run.fixture().id()
-                            + ": the script prints another order than on Node, which may come from a module that it uses");
+                            + ": the script prints its lines in a different order than on Node. No rule is blamed, because a module that it uses may be the cause");
     return runs.isEmpty()
         ? Stream.empty()
         : Stream.concat(Stream.of(ran + " of the kit's fixtures also ran as scripts"), unjudged);

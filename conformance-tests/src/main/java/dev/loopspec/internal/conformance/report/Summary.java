@@ -8,7 +8,9 @@ import java.util.LinkedHashMap;
 import java.util.List;
 import java.util.Locale;
 import java.util.Map;
+import java.util.Optional;
 import java.util.stream.Collectors;
+import java.util.stream.Stream;
 
 /** A verdict in a few lines. */
 public final class Summary {
@@ -21,18 +23,47 @@ public final class Summary {
     return lines(verdict).stream().map(line -> line.text() + "\n").collect(Collectors.joining());
   }
 
-  /** The counts, and then each thing that needs attention. */
+  /** The counts, each thing that needs attention, and how far the check went. */
   public static List<Line> lines(Verdict verdict) {
+    List<Line> lines = new ArrayList<>(List.of(headlineWithTone(verdict)));
+    for (Verdict.RuleResult result : verdict.failed()) {
+      if (result.failsByItself()) {
+        lines.add(line(result.status(), result.rule().id()));
+        verdict
+            .consequencesOf(result.rule())
+            .forEach(rule -> lines.add(line(Line.Tone.BAD, "", "  and with it " + rule)));
+      }
+    }
+    lines.addAll(besideTheFailures(verdict));
+    verdict.faults().forEach(fault -> lines.add(line(Line.Tone.BAD, "fault", fault)));
+    ReachText.of(verdict.reach()).forEach(far -> lines.add(line(Line.Tone.PLAIN, "reached", far)));
+    return lines;
+  }
+
+  /** The summary for a build's log, without what the failing tests say themselves. */
+  public static String forABuild(Verdict verdict) {
+    return Stream.concat(Stream.of(headlineWithTone(verdict)), besideTheFailures(verdict).stream())
+        .map(line -> line.text() + "\n")
+        .collect(Collectors.joining());
+  }
+
+  private static Line headlineWithTone(Verdict verdict) {
     Line.Tone tone =
         verdict.fails() ? Line.Tone.BAD : verdict.conforms() ? Line.Tone.GOOD : Line.Tone.DOUBTFUL;
-    List<Line> lines = new ArrayList<>(List.of(new Line(tone, headline(verdict))));
-    for (Verdict.RuleResult result : verdict.failed()) {
-      lines.add(
-          line(
-              result.status(),
-              result.rule().id()
-                  + (result.known() ? " (known)" : "")
-                  + result.followsFrom().map(cause -> " (follows from " + cause + ")").orElse("")));
+    return new Line(tone, headline(verdict));
+  }
+
+  private static List<Line> besideTheFailures(Verdict verdict) {
+    List<Line> lines = new ArrayList<>();
+    for (Status status : List.of(Status.BROKEN, Status.DIFFERS)) {
+      String tolerated =
+          verdict.failed().stream()
+              .filter(result -> result.status() == status && !result.fails())
+              .map(result -> result.rule().id() + (result.known() ? " (known)" : ""))
+              .collect(Collectors.joining(", "));
+      if (!tolerated.isEmpty()) {
+        lines.add(line(status, tolerated));
+      }
     }
     for (Verdict.RuleResult result : verdict.rules()) {
       if (result.known() && result.status() == Status.HELD) {
@@ -40,9 +71,10 @@ public final class Summary {
             line(
                 Status.HELD,
                 result.rule().id()
-                    + " is listed as known to be broken, but it held: take it off the list"));
+                    + " is listed as known to be broken, but it held; remove it from the list"));
       }
     }
+    missingCapabilities(verdict).ifPresent(lines::add);
     for (Status status : List.of(Status.INCONCLUSIVE, Status.UNSUPPORTED)) {
       idsByReason(verdict, status)
           .forEach(
@@ -60,15 +92,28 @@ public final class Summary {
         lines.add(line(Line.Tone.PLAIN, "skipped", fixture.id() + " (" + fixture.skipped() + ")"));
       }
     }
-    verdict.faults().forEach(fault -> lines.add(line(Line.Tone.BAD, "fault", fault)));
-    ReachText.of(verdict.reach()).forEach(far -> lines.add(line(Line.Tone.PLAIN, "reached", far)));
     verdict.notes().forEach(note -> lines.add(line(Line.Tone.PLAIN, "note", note)));
     return lines;
   }
 
+  private static Optional<Line> missingCapabilities(Verdict verdict) {
+    List<Verdict.RuleResult> results =
+        verdict.rules().stream().filter(result -> !result.needs().isEmpty()).toList();
+    String needs =
+        results.stream()
+            .flatMap(result -> result.needs().stream())
+            .distinct()
+            .collect(Collectors.joining(", "));
+    String rules =
+        results.size() == 1
+            ? results.get(0).rule() + ", which needs "
+            : results.size() + " rules, which need ";
+    return Optional.of(line(Status.UNSUPPORTED, rules + needs)).filter(line -> !results.isEmpty());
+  }
+
   private static Map<String, List<String>> idsByReason(Verdict verdict, Status status) {
     return verdict.rules().stream()
-        .filter(result -> result.status() == status)
+        .filter(result -> result.status() == status && result.needs().isEmpty())
         .collect(
             Collectors.groupingBy(
                 Verdict.RuleResult::reason,
@@ -106,7 +151,9 @@ public final class Summary {
           ? "does not conform"
           : verdict.isEmpty() ? "could not be checked" : "could not be checked in full";
     }
-    return verdict.with(Status.BROKEN).isEmpty() ? "conforms" : "conforms but for its known faults";
+    return verdict.with(Status.BROKEN).isEmpty()
+        ? "conforms"
+        : "conforms, apart from its known faults";
   }
 
   private static Line line(Status status, String text) {

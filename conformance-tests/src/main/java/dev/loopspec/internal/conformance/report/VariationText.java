@@ -19,7 +19,10 @@ final class VariationText {
       return of(simple, scenario);
     }
     if (variation instanceof Variation.Throws error) {
-      return List.of("In this run the error was a " + error.thrown().className() + ".");
+      return List.of(
+          "In this run the callback did not throw a plain RuntimeException, but a "
+              + error.thrown().className()
+              + ".");
     }
     if (variation instanceof Variation.ClosedDuring closed) {
       return closed("while the first " + closed.kind().noun() + " was running");
@@ -36,18 +39,20 @@ final class VariationText {
     return List.of(
         ioTime.isZero()
             ? "In this run other threads completed the I/O."
-            : "In this run another thread completed each piece of I/O after "
+            : "In this run each I/O operation took "
                 + ioTime.toMillis()
-                + " ms, the oldest last.");
+                + " ms. Another thread then completed the operations, the newest first.");
   }
 
   private static List<String> of(Variation.Simple variation, Scenario scenario) {
     return switch (variation) {
-      case NONE, COUNTS_OTHER_THREADS, REUSES_PROCESS -> List.of();
+      case NONE, REUSES_PROCESS -> List.of();
+      case COUNTS_OTHER_THREADS ->
+          List.of("The CPU time includes that of every thread that the loop has started.");
       case SHARES_BODIES -> sharing(scenario);
       case COLLECTS_GARBAGE ->
           List.of(
-              "In this run no handle was kept, and the garbage collector ran before the main script ended.");
+              "In this run the script kept none of the Handle objects, and the garbage collector ran before the main script ended. The loop must keep its own strong reference to scheduled work.");
       case COMPLETES_ON_ANOTHER_LOOP ->
           List.of("In this run the I/O was completed from a callback of a second loop.");
       case BESIDE_A_SLEEPING_LOOP ->
@@ -70,7 +75,7 @@ final class VariationText {
               "In this run each handler was registered twice, and again whenever it ran. The newest registration must be called, and only for later events.");
       case LEAVES_INTERRUPT_FLAG ->
           List.of(
-              "In this run each callback returned with its thread's interrupt flag set. That is no request to stop: clear the flag before you wait.");
+              "In this run each callback returned with its thread's interrupt flag set. The loop must not take that as a request to stop. Clear the flag before the loop waits.");
     };
   }
 
@@ -95,7 +100,7 @@ final class VariationText {
             names ->
                 "In this run "
                     + String.join(" and ", names)
-                    + " were handed over as one and the same object.")
+                    + " were scheduled as the same object. The loop must treat each scheduling as separate work.")
         .toList();
   }
 }

@@ -38,6 +38,7 @@ public record Verdict(
    * @param known whether the user listed it as known to be broken
    * @param fails whether this fails the check
    * @param reason why it is unsupported or inconclusive, or nothing
+   * @param needs the missing capabilities, if those are why it is unsupported
    * @param failure the evidence, if it is broken or differs
    * @param followsFrom another rule that fails the check, if both seem to come from one mistake
    */
@@ -47,6 +48,7 @@ public record Verdict(
       boolean known,
       boolean fails,
       String reason,
+      List<String> needs,
       Optional<FailureReport> failure,
       Optional<Rule> followsFrom) {
     /** Whether it gets a failure of its own: it fails the check, and follows from no other rule. */
@@ -122,7 +124,20 @@ public record Verdict(
         .toList();
   }
 
-  /** Their evidence. */
+  /** The rules that seem to be broken by the same mistake as the given rule. */
+  public List<Rule> consequencesOf(Rule cause) {
+    return rules.stream()
+        .filter(result -> result.followsFrom().equals(Optional.of(cause)))
+        .map(RuleResult::rule)
+        .toList();
+  }
+
+  /** The ids to list as known in order to pass, in the order of the spec. */
+  public List<String> idsToListAsKnown() {
+    return rules.stream().filter(RuleResult::fails).map(result -> result.rule().id()).toList();
+  }
+
+  /** The evidence for each rule that is broken or differs. */
   public List<FailureReport> failures() {
     return failed().stream().flatMap(result -> result.failure().stream()).toList();
   }

@@ -2,6 +2,7 @@ package dev.loopspec.internal.conformance.spec;
 
 import static java.util.Objects.requireNonNull;
 
+import dev.loopspec.internal.fixtures.StoredFixture;
 import dev.loopspec.internal.spec.check.Rulebook;
 import dev.loopspec.rules.Rule;
 import java.io.IOException;
@@ -12,6 +13,7 @@ import java.util.LinkedHashMap;
 import java.util.List;
 import java.util.Map;
 import java.util.Objects;
+import java.util.Optional;
 import java.util.stream.Collectors;
 import java.util.stream.Stream;
 import org.commonmark.node.FencedCodeBlock;
@@ -26,14 +28,27 @@ public final class Spec {
    * One rule as the spec words it.
    *
    * @param rule the rule
-   * @param sentence what binds, in one sentence or a few
+   * @param sentence the requirement, in one sentence or a few
+   * @param whatYouSee for a SHOULD or MAY rule, how it shows in a program; otherwise empty
    * @param why why it matters to a program
    * @param usualCause what a loop that breaks it has usually done, or nothing
-   * @param example the script of its first fixture
+   * @param example the script of one of its fixtures, followed by comments with what Node prints
    * @param source where Node or libuv does it
    */
   public record Text(
-      Rule rule, String sentence, String why, String usualCause, String example, String source) {}
+      Rule rule,
+      String sentence,
+      String whatYouSee,
+      String why,
+      String usualCause,
+      String example,
+      String source) {
+    /** Whether a fixture is the one that the spec shows as this rule's example. */
+    public boolean hasAsExample(StoredFixture fixture) {
+      return fixture.rule().equals(Optional.of(rule))
+          && example.startsWith(fixture.script() + "// Node prints: ");
+    }
+  }
 
   private static final String MARKDOWN = load();
 
@@ -82,6 +97,7 @@ public final class Spec {
             new Text(
                 rule,
                 sourceOf(heading.getNext()),
+                note(notes, "What you see: "),
                 note(notes, "Why: "),
                 note(notes, "Usual cause: "),
                 example.getLiteral(),
@@ -91,13 +107,14 @@ public final class Spec {
     return texts;
   }
 
-  /** A node's own Markdown, on one line. */
+  /** A node's own Markdown, on one line and without the links to defined words. */
   private static String sourceOf(Node node) {
     return node.getSourceSpans().stream()
         .map(
             span ->
                 MARKDOWN.substring(span.getInputIndex(), span.getInputIndex() + span.getLength()))
-        .collect(Collectors.joining(" "));
+        .collect(Collectors.joining(" "))
+        .replaceAll("\\[([^]]+)](\\[[^]]+])?", "$1");
   }
 
   private static String note(Node list, String start) {

@@ -3,7 +3,6 @@ package dev.loopspec.internal.conformance.spec;
 import static org.junit.jupiter.api.Assertions.assertEquals;
 import static org.junit.jupiter.api.Assertions.assertFalse;
 import static org.junit.jupiter.api.Assertions.assertThrows;
-import static org.junit.jupiter.api.Assertions.assertTrue;
 
 import dev.loopspec.internal.spec.check.Rulebook;
 import dev.loopspec.rules.Level;
@@ -26,7 +25,7 @@ class SpecTest {
           rule.id());
       assertFalse(
           text.why().isEmpty() || text.source().isEmpty() || text.example().isEmpty(), rule.id());
-      assertTrue(RuleExample.of(rule).contains(text.example() + "// Node prints: "), rule.id());
+      assertEquals(rule.level() == Level.MUST, text.whatYouSee().isEmpty(), rule.id());
     }
   }
 

@@ -78,13 +78,22 @@ public final class LoopSubject implements Subject {
     EventLoop loop = NullResultException.returned("newLoop", factory.get());
     Facts facts =
         new Facts(
-            loop.getClass().getName(),
+            nameOf(loop.getClass()),
             Set.copyOf(NullResultException.returned("capabilities", loop.capabilities())),
             NullResultException.returned("clock", loop.clock()).equals(LoopClock.SYSTEM),
             Footprint.soFar().minus(before));
     LoopThreads.isDoneWithin(
         Watchdog.SLICE, CompletableFuture.runAsync(loop::close, threads.helpers));
     return facts;
+  }
+
+  /** The name of an anonymous class, such as {@code LoopTest$1}, means nothing to its author. */
+  private static String nameOf(Class<?> type) {
+    Class<?> named = type;
+    while (named.isAnonymousClass()) {
+      named = named.getEnclosingClass();
+    }
+    return named == type ? type.getName() : "The loop in " + named.getName();
   }
 
   @Override

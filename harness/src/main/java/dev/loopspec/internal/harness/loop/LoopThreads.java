@@ -1,6 +1,7 @@
 package dev.loopspec.internal.harness.loop;
 
 import dev.loopspec.internal.harness.CpuMeter;
+import dev.loopspec.spi.LoopClock;
 import java.time.Duration;
 import java.util.Arrays;
 import java.util.Map;
@@ -27,6 +28,7 @@ final class LoopThreads {
   private static final int IDLE_MS = 50;
 
   private static final int LONGEST_CLOSE_SECONDS = 5;
+  private static final Duration QUIET_TIME = Duration.ofMillis(20);
 
   /** One of the kit's threads. Its CPU time is not the loop's, though it is in the loop's group. */
   private static final class OwnThread extends Thread {
@@ -53,6 +55,9 @@ final class LoopThreads {
 
   private final Queue<CompletableFuture<?>> closing = new ConcurrentLinkedQueue<>();
 
+  /** Set if some thread spins for good, in which case waiting for it again would be pointless. */
+  private volatile boolean neverFallQuiet;
+
   /** A thread that has not been started. Each loop gets a new one, so that it inherits nothing. */
   Thread newThread(Runnable task) {
     return new OwnThread(group, task);
@@ -69,8 +74,29 @@ final class LoopThreads {
     closing.add(close);
   }
 
-  /** Waits for the loops that are still closing, and gives up on all once one seems to hang. */
+  /**
+   * Waits until earlier loops have closed and their threads have finished shutting down, so that
+   * their work is not counted as the idle CPU time of the next loop.
+   */
   void awaitClosed() {
+    awaitCloseCalls();
+    long end = System.nanoTime() + Duration.ofSeconds(LONGEST_CLOSE_SECONDS).toNanos();
+    while (!neverFallQuiet && areBusy()) {
+      neverFallQuiet = System.nanoTime() - end > 0;
+    }
+  }
+
+  private boolean areBusy() {
+    Map<Thread, Long> before = timeOfOthers(Thread.currentThread());
+    if (before.isEmpty()) {
+      return false;
+    }
+    LoopClock.SYSTEM.block(QUIET_TIME);
+    return usedSince(before, Thread.currentThread()) > QUIET_TIME.toNanos() / 20;
+  }
+
+  /** Gives up on all the calls once one of them seems to hang. */
+  private void awaitCloseCalls() {
     for (CompletableFuture<?> close : closing) {
       if (!isDoneWithin(Duration.ofSeconds(LONGEST_CLOSE_SECONDS), close)) {
         closing.clear();

@@ -2,11 +2,14 @@ package dev.loopspec.internal.recorder.flaky;
 
 import static java.util.Objects.requireNonNull;
 
+import dev.loopspec.internal.reference.story.Operation;
+import dev.loopspec.internal.reference.story.Story;
 import java.util.ArrayList;
 import java.util.Comparator;
 import java.util.LinkedHashSet;
 import java.util.List;
 import java.util.Map;
+import java.util.Optional;
 import java.util.Set;
 import java.util.function.Predicate;
 import java.util.stream.IntStream;
@@ -38,6 +41,7 @@ final class Diagnosis {
   private Scope scope;
   private List<Delay> delays;
   private TestRun failing;
+  private TestRun passing = new TestRun();
 
   Diagnosis(
       Runner runner, Report report, TestId test, TestRun failing, List<Delay> delays, Scope scope) {
@@ -76,6 +80,7 @@ final class Diagnosis {
     TestRun run = runner.run(some, where);
     boolean fails = run.failures.containsKey(test);
     failing = fails && !some.isEmpty() ? run : failing;
+    passing = !fails && some.isEmpty() ? run : passing;
     return fails;
   }
 
@@ -162,6 +167,7 @@ final class Diagnosis {
   /** Scales all the delays down by bisection. The replay keeps their full length, as its margin. */
   private void shorten(String replay) {
     String message = message();
+    Optional<Story> story = story();
     long fullMs = Delay.totalMs(delays);
     double passesMs = 0.5;
     double failsMs = fullMs;
@@ -170,7 +176,7 @@ final class Diagnosis {
           scaled(failsMs / fullMs).stream()
               .map(delay -> new Finding.Cause(placeOf(delay), delay.ms()))
               .toList();
-      report.findings.put(test, new Finding(test, message, causes, replay));
+      report.findings.put(test, new Finding(test, message, causes, replay, story));
       if (failsMs <= passesMs * PRECISION + 2 || !runner.hasTimeToSpare()) {
         return;
       }
@@ -181,6 +187,19 @@ final class Diagnosis {
         passesMs = middleMs;
       }
     }
+  }
+
+  /** A stall makes no single event late, so for a stall the first difference has to do. */
+  private Optional<Story> story() {
+    List<Operation> usual = passing.order.during(test, passing.places);
+    List<Operation> delayed = failing.order.during(test, failing.places);
+    return delays.stream()
+        .flatMap(
+            delay ->
+                placeOf(delay).isStall()
+                    ? Story.atFirstDifference(usual, delayed).filter(Story::isSwap).stream()
+                    : Story.ofLate(failing.order.keyOf(delay.place()), usual, delayed).stream())
+        .findFirst();
   }
 
   private List<Delay> scaled(double factor) {

@@ -33,6 +33,9 @@ final class Experiments {
    */
   private static final int SHARE = 4;
 
+  /** After the first pass, one short delay in this many goes without a second delay. */
+  private static final int SINGLE_DELAY_ODDS = 4;
+
   /** The first executions of a call are the likeliest to matter. */
   private static final int EARLY_EXECUTIONS = 3;
 
@@ -168,7 +171,7 @@ final class Experiments {
           && size.passes > 1
           && next < places.size()
           && leftMs(delays) >= ms
-          && random.nextInt(SHARE) > 0) {
+          && random.nextInt(SINGLE_DELAY_ODDS) > 0) {
         addDelay(
             places.get(next + random.nextInt(Math.min(REACH, places.size() - next))), ms, delays);
         ms *= growth;

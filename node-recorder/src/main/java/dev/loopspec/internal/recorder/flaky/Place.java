@@ -1,6 +1,7 @@
 package dev.loopspec.internal.recorder.flaky;
 
 import com.fasterxml.jackson.databind.JsonNode;
+import dev.loopspec.internal.reference.story.SourceLine;
 import java.util.Optional;
 
 /**
@@ -20,8 +21,8 @@ public record Place(
     String what,
     int execution,
     long timerMs,
-    Optional<Line> user,
-    Optional<Line> library) {
+    Optional<SourceLine> user,
+    Optional<SourceLine> library) {
   /** The ways of being slow. */
   public enum How {
     /** A request waits for a thread of the pool, and so has its effect late. */
@@ -40,18 +41,10 @@ public record Place(
     STALL_WHEN_DUE
   }
 
-  /** A line of source. */
-  public record Line(String file, int number) {
-    static Optional<Line> of(JsonNode line) {
-      return line.isObject()
-          ? Optional.of(new Line(line.path("file").asText(), line.path("line").asInt()))
-          : Optional.empty();
-    }
-
-    @Override
-    public String toString() {
-      return file + ":" + number;
-    }
+  private static Optional<SourceLine> lineOf(JsonNode line) {
+    return line.isObject()
+        ? Optional.of(new SourceLine(line.path("file").asText(), line.path("line").asInt()))
+        : Optional.empty();
   }
 
   static Place of(JsonNode event) {
@@ -62,8 +55,8 @@ public record Place(
         event.path("what").asText(),
         event.path("execution").asInt(),
         event.path("timerMs").asLong(-1),
-        Line.of(event.path("user")),
-        Line.of(event.path("library")));
+        lineOf(event.path("user")),
+        lineOf(event.path("library")));
   }
 
   /** The same with the lines that source maps have given. */
@@ -75,8 +68,8 @@ public record Place(
         what,
         execution,
         timerMs,
-        Line.of(event.path("user")),
-        Line.of(event.path("library")));
+        lineOf(event.path("user")),
+        lineOf(event.path("library")));
   }
 
   boolean isStall() {

@@ -1,6 +1,7 @@
 package dev.loopspec.internal.recorder.flaky;
 
 import com.fasterxml.jackson.core.JsonProcessingException;
+import com.fasterxml.jackson.databind.JsonNode;
 import com.fasterxml.jackson.databind.ObjectMapper;
 import com.fasterxml.jackson.databind.node.ArrayNode;
 import com.fasterxml.jackson.databind.node.ObjectNode;
@@ -93,7 +94,7 @@ public final class TestCommand {
       TestRun run = new TestRun();
       TestRun.End end = await(process, limits, log.toFile(), output, run);
       Duration took = Duration.ofNanos(System.nanoTime() - start);
-      read(log, run);
+      eventsIn(new String(Files.readAllBytes(log), StandardCharsets.UTF_8)).forEach(run::read);
       run.durationsMs.keySet().forEach(test -> knownFiles.add(test.file()));
       run.ended(end, process.exitValue(), took, tailOf(output));
       endLeftovers(run, began);
@@ -173,7 +174,9 @@ public final class TestCommand {
       total = total.plus(LOOK_EVERY);
       long length = log.length();
       silence = length > logged ? Duration.ZERO : silence.plus(LOOK_EVERY);
-      hasEndedATest = hasEndedATest || (length > logged && tailOf(log).contains("{\"end\":"));
+      hasEndedATest =
+          hasEndedATest
+              || (length > logged && eventsIn(tailOf(log)).anyMatch(event -> event.has("end")));
       logged = length;
       run.longestSilence = Collections.max(List.of(run.longestSilence, silence));
       if (isCancelled || limits.isOutOfTime.test(hasEndedATest)) {
@@ -202,15 +205,16 @@ public final class TestCommand {
     }
   }
 
-  private static void read(Path log, TestRun run) throws IOException {
-    for (String line :
-        new String(Files.readAllBytes(log), StandardCharsets.UTF_8).lines().toList()) {
-      try {
-        run.read(MAPPER.readTree(line));
-      } catch (JsonProcessingException cutOff) {
-        // A process was killed while it wrote this line.
-      }
-    }
+  private static Stream<JsonNode> eventsIn(String log) {
+    return log.lines()
+        .mapMulti(
+            (line, events) -> {
+              try {
+                events.accept(MAPPER.readTree(line));
+              } catch (JsonProcessingException cutOff) {
+                // The line is incomplete, for example because its process was killed.
+              }
+            });
   }
 
   private static String tailOf(File file) throws IOException {

@@ -32,6 +32,7 @@ final class TestRun {
 
   final Map<Integer, Place> places = new LinkedHashMap<>();
   final Overlaps overlaps = new Overlaps();
+  final EventOrder order = new EventOrder();
   final Map<TestId, Long> durationsMs = new LinkedHashMap<>();
 
   /** The tests that have failed, each with its message. */
@@ -67,12 +68,14 @@ final class TestRun {
       places.putIfAbsent(place.id(), place);
       if (!event.has("isLoggedLate")) {
         overlaps.reached(place);
+        order.reached(place);
       }
     } else if (event.has("begin")) {
       began(TestId.of(event.path("begin")));
     } else if (event.has("end")) {
       TestId test = TestId.of(event.path("end"));
       unfinished.remove(test);
+      order.testEnded(test);
       overlaps.testEnded(unfinished.isEmpty());
       durationsMs.put(test, event.path("ms").asLong());
       hasExcusedTimeout |= event.path("isExcused").asBoolean();
@@ -81,7 +84,11 @@ final class TestRun {
       }
     } else if (event.has("applied")) {
       applied.computeIfAbsent(event.path("applied").asInt(), id -> new Delay(id, 0, 0));
+      order.heldBack(event.path("applied").asInt());
+    } else if (event.has("released")) {
+      order.happened(event.path("released").asInt());
     } else if (event.has("done")) {
+      order.happened(event.path("done").asInt());
       overlaps.done(event.path("done").asInt());
       for (JsonNode held : event.path("stillHeld")) {
         int id = held.path("id").asInt();
@@ -109,6 +116,7 @@ final class TestRun {
       concurrentFiles.add(test.file());
     }
     unfinished.add(test);
+    order.testBegan(test);
     // If the runner retries a test, the last attempt counts.
     failures.remove(test);
   }

@@ -26,6 +26,7 @@ import java.util.stream.Stream;
  *     has for it
  * @param isModule whether it ran as an ES module
  * @param crash the error that ended it and that it did not mean to throw, or nothing
+ * @param inFull the same run with the I/O that printed nothing, if it is small enough to draw
  */
 public record Lift(
     Optional<Scenario> scenario,
@@ -34,7 +35,8 @@ public record Lift(
     List<String> problems,
     boolean isOwnOrder,
     boolean isModule,
-    String crash) {
+    String crash,
+    Optional<Lift> inFull) {
   private static final int LARGEST_TO_TELL = 500;
 
   static Lift of(JsonNode report) {
@@ -56,7 +58,8 @@ public record Lift(
         problems,
         !report.path("drainWasMoved").asBoolean(),
         report.path("isModule").asBoolean(),
-        report.path("crash").asText());
+        report.path("crash").asText(),
+        Optional.ofNullable(report.get("inFull")).map(Lift::of));
   }
 
   /** The lines that the callbacks printed, which leaves out Node's warnings and its last words. */

@@ -1,6 +1,7 @@
 package dev.loopspec.internal.recorder.schedules;
 
 import dev.loopspec.internal.reference.search.Schedule;
+import dev.loopspec.internal.reference.story.Story;
 import java.time.Duration;
 import java.util.List;
 import java.util.Optional;
@@ -18,8 +19,9 @@ public final class Outcome {
    *
    * @param other that one
    * @param question what decides between them, in words
+   * @param story how the two runs differ, unless they do the same things in the same order
    */
-  public record Race(Outcome other, String question) {}
+  public record Race(Outcome other, String question, Optional<Story> story) {}
 
   /**
    * A run under control.

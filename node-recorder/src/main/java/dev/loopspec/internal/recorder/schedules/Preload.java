@@ -23,7 +23,7 @@ public final class Preload {
               "delay delay-origins delay-places delay-plan delay-processes delay-requests",
               "delay-runners delay-sockets delay-stalls delay-tests delay-timeouts",
               "guard guard-commands intercept internals journal keeper known lift lift-crash",
-              "lift-io lift-model lift-report lift-timers output pool-callbacks stacks")
+              "lift-io lift-model lift-report lift-timers output pool-callbacks stacks story")
           .flatMap(names -> Arrays.stream(names.split(" ", -1)))
           .map(name -> name + ".cjs")
           .toList();

@@ -2,6 +2,8 @@ package dev.loopspec.internal.recorder.schedules;
 
 import dev.loopspec.internal.reference.search.Frontier;
 import dev.loopspec.internal.reference.search.Schedule;
+import dev.loopspec.internal.reference.story.Operation;
+import dev.loopspec.internal.reference.story.Story;
 import java.time.Duration;
 import java.util.Comparator;
 import java.util.HashSet;
@@ -17,10 +19,10 @@ import java.util.stream.Stream;
 /** Runs a script under one schedule after another, the simplest first. */
 final class ScheduleSearch {
   /** A search that cannot end in a complete list stops after so many runs. */
-  private static final int MOST_HOPELESS_RUNS = 60;
+  private static final int MOST_RUNS_IF_INCOMPLETE = 60;
 
-  private static final Gap HOPELESS =
-      new Gap("was therefore tried under only " + MOST_HOPELESS_RUNS + " schedules");
+  private static final Gap STOPPED_EARLY =
+      new Gap("was therefore tried under only " + MOST_RUNS_IF_INCOMPLETE + " schedules");
   private static final int SEEDS_FOR_A_LIST = 5;
   private static final int MOST_OPEN = 50_000;
 
@@ -41,13 +43,16 @@ final class ScheduleSearch {
     }
   }
 
+  /** A run that has been made, and what happened in it. */
+  private record Made(Outcome outcome, List<Operation> operations) {}
+
   /**
    * A run that has yet to be made.
    *
-   * @param from the outcome of the run that it departs from
+   * @param from the run that it departs from
    * @param agreed how many of the wanted lines that run printed
    */
-  private record Open(Departure departure, Optional<Outcome> from, int agreed, int number)
+  private record Open(Departure departure, Optional<Made> from, int agreed, int number)
       implements Frontier.Fork {
     @Override
     public int count() {
@@ -72,7 +77,7 @@ final class ScheduleSearch {
   private final Set<Outcome> examined = new HashSet<>();
   private Optional<Outcome> found = Optional.empty();
   private int runs;
-  private boolean isHopeless;
+  private boolean cannotBeComplete;
 
   ScheduleSearch(
       Function<Schedule, ControlledRun> runner,
@@ -117,8 +122,8 @@ final class ScheduleSearch {
       gaps.add(Gap.TOO_MANY_OUTPUTS);
       return false;
     }
-    if (isHopeless && runs >= MOST_HOPELESS_RUNS) {
-      gaps.add(HOPELESS);
+    if (cannotBeComplete && runs >= MOST_RUNS_IF_INCOMPLETE) {
+      gaps.add(STOPPED_EARLY);
       return false;
     }
     return hasTime();
@@ -136,11 +141,18 @@ final class ScheduleSearch {
     runs++;
     Departures departures =
         new Departures(taken.departure, run.log(), goal.mostPause, this::hasTime);
+    List<Operation> operations = Operations.of(run);
     Outcome outcome =
         outcomes.add(
             run,
             run.report().isMissingNode() ? taken.pause() : departures.pause(),
-            taken.from.map(other -> new Outcome.Race(other, taken.departure.race())));
+            taken.from.map(
+                other ->
+                    new Outcome.Race(
+                        other.outcome,
+                        taken.departure.race(),
+                        Story.atFirstDifference(other.operations, operations))));
+    Optional<Made> made = Optional.of(new Made(outcome, operations));
     // The times of an outcome that varies may have been widened by this run.
     if ((examined.add(outcome) || outcome.varies()) && goal.isReachedBy.test(outcome)) {
       found = Optional.of(outcome);
@@ -152,14 +164,15 @@ final class ScheduleSearch {
             .orElse(Agreement.NOTHING_WANTED);
     departures.found.stream()
         .filter(departure -> departure.run() <= agreement.firstWrongRun())
-        .forEach(departure -> offer(departure, Optional.of(outcome), agreement.lines()));
+        .forEach(departure -> offer(departure, made, agreement.lines()));
     if (run.usesRandomNumbers() && run.given().get(Keys.RANDOM_SEED).isEmpty()) {
-      int seeds = goal.lines.isEmpty() ? SEEDS_FOR_A_LIST : MOST_HOPELESS_RUNS;
+      int seeds = goal.lines.isEmpty() ? SEEDS_FOR_A_LIST : MOST_RUNS_IF_INCOMPLETE;
       Schedule start = run.given().only(Keys::holdsForAWholeRun);
       for (int seed = 1; seed <= seeds; seed++) {
         offer(
-            Departure.first(start.with(Keys.RANDOM_SEED, seed), "which random numbers come"),
-            Optional.of(outcome),
+            Departure.first(
+                start.with(Keys.RANDOM_SEED, seed), "which random numbers the script gets"),
+            made,
             agreement.lines());
       }
     }
@@ -172,16 +185,16 @@ final class ScheduleSearch {
                 outcomes.gaps.stream())
             .toList();
     gaps.addAll(lasting);
-    isHopeless |= !lasting.isEmpty();
+    cannotBeComplete |= !lasting.isEmpty();
     if (run.printout().ending().equals(Ending.RUNS_ON)) {
       gaps.add(Gap.RUNS_ON);
-    } else if (!isHopeless) {
+    } else if (!cannotBeComplete) {
       gaps.addAll(departures.gaps);
     }
   }
 
   /** Several runs can find the same race of two requests, and so offer the same schedule. */
-  private void offer(Departure departure, Optional<Outcome> from, int agreed) {
+  private void offer(Departure departure, Optional<Made> from, int agreed) {
     if (offered.add(departure.schedule())) {
       frontier.offer(new Open(departure, from, agreed, offered.size()));
     }

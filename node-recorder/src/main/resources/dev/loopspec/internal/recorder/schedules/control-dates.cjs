@@ -3,7 +3,7 @@
 const { Stats } = require('fs');
 const reads = require('./control-reads.cjs');
 const { given, notTried, showsRealTime } = require('./control-schedule.cjs');
-const { watchText } = require('./control-varying.cjs');
+const { readsAFineClock, watchText } = require('./control-varying.cjs');
 const { intercept, interceptGetter, isQuiet, quietly } = require('./intercept.cjs');
 const { binding, internal, whenLoaded } = require('./internals.cjs');
 const { directLine, site } = require('./stacks.cjs');
@@ -27,6 +27,14 @@ function date() {
   const before = reads.countSoFar();
   const time = Math.floor(origin + reads.now());
   hasReadDate ||= reads.countSoFar() > before;
+  return time;
+}
+
+/** The time on a clock that shows fractions of a millisecond. */
+function fineTime() {
+  const before = reads.countSoFar();
+  const time = reads.now();
+  if (reads.countSoFar() > before) readsAFineClock();
   return time;
 }
 
@@ -139,19 +147,19 @@ function watch() {
     intercept(http, 'utcDateHeader', () => `Date: ${header()}\r\n`);
   });
   const performanceClock = internal('internal/perf/utils');
-  intercept(performanceClock, 'now', reads.now);
+  intercept(performanceClock, 'now', fineTime);
   intercept(performanceClock, 'getTimeOriginTimestamp', () => {
     hasReadDate = true;
     return origin;
   });
-  intercept(process, 'uptime', () => reads.now() / 1000);
+  intercept(process, 'uptime', () => fineTime() / 1000);
   const methods = binding('process_methods');
   intercept(methods, 'hrtime', () => {
-    const nanos = Math.round(reads.now() * 1e6);
+    const nanos = Math.round(fineTime() * 1e6);
     methods.hrtimeBuffer.set([0, Math.floor(nanos / 1e9), nanos % 1e9]);
   });
   intercept(methods, 'hrtimeBigInt', () => {
-    new BigUint64Array(methods.hrtimeBuffer.buffer, 0, 1)[0] = BigInt(Math.round(reads.now() * 1e6));
+    new BigUint64Array(methods.hrtimeBuffer.buffer, 0, 1)[0] = BigInt(Math.round(fineTime() * 1e6));
   });
 }
 

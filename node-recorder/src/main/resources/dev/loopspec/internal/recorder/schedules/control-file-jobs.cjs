@@ -77,7 +77,7 @@ function submitJob(operation, args, native) {
     done
       ? end(null, ...(value ?? []))
       : {
-          ...describe(value[0], value.slice(1), held.lifted.line),
+          ...describe(value[0], value.slice(1), held.lifted),
           task: held.task,
           execute() {
             try {
@@ -95,14 +95,14 @@ function submitJob(operation, args, native) {
  * Runs a job for a synchronous call.
  * @param {string} operation
  * @param {any[]} args
- * @param {string} line
+ * @param {Parameters<typeof describe>[2]} origin
  */
-function runNow(operation, args, line) {
+function runNow(operation, args, origin) {
   const job = JOBS[operation](...args);
   let step = job.next();
   while (!step.done) {
     const { value } = step;
-    step = order.executeNow(describe(value[0], value.slice(1), line), () => takeStep(job, value));
+    step = order.executeNow(describe(value[0], value.slice(1), origin), () => takeStep(job, value));
   }
   return step.value;
 }

@@ -16,6 +16,7 @@ const { clash } = require('./file-footprints.cjs');
  * @typedef {object} Call
  * @property {string} name
  * @property {string} line
+ * @property {() => void} tell adds it to the run's story
  * @property {Task} task
  * @property {() => Part[]} footprint
  * @property {() => Call | void} execute returns the next call of the same job, if there is one
@@ -95,6 +96,7 @@ function wakeRivals(parts) {
 function execute({ call, wokenAt }, choice) {
   pool.finishWork();
   const parts = call.footprint();
+  call.tell();
   const next = call.execute();
   pool.finishWork();
   // A file that the call has created has a content only now.

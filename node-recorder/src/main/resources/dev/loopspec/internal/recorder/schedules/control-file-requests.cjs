@@ -13,6 +13,7 @@ const { clash, footprint, noteOpened } = require('./file-footprints.cjs');
 const { intercept, interceptGetter, quietly } = require('./intercept.cjs');
 const { binding, whenLoaded } = require('./internals.cjs');
 const { named, nearestLine, site } = require('./stacks.cjs');
+const { systemCallExecutes } = require('./story.cjs');
 
 /** @typedef {import('./control-pool.cjs').Request} Request */
 
@@ -47,11 +48,12 @@ function isLong(operation, args) {
   );
 }
 
-/** @param {string} operation @param {any[]} args @param {string} line */
-function describe(operation, args, line) {
+/** @param {string} operation @param {any[]} args @param {Pick<import('./lift-model.cjs').Callback, 'line' | 'call'>} origin */
+function describe(operation, args, { line, call }) {
   return {
     name: named(nounOf(operation), line),
     line,
+    tell: () => systemCallExecutes(call, nounOf(operation)),
     isLong: isLong(operation, args),
     footprint: () => clock.unmeasured(() => footprint(operation, args)),
   };
@@ -135,7 +137,7 @@ function submit(operation, args, start) {
   };
   try {
     order.submit({
-      ...describe(operation, args, held.lifted.line),
+      ...describe(operation, args, held.lifted),
       task: held.task,
       execute() {
         pool.started();

@@ -4,12 +4,14 @@
 const clock = require('./control-clock.cjs');
 const jobs = require('./control-file-jobs.cjs');
 const order = require('./control-file-order.cjs');
+const pool = require('./control-pool.cjs');
 const requests = require('./control-file-requests.cjs');
 const { notControlled, showsRealTime } = require('./control-schedule.cjs');
 const { intercept, interceptSystemCall, isQuiet } = require('./intercept.cjs');
 const { binding } = require('./internals.cjs');
 const output = require('./output.cjs');
 const { nearestLine, site } = require('./stacks.cjs');
+const story = require('./story.cjs');
 
 const STANDARD_INPUT = /^\/dev\/(stdin|fd\/0)$/;
 const EVER_CHANGING = /^\/dev\/u?random$|^\/(proc|sys)\/(?!cpuinfo$|version$)/;
@@ -33,10 +35,17 @@ function noteUse(operation, file) {
 function callSynchronously(operation, call, args) {
   const prints = (args[0] === 1 || args[0] === 2) && operation.startsWith('write');
   if (prints) output.catchUp();
-  if (prints || order.isIdle()) return call();
-  const { line } = clock.unmeasured(site);
-  if (jobs.canTakeSteps(operation, args[0])) return jobs.runNow(operation, args, line);
-  return order.executeNow(requests.describe(operation, args, line), call);
+  // Until the script has made a request, nothing can race with this call.
+  if (prints || (order.isIdle() && pool.size() === 0)) return call();
+  const { line, between } = clock.unmeasured(site);
+  const loadsAModule = between.some((file) => file.startsWith('node:internal/modules/'));
+  const origin = { line, call: loadsAModule || !line ? undefined : story.newCall(operation, true) };
+  if (order.isIdle()) {
+    requests.describe(operation, args, origin).tell();
+    return call();
+  }
+  if (jobs.canTakeSteps(operation, args[0])) return jobs.runNow(operation, args, origin);
+  return order.executeNow(requests.describe(operation, args, origin), call);
 }
 
 /** @param {string} operation @param {() => any} call @param {any[]} args */

@@ -261,7 +261,7 @@ function complete(chosen) {
   requests.splice(requests.indexOf(chosen), 1);
   delivered = chosen;
   chosen.beforeCallback?.();
-  open(chosen.lifted);
+  open(Object.assign(chosen.lifted, { isInner: chosen.isInner && !chosen.failed }));
   chosen.scope.runInAsyncScope(function deliver() {
     chosen.finish?.();
   });

@@ -29,11 +29,16 @@ const INSPECTING = [
 ];
 /** Arithmetic cannot be intercepted, so a remainder or a bit mask of such a number is looked for in the source. */
 const TAKES_A_NUMBER_APART = /(Date\.now\(\)|getTime\(\)|\bp?pid|\bport)[\s)]*(\/\s*[\d_e]+[\s)]*)?(%|&(?!&))\s*[\w(]/;
+/** A decimal fraction, or a number of nanoseconds that is no whole number of milliseconds. */
+const FRACTION_OF_A_MS = /^(?!\s*(\/\/|\*)).*(?<![\w.])(\d*\.\d+(?![\w.])|\d[\d_]{2,}(?<!0{3}_?0{3})n\b)/;
 const MOST_WATCHED = 100;
 const { endsWith, includes } = String.prototype;
 
 /** By each text, what it is, and whether only its end varies. @type {Map<string, {what: string, isEnding: boolean}>} */
 const watched = new Map();
+/** The lines of the main file. @type {string[]} */
+let source = [];
+let lineWithFraction = '';
 
 /** @param {unknown} text */
 function inspected(text) {
@@ -59,11 +64,26 @@ function watchText(text, what, isEnding = false) {
   return text;
 }
 
-function watch() {
-  const lines = quietly(() => readFileSync(process.argv[1], 'utf8')).split('\n');
-  const index = lines.findIndex((line) => TAKES_A_NUMBER_APART.test(line));
-  if (index >= 0)
-    notTried('computes with a timestamp, a process id or a port, which differs from run to run', `line ${index + 1}`);
+/** @param {RegExp} pattern @returns {string} the first line of the main file that matches, or the empty string */
+function lineWith(pattern) {
+  const index = source.findIndex((line) => pattern.test(line));
+  return index < 0 ? '' : `line ${index + 1}`;
 }
 
-module.exports = { watch, watchText };
+/** The search tries two times within each millisecond, so it could miss a range of times that is narrower. */
+function readsAFineClock() {
+  if (lineWithFraction)
+    notTried(
+      'reads a clock and may compare it with a fraction of a millisecond, which is finer than the search goes',
+      lineWithFraction,
+    );
+}
+
+function watch() {
+  source = quietly(() => readFileSync(process.argv[1], 'utf8')).split('\n');
+  lineWithFraction = lineWith(FRACTION_OF_A_MS);
+  const line = lineWith(TAKES_A_NUMBER_APART);
+  if (line) notTried('computes with a timestamp, a process id or a port, which differs from run to run', line);
+}
+
+module.exports = { watch, watchText, readsAFineClock };

@@ -10,6 +10,7 @@
  * @property {number} [mostCallbacks]
  */
 
+const MOST_CALLBACKS_DRAWN = 500;
 const { LOOPSPEC_REPORT: file, LOOPSPEC_REPLAY: replayed, LOOPSPEC_POOL: poolSize } = process.env;
 
 /** The script must see the command line and the environment of a plain run, and so must whatever it starts. */
@@ -41,6 +42,7 @@ function start() {
   const { report } = require('./lift-report.cjs');
   const output = require('./output.cjs');
   const stacks = require('./stacks.cjs');
+  const { operations } = require('./story.cjs');
   const watchers = [
     dates,
     random,
@@ -62,6 +64,7 @@ function start() {
           ...schedule.gaps(),
           pieces: output.pieces,
           log: schedule.log,
+          operations,
           fingerprint: schedule.fingerprint(),
           callbacks: state.runs.length,
           drainWasMoved: turn.drain.wasMoved,
@@ -115,15 +118,10 @@ function start() {
   watchers.forEach((watcher) => watcher.watch());
   lift.watch((facts) => {
     replay?.runEnds(schedule.fingerprint());
-    if (file)
-      write(file, {
-        ...report(
-          state,
-          output.pieces,
-          quietly(() => ['out', 'err'].map((stream) => readFileSync(`${file}.${stream}`))),
-        ),
-        ...facts,
-      });
+    if (!file) return;
+    const streams = quietly(() => ['out', 'err'].map((stream) => readFileSync(`${file}.${stream}`)));
+    const inFull = state.runs.length <= MOST_CALLBACKS_DRAWN ? report(state, output.pieces, streams, true) : undefined;
+    write(file, { ...report(state, output.pieces, streams, false), inFull, ...facts });
   });
 }
 

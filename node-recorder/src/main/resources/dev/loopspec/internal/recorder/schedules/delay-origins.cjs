@@ -129,13 +129,13 @@ function watch(onCreated) {
 }
 
 /**
- * Such as "stat", or "open for writeFile" for one step of a longer call.
+ * Such as "stat", or "open inside writeFile" for one step of a longer call.
  * @param {string} step
  * @param {Origin} origin
  */
 function describeStep(step, { call }) {
   const saysNothingMore = call.toLowerCase() === step.toLowerCase() || /^(|nextTick|set\w+|emit|.*\..*)$/.test(call);
-  return saysNothingMore ? step : `${step} for ${call}`;
+  return saysNothingMore ? step : `${step} inside ${call}`;
 }
 
 module.exports = {

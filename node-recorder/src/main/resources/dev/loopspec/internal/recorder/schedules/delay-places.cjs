@@ -124,6 +124,7 @@ function hold(place, release) {
       if (until && !happened.has(until) && polls < MOST_POLLS) return void setTimeout(check, POLL_MS, polls + 1);
       const oncomplete = () => {
         held.delete(place);
+        log({ released: id });
         inContext();
       };
       access(__filename, 0, Object.assign(new FSReqCallback(), { oncomplete }));

@@ -51,7 +51,7 @@ function watchStream(handle) {
   };
   ends.add(end);
   intercept(handle, 'readStart', (call) => {
-    if (!end.hasRead) mayHoldReading('start of reading', () => end);
+    if (!end.hasRead) mayHoldReading('first read', () => end);
     end.hasRead = end.isReading = true;
     return end.holds > 0 ? 0 : call();
   });

@@ -3,12 +3,20 @@
 const { takeBlocked, waitsSoFar } = require('./control-clock.cjs');
 const { isQuiet, quietly } = require('./intercept.cjs');
 const output = require('./output.cjs');
+const story = require('./story.cjs');
 
 /** @typedef {{op: string, target?: Callback, blockedBefore: number}} Step */
 /** @typedef {{callback: Callback, rank: number, steps: Step[], blockedAtEnd: number, waits: boolean}} Run */
 /**
- * It is the script's own if no code of Node's has asked for it.
- * @typedef {{kind: string, line: string, origin?: string, isOwn?: boolean, delay?: number, runs: Run[]}} Callback
+ * @typedef {object} Callback
+ * @property {string} kind
+ * @property {string} line where the script asked for it
+ * @property {string} [origin] the line that led to it, if Node asked for it
+ * @property {import('./story.cjs').Call} [call]
+ * @property {boolean} [isOwn] the script asked for it directly, and not through one of Node's functions
+ * @property {boolean} [isInner] it is a step inside one of Node's functions, and runs none of the script's code
+ * @property {number} [delay]
+ * @property {Run[]} runs
  */
 
 const settled = Promise.resolve();
@@ -45,6 +53,7 @@ const callback = (kind, line = '') => ({
   kind,
   line,
   origin: state.open?.callback.line || state.open?.callback.origin,
+  call: story.newCall(kind),
   runs: [],
 });
 
@@ -75,6 +84,7 @@ function open(target) {
   if (state.runs.length === state.mostCallbacks) state.giveUp('RUNS_ON');
   state.onTheirWay.delete(target);
   state.onOpen(target);
+  story.callbackBegins(target, state.runs.length);
   state.open = { callback: target, rank: state.runs.length, steps: [], blockedAtEnd: 0, waits: false };
   target.runs.push(state.open);
   state.runs.push(state.open);

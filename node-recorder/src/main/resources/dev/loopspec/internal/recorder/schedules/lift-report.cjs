@@ -1,5 +1,6 @@
 // Turns what was watched into a scenario, without the silent work that cannot change any order.
 'use strict';
+const { inWords } = require('./story.cjs');
 
 /** @typedef {import('./lift-model.cjs').Callback} Callback */
 /** @typedef {import('./lift-model.cjs').Run} Run */
@@ -49,8 +50,9 @@ const isIdle = ({ text, waits }) => !text && !waits;
  * @param {typeof import('./lift-model.cjs').state} state
  * @param {typeof import('./output.cjs').pieces} pieces
  * @param {Buffer[]} streams standard output and standard error
+ * @param {boolean} isForDrawing whether to keep the user's I/O even if it prints nothing, so that a page can show it
  */
-function report(state, pieces, streams) {
+function report(state, pieces, streams, isForDrawing) {
   /** @type {Buffer[][]} */
   const printed = state.runs.map(() => []);
   for (const { stream, from, to, run, isWarning } of pieces) {
@@ -69,7 +71,7 @@ function report(state, pieces, streams) {
     const [body] = bodiesOf(target);
     if (!body) return IO.includes(target.kind) && !state.abrupt;
     // What the script's own job does to its variables cannot be seen, and the output may depend on it.
-    if (target.isOwn) return false;
+    if (target.isOwn || (isForDrawing && target.kind === 'io' && target.call?.at)) return false;
     const sameTurn = target.kind === 'close' && IO.includes(parent.kind) && parent.kind !== 'close';
     return (
       isIdle(body) &&
@@ -123,7 +125,7 @@ function report(state, pieces, streams) {
         runs: bodiesOf(callback).map((body) => stepsOf(body, ids)),
       })),
     },
-    places: kept.map(({ line }) => line),
+    places: kept.map(({ line, call, isInner }) => (call?.at ? `${isInner ? 'a step of ' : ''}${inWords(call)}` : line)),
     ran: kept
       .flatMap((callback, id) => bodiesOf(callback).map(({ rank }) => ({ id, rank })))
       .filter(({ rank }) => rank > 0)

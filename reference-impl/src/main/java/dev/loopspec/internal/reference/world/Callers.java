@@ -1,5 +1,6 @@
 package dev.loopspec.internal.reference.world;
 
+import dev.loopspec.internal.reference.story.SourceLine;
 import java.lang.StackWalker.StackFrame;
 import java.security.CodeSource;
 import java.util.List;
@@ -50,6 +51,14 @@ public final class Callers {
   /** The user's nearest line. */
   public static Optional<String> usersPlace() {
     return nearest(Owner.USER);
+  }
+
+  /** The user's outermost line, which has led to the nearest one through the user's own methods. */
+  public static Optional<SourceLine> usersOutermostLine() {
+    return frames().stream()
+        .filter(Callers::isUsers)
+        .reduce((inner, outer) -> outer)
+        .map(frame -> new SourceLine(String.valueOf(frame.getFileName()), frame.getLineNumber()));
   }
 
   /** Whether a frame is in the user's own code, and not in the JDK, a library or loopspec. */

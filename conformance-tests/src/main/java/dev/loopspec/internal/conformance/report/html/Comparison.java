@@ -30,10 +30,14 @@ final class Comparison {
             .orElse(List.of());
     Set<Lane> lanes = Timeline.lanesFor(Stream.concat(own.stream(), node.stream()));
     return Html.of(
-        "<div class=\"pair\">%s%s</div>\n",
+        """
+        <div class="pair">%s%s</div>
+        <p class="quiet">Each callback is drawn in the phase where Node runs its kind. ✗ marks where the run went wrong,
+        and a dashed outline marks the callback that should have come first.</p>
+        """,
         node.isEmpty()
             ? Html.of(
-                "<figure><figcaption>Node</figcaption><p>The oracle cannot place this run in phases.</p>%s</figure>",
+                "<figure><figcaption>Node</figcaption><p>Node's run is shown only by its output, because its phases could not be worked out.</p>%s</figure>",
                 closest.map(Timeline::lines).orElse(Html.NOTHING))
             : new Timeline(node, focus).draw("Node", lanes, closest.orElseThrow()),
         new Timeline(own, focus).draw(subject, lanes, failure.outputs().got()));

@@ -11,12 +11,19 @@ import java.net.URI;
 import java.nio.charset.StandardCharsets;
 import java.nio.file.Files;
 import java.nio.file.Path;
+import java.security.MessageDigest;
+import java.security.NoSuchAlgorithmException;
+import java.util.Base64;
 import java.util.List;
 
 /** What every report has around its content. */
 public final class Page {
   private static final Html STYLE = Html.of(resource("report.css").replace("%", "%%"));
 
+  /** A browser hashes a script with its line ends made uniform. */
+  private static final String SCRIPT = resource("report.js").replace("\r\n", "\n");
+
+  private static final String SCRIPT_HASH = sha256(SCRIPT);
   private static final int LONGEST_HEAD = 1024;
 
   private Page() {}
@@ -30,15 +37,16 @@ public final class Page {
             <html lang="en">
             <head>
             <meta charset="utf-8">
-            <meta http-equiv="Content-Security-Policy" content="default-src 'none'; style-src 'unsafe-inline'">
+            <meta http-equiv="Content-Security-Policy" content="default-src 'none'; style-src 'unsafe-inline'; script-src 'sha256-%s'">
             <meta name="viewport" content="width=device-width, initial-scale=1">
             <title>loopspec: %s</title>
             <style>%s</style>
+            <script type="module">%s</script>
             </head>
             <body><main>%s</main></body>
             </html>
             """,
-            title, STYLE, content);
+            SCRIPT_HASH, title, STYLE, Html.of(SCRIPT.replace("%", "%%")), content);
     TextFiles.write(file, page.toString());
     return file.toAbsolutePath().normalize().toUri();
   }
@@ -75,6 +83,31 @@ public final class Page {
     return Html.of(
         "<pre tabindex=\"0\" role=\"group\" aria-label=\"%s\">%s</pre>\n",
         name, text.stripTrailing());
+  }
+
+  /** A block of code with line numbers. */
+  public static Html numberedCode(String name, String text) {
+    return Html.of(
+        "<pre class=\"numbered\" tabindex=\"0\" role=\"group\" aria-label=\"%s\">%s</pre>\n",
+        name,
+        Html.join(text.stripTrailing().lines().map(line -> Html.of("<span>%s\n</span>", line))));
+  }
+
+  /** The command that shows something again. */
+  public static Html again(String command) {
+    return Html.of(
+        "<p class=\"again\"><span class=\"quiet\">To run it again:</span> <code>%s</code></p>\n",
+        command);
+  }
+
+  private static String sha256(String text) {
+    try {
+      return Base64.getEncoder()
+          .encodeToString(
+              MessageDigest.getInstance("SHA-256").digest(text.getBytes(StandardCharsets.UTF_8)));
+    } catch (NoSuchAlgorithmException impossible) {
+      throw new IllegalStateException(impossible);
+    }
   }
 
   private static String resource(String name) {

@@ -2,7 +2,6 @@ package dev.loopspec.internal.conformance.report.html;
 
 import dev.loopspec.internal.conformance.report.Status;
 import dev.loopspec.internal.conformance.report.Verdict;
-import dev.loopspec.internal.conformance.spec.RuleExample;
 import dev.loopspec.internal.conformance.spec.Spec;
 import java.util.Arrays;
 
@@ -41,7 +40,7 @@ final class RuleList {
     return Html.of(
         """
         <details id="%s" data-status="%s"><summary>%s <code>%s</code> <span class="quiet">%s%s</span></summary>
-        <p>%s</p><p><b>Why:</b> %s</p>%s%s</details>
+        <p>%s</p>%s<p><b>Why:</b> %s</p>%s%s</details>
         """,
         result.rule(),
         result.status(),
@@ -50,11 +49,15 @@ final class RuleList {
         result.rule().level(),
         result.reason().isEmpty() ? "" : " · " + result.reason(),
         Html.prose(text.sentence()),
+        Html.when(
+            !text.whatYouSee().isEmpty(),
+            "<p><b>What you see:</b> %s</p>",
+            Html.prose(text.whatYouSee())),
         Html.prose(text.why()),
-        Page.code("Example", RuleExample.of(result.rule())),
+        Page.code("Example", text.example()),
         Html.when(
             result.failure().isPresent(),
             "<p><a href=\"#failure-%s\">See the failure</a></p>",
-            result.rule()));
+            result.followsFrom().orElse(result.rule())));
   }
 }

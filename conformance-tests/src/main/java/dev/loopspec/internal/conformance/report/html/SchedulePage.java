@@ -35,12 +35,13 @@ public final class SchedulePage {
         program,
         Html.of(
             """
-            <header><p class="quiet">loopspec</p><h1>%s <span class="broken">fails</span></h1></header>
-            <article><p class="what">%s</p>%s%s</article>""",
+            <header><h1>%s <span class="broken">fails</span></h1></header>
+            <article><p class="what">%s</p>%s%s%s</article>""",
             program,
             String.valueOf(failure.getCause()),
+            failure.story().map(StoryView::of).orElse(Html.NOTHING),
+            Page.again("@EveryOrder(replay = \"" + failure.replay() + "\")"),
             new Timeline(stops, stops.size() - 1)
-                .draw("The schedule", Timeline.lanesFor(stops.stream()), Html.NOTHING),
-            Page.code("To run it again", "@EveryOrder(replay = \"" + failure.replay() + "\")")));
+                .draw("The whole failing run", Timeline.lanesFor(stops.stream()), Html.NOTHING)));
   }
 }

@@ -25,6 +25,11 @@ public final class Timeline {
     after = stops.size() - before - shown.size();
   }
 
+  /** Whether the callback with this index is among those that are drawn. */
+  public boolean draws(int index) {
+    return index >= before && index < before + shown.size();
+  }
+
   /** The lanes that runs need in order to be drawn alike. */
   public static Set<Lane> lanesFor(Stream<TimelinePoint> stops) {
     Set<Lane> lanes = EnumSet.noneOf(Lane.class);

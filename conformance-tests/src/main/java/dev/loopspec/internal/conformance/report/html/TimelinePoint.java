@@ -49,6 +49,25 @@ public record TimelinePoint(
         .toList();
   }
 
+  /** The same, with the place in the script of each callback that prints nothing. */
+  public static List<TimelinePoint> of(Order order, List<String> places) {
+    return of(order).stream()
+        .map(
+            point ->
+                point.label.isEmpty()
+                        && point.callback < places.size()
+                        && !places.get(point.callback).isEmpty()
+                    ? new TimelinePoint(
+                        point.callback,
+                        point.lane,
+                        "",
+                        point.kind + ": " + places.get(point.callback),
+                        point.when,
+                        point.mark)
+                    : point)
+        .toList();
+  }
+
   /** The runs that a trace saw begin, by time. */
   static List<TimelinePoint> of(Trace trace) {
     List<TimelinePoint> stops = new ArrayList<>();

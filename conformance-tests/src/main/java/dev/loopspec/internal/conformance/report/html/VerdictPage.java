@@ -12,6 +12,7 @@ import java.util.Arrays;
 import java.util.Comparator;
 import java.util.List;
 import java.util.Locale;
+import java.util.function.Function;
 import java.util.stream.IntStream;
 import java.util.stream.Stream;
 
@@ -22,19 +23,31 @@ public final class VerdictPage {
   /** The subject without its package. */
   private final String shortName;
 
-  private VerdictPage(Verdict verdict) {
+  private final Function<FailureReport, String> again;
+
+  private VerdictPage(Verdict verdict, Function<FailureReport, String> again) {
+    this.again = again;
     this.verdict = verdict;
-    this.shortName = verdict.subject().replaceFirst("^([a-z]\\w*\\.)+(?=[A-Z])", "");
+    this.shortName = verdict.subject().replaceFirst("\\b([a-z]\\w*\\.)+(?=[A-Z])", "");
   }
 
-  /** Writes the page, and returns the link to it. */
-  public static URI write(Path file, Verdict verdict) {
-    VerdictPage page = new VerdictPage(verdict);
+  /**
+   * Writes the page, and returns the link to it.
+   *
+   * @param again gives the command that shows a failure again
+   */
+  public static URI write(Path file, Verdict verdict, Function<FailureReport, String> again) {
+    VerdictPage page = new VerdictPage(verdict, again);
     return Page.write(
         file,
         page.shortName + " " + Summary.outcome(verdict),
         Html.join(
-            Stream.of(page.header(), page.failures(), page.fixtures(), RuleList.of(verdict))));
+            Stream.of(
+                page.header(),
+                page.failures(),
+                page.fixtures(),
+                page.reach(),
+                RuleList.of(verdict))));
   }
 
   private Html header() {
@@ -42,14 +55,11 @@ public final class VerdictPage {
         Arrays.stream(Status.values()).filter(status -> !verdict.with(status).isEmpty()).toList();
     return Html.of(
         """
-        <header><p class="quiet">loopspec check · %s · %s scenarios</p>
-        <h1>%s <span class="%s">%s</span></h1>
+        <header><h1>%s <span class="%s">%s</span></h1>
         <div class="bar" aria-hidden="true">%s</div>
         <p class="counts">%s <a href="#rules">All rules</a></p>
-        %s%s%s</header>
+        %s</header>
         """,
-        verdict.subject(),
-        String.format(Locale.ROOT, "%,d", verdict.scenarios()),
         shortName,
         verdict.fails() ? Status.BROKEN : verdict.conforms() ? Status.HELD : Status.INCONCLUSIVE,
         Summary.outcome(verdict),
@@ -70,33 +80,30 @@ public final class VerdictPage {
                             status, verdict.with(status).size(), status))),
         Html.join(
             verdict.faults().stream()
-                .map(fault -> Html.of("<p class=\"broken\">Fault: %s.</p>", fault))),
-        Html.when(
-            !ReachText.of(verdict.reach()).isEmpty(),
-            "<p class=\"quiet\">Reached: %s.</p>",
-            String.join("; ", ReachText.of(verdict.reach()))),
+                .map(fault -> Html.of("<p class=\"broken\">Fault: %s.</p>", fault))));
+  }
+
+  private Html reach() {
+    return Html.of(
+        "<h2>How far the check went</h2><ul><li>%s scenarios on %s</li>%s</ul>%s\n",
+        String.format(Locale.ROOT, "%,d", verdict.scenarios()),
+        verdict.subject(),
+        Html.join(ReachText.of(verdict.reach()).stream().map(far -> Html.of("<li>%s</li>", far))),
         Html.join(verdict.notes().stream().map(note -> Html.of("<p>Note: %s.</p>", note))));
   }
 
   /** What fails the check comes first. */
   private Html failures() {
-    List<Verdict.RuleResult> failed =
-        verdict.failed().stream().sorted(Comparator.comparing(result -> !result.fails())).toList();
-    return Html.when(
-        !failed.isEmpty(),
-        """
-        <h2>Where it parts from Node</h2>
-        <p class="quiet">Each callback is drawn in the phase that Node has for its kind. ✗ marks where the run went wrong,
-        and a dashed line the other callback involved.</p>
-        %s""",
-        Html.join(
-            failed.stream()
-                .map(
-                    result ->
-                        failure(
-                            "failure-" + result.rule(),
-                            RuleList.badge(result),
-                            result.failure().orElseThrow()))));
+    return Html.join(
+        verdict.failed().stream()
+            .filter(result -> result.followsFrom().isEmpty())
+            .sorted(Comparator.comparing(result -> !result.fails()))
+            .map(
+                result ->
+                    failure(
+                        "failure-" + result.rule(),
+                        RuleList.badge(result),
+                        result.failure().orElseThrow())));
   }
 
   private Html fixtures() {
@@ -121,39 +128,41 @@ public final class VerdictPage {
   }
 
   private Html failure(String anchor, Html badge, FailureReport failure) {
-    Spec.Text text = Spec.of(failure.rule());
     return Html.of(
         """
-        <article id="%s"><h3>%s <a href="#%s"><code>%s</code></a></h3>
+        <article id="%s"><h2>%s <a href="#%s"><code>%s</code></a></h2>
         <p>%s</p>
-        %s<p class="what"><i aria-hidden="true">✗</i> %s</p>
-        %s%s%s%s<p class="quiet">From %s.</p></article>
+        <p class="what"><i aria-hidden="true">✗</i> %s</p>
+        %s%s%s%s%s%s<p class="quiet">From %s.</p></article>
         """,
         anchor,
         badge,
         anchor,
         failure.rule(),
-        Html.prose(text.sentence()),
-        Page.code("Script", failure.script()),
+        Html.prose(Spec.of(failure.rule()).sentence()),
         failure.what(),
         Html.join(failure.remarks().stream().map(remark -> Html.of("<p>%s</p>", remark))),
         failure
             .traced()
             .map(traced -> Comparison.draw(failure, traced, shortName))
-            .orElseGet(
-                () ->
-                    Html.join(
-                        Stream.of(
-                            Page.code(
-                                "Node prints", String.join("\n", failure.outputs().node().get(0))),
-                            Page.code("It printed", String.join("\n", failure.outputs().got()))))),
+            .orElseGet(() -> outputs(failure)),
+        Page.code("Script", failure.script()),
+        Page.again(again.apply(failure)),
         failure.ending().isEmpty()
             ? Html.NOTHING
             : Page.code("How the run ended", failure.ending()),
         Html.when(
-            !text.usualCause().isEmpty(),
+            !failure.usualCause().isEmpty(),
             "<p><b>Usual cause:</b> %s</p>",
-            Html.prose(text.usualCause())),
+            Html.prose(failure.usualCause())),
         failure.fixture().map(id -> "the fixture " + id).orElse("a generated scenario"));
+  }
+
+  private Html outputs(FailureReport failure) {
+    return Html.of(
+        "<div class=\"columns\"><figure><figcaption>Node</figcaption>%s</figure><figure><figcaption>%s</figcaption>%s</figure></div>",
+        Timeline.lines(failure.outputs().node().get(0)),
+        shortName,
+        Timeline.lines(failure.outputs().got()));
   }
 }

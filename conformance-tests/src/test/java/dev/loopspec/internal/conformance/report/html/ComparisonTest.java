@@ -92,6 +92,7 @@ class ComparisonTest {
             new FailureReport.Lines(List.of(nodePrints), trace.order(), 0),
             "",
             List.of(),
+            "",
             Optional.of(traced));
     return Comparison.draw(failure, traced, "loop").toString();
   }

@@ -1,0 +1,137 @@
+package dev.loopspec.cli.explain;
+
+import dev.loopspec.internal.conformance.text.Names;
+import dev.loopspec.internal.reference.story.Operation;
+import dev.loopspec.internal.reference.story.Story;
+import dev.loopspec.internal.spec.check.RuleId;
+import dev.loopspec.oracle.Order;
+import dev.loopspec.rules.Level;
+import dev.loopspec.rules.Phase;
+import dev.loopspec.rules.Rule;
+import dev.loopspec.scenario.Kind;
+import dev.loopspec.scenario.Scenario;
+import java.util.Arrays;
+import java.util.HashSet;
+import java.util.List;
+import java.util.Optional;
+import java.util.Set;
+import java.util.stream.Collectors;
+import java.util.stream.Stream;
+
+/** Works out from two of the oracle's runs which race decides between them. */
+final class FixtureRace {
+  private FixtureRace() {}
+
+  /** The race of a later output against an earlier one, given the numbers of both. */
+  static Race between(Order earlier, int earlierNumber, Order later, int laterNumber) {
+    Optional<Story> story =
+        earlier.trace().scenario().equals(later.trace().scenario())
+            ? Story.atFirstDifference(operationsOf(earlier), operationsOf(later))
+            : Optional.empty();
+    return Race.between(earlierNumber, laterNumber, dependsOn(earlier, later), story);
+  }
+
+  private static List<Operation> operationsOf(Order order) {
+    return order.printers().stream()
+        .distinct()
+        .map(
+            run ->
+                Operation.named(
+                    run.callback() + ((long) run.run() << Integer.SIZE),
+                    Names.withKind(order.trace().scenario(), run.callback(), run.run())))
+        .toList();
+  }
+
+  private static String dependsOn(Order earlier, Order later) {
+    int line = Arrays.mismatch(earlier.lines().toArray(), later.lines().toArray()) + 1;
+    Scenario scenario = later.trace().scenario();
+    if (!scenario.equals(earlier.trace().scenario())) {
+      return "the version of Node, or on an earlier race after which the script does other things";
+    }
+    // Silent callbacks may differ sooner without it mattering; the printing ones show the race.
+    Optional<Order.Run> one = printerOf(earlier, line);
+    Optional<Order.Run> other = printerOf(later, line);
+    List<Order.Run> candidates =
+        Stream.concat(
+                other.stream().flatMap(run -> causes(later, run, earlier, one)),
+                one.stream().flatMap(run -> causes(earlier, run, later, other)))
+            .toList();
+    if (candidates.stream().anyMatch(run -> run.rule().equals(RuleId.TIMERS_EXTRA_PASS.rule()))) {
+      return "whether a second timers phase follows at once, as it can only on Node 20 ("
+          + RuleId.TIMERS_EXTRA_PASS.rule()
+          + ")";
+    }
+    Optional<Rule> afterError =
+        Stream.of(later, earlier)
+            .flatMap(order -> order.runs().stream())
+            .map(Order.Run::rule)
+            .filter(
+                rule -> rule.level() == Level.MAY && RuleId.of(rule).group() == RuleId.Group.ERRORS)
+            .findFirst();
+    if (afterError.isPresent()) {
+      return "where the loop resumes after the handled error (" + afterError.get() + ")";
+    }
+    Optional<Order.Run> io =
+        candidates.stream()
+            .filter(run -> run.phase() == Phase.POLL && isIo(scenario.kind(run.callback())))
+            .findFirst();
+    if (io.isPresent()) {
+      return "when "
+          + Names.withKind(scenario, io.get().callback())
+          + " completes ("
+          + RuleId.POLL_ANY_ORDER.rule()
+          + ")";
+    }
+    List<String> timers =
+        candidates.stream()
+            .filter(run -> scenario.kind(run.callback()).isTimer())
+            .map(run -> Names.withKind(scenario, run.callback()))
+            .distinct()
+            .toList();
+    if (timers.size() > 1) {
+      return "whether "
+          + timers.get(0)
+          + " or "
+          + timers.get(1)
+          + " is due first, which a pause between their clock readings decides ("
+          + RuleId.TIMERS_EARLIER_FIRST.rule()
+          + ")";
+    }
+    return (timers.isEmpty()
+        ? "what an earlier race left in the queues"
+        : "whether "
+            + timers.get(0)
+            + " is due yet when the timers phase reads the clock ("
+            + RuleId.TIMERS_CLOCK_READ_ONCE.rule()
+            + ")");
+  }
+
+  private static boolean isIo(Kind kind) {
+    return kind == Kind.IO || kind == Kind.SOCKET || kind == Kind.READY;
+  }
+
+  /** A run and those that led to it, as far back as they had not yet run in the other order. */
+  private static Stream<Order.Run> causes(
+      Order order, Order.Run run, Order other, Optional<Order.Run> otherRun) {
+    Set<Integer> doneInOther =
+        other.runs().stream()
+            .takeWhile(earlier -> !otherRun.equals(Optional.of(earlier)))
+            .map(Order.Run::callback)
+            .collect(Collectors.toSet());
+    int[] parents = order.trace().scenario().parents();
+    Set<Integer> ancestors = new HashSet<>();
+    for (int id = parents[run.callback()]; id != 0 && !doneInOther.contains(id); id = parents[id]) {
+      ancestors.add(id);
+    }
+    return Stream.concat(
+        Stream.of(run),
+        order.runs().stream()
+            .takeWhile(earlier -> !earlier.equals(run))
+            .filter(earlier -> ancestors.contains(earlier.callback())));
+  }
+
+  private static Optional<Order.Run> printerOf(Order order, int line) {
+    List<Order.Run> printers = order.printers();
+    return line <= printers.size() ? Optional.of(printers.get(line - 1)) : Optional.empty();
+  }
+}

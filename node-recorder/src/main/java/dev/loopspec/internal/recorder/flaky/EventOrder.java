@@ -1,0 +1,101 @@
+package dev.loopspec.internal.recorder.flaky;
+
+import dev.loopspec.internal.reference.story.Operation;
+import java.util.ArrayList;
+import java.util.HashMap;
+import java.util.List;
+import java.util.Map;
+import java.util.stream.IntStream;
+import java.util.stream.Stream;
+
+/**
+ * The order in which a run's callbacks came, so that a failing run can be compared with a passing
+ * one.
+ */
+final class EventOrder {
+  /** Stands for the end of a test. No place has this id. */
+  private static final int END_OF_TEST = 0;
+
+  /** In order, the places whose events the program has seen. */
+  private final List<Integer> events = new ArrayList<>();
+
+  /** For each test, how many events came before its beginning, and before its end. */
+  private final Map<TestId, Integer> begins = new HashMap<>();
+
+  private final Map<TestId, Integer> ends = new HashMap<>();
+
+  /** For the place where a request starts, the place where it completes. */
+  private final Map<Integer, Integer> completions = new HashMap<>();
+
+  private final Map<Integer, Integer> latestIndex = new HashMap<>();
+  private int lastStart;
+
+  void reached(Place place) {
+    if (place.how() == Place.How.START) {
+      lastStart = place.id();
+    } else if (place.how() == Place.How.COMPLETION) {
+      completions.putIfAbsent(lastStart, place.id());
+    } else if (!place.isStall() || place.readsClock()) {
+      happened(place.id());
+    }
+  }
+
+  /** An event that is held back is logged twice, and the program sees it only the second time. */
+  void happened(int place) {
+    latestIndex.put(place, events.size());
+    events.add(place);
+  }
+
+  /** An event has been held back, and has not reached the program after all. */
+  void heldBack(int place) {
+    latestIndex.remove(place);
+  }
+
+  void testBegan(TestId test) {
+    begins.put(test, events.size());
+  }
+
+  void testEnded(TestId test) {
+    ends.put(test, events.size());
+  }
+
+  /** The key of the operation that a delay at a place makes late. */
+  long keyOf(int place) {
+    return completions.getOrDefault(place, place);
+  }
+
+  /** What happened in the test's file while the test ran. */
+  List<Operation> during(TestId test, Map<Integer, Place> places) {
+    Stream<Operation> operations =
+        IntStream.range(begins.getOrDefault(test, 0), ends.getOrDefault(test, events.size()))
+            .filter(index -> latestIndex.getOrDefault(events.get(index), -1) == index)
+            .boxed()
+            .flatMap(index -> Stream.ofNullable(places.get(events.get(index))))
+            .filter(place -> place.how() != Place.How.START)
+            .filter(place -> test.file().isEmpty() || place.test().file().equals(test.file()))
+            .map(EventOrder::operationOf);
+    return Stream.concat(operations, Stream.of(Operation.named(END_OF_TEST, "the end of the test")))
+        .toList();
+  }
+
+  private static Operation operationOf(Place place) {
+    String part =
+        switch (place.how()) {
+          case START, COMPLETION -> "the completion of the";
+          case SOCKET -> "the data after the";
+          case PROCESS -> "the start of the";
+          case STALL_WHEN_DUE -> "the callback of the";
+          case STALL_BEFORE, STALL_AFTER -> "the call of";
+        };
+    return new Operation(
+        place.id(),
+        new Operation.Call(
+            place.id(),
+            place.what(),
+            place.library().or(place::user),
+            place.library().flatMap(any -> place.user())),
+        part,
+        false,
+        "");
+  }
+}

@@ -1,0 +1,53 @@
+package dev.loopspec.explore;
+
+import dev.loopspec.internal.reference.story.Story;
+import dev.loopspec.internal.reference.world.Branch;
+import java.util.Optional;
+import java.util.function.Function;
+
+/** Finds the two tasks or callbacks whose order makes a program fail. */
+final class FailureStory {
+  /** Each try is a run of the program, and a story is not worth many of them. */
+  private static final int MOST_TRIES = 16;
+
+  private final Function<Branch, ProgramRun<?>> play;
+
+  /** The function runs the program under a schedule, and keeps the timeline. */
+  FailureStory(Function<Branch, ProgramRun<?>> play) {
+    this.play = play;
+  }
+
+  /**
+   * A run that fails in the same way, and in which the last unusual step overtakes as few others as
+   * possible. If C overtakes both A and B, only this shows which of the two matters.
+   */
+  ProgramRun<?> withFewestOvertaken(ProgramRun<?> failing) {
+    Branch last = failing.choices.taken();
+    Branch parent = last.parent();
+    int overtaken = last.option();
+    for (int fewer = 1; parent != null && fewer < Math.min(overtaken, MOST_TRIES); fewer++) {
+      ProgramRun<?> run = play.apply(parent.then(last.choice() + overtaken - fewer, fewer, 0, 0));
+      if (run.choices.hasFollowedItsBranch() && failsAlike(run, failing)) {
+        return run;
+      }
+    }
+    return failing;
+  }
+
+  private static boolean failsAlike(ProgramRun<?> one, ProgramRun<?> other) {
+    return String.valueOf(one.failure()).equals(String.valueOf(other.failure()));
+  }
+
+  /** Compares a failing run with the passing run that follows its schedule for longest. */
+  Optional<Story> of(ProgramRun<?> failing) {
+    Branch parent = failing.choices.taken().parent();
+    for (int tries = 1; parent != null; tries++) {
+      ProgramRun<?> run = play.apply(parent);
+      if (run.failure() == null) {
+        return Story.atFirstDifference(run.operations(), failing.operations());
+      }
+      parent = tries == MOST_TRIES ? Branch.ROOT : parent.parent();
+    }
+    return Optional.empty();
+  }
+}
