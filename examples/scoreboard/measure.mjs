@@ -1,4 +1,4 @@
-// Checks one subject, and runs the reproductions of a runtime with no kit in between.
+// Checks one subject. For a runtime it also runs each reproduction directly, without the kit.
 import { writeFileSync } from 'node:fs';
 import { availableParallelism } from 'node:os';
 import { run } from './run.mjs';
@@ -76,12 +76,15 @@ function reproduce({ id, command }, { script, what, node, got }) {
   return { script: runnable, what, node, got, alone: { node: tally([...NODE, file]), subject: tally([...command, file]) } };
 }
 
-/** Bun's ports have no `on` until this module is loaded. @param {string} script */
+/** In Bun, a message port has no `on` method until worker_threads has been loaded. @param {string} script */
 function withPorts(script) {
   return script.includes('MessageChannel') ? `const { MessageChannel } = require('worker_threads');\n${script}` : script;
 }
 
-/** Its console writes to standard error, and it has no `performance` and no shared memory. @param {string} script */
+/**
+ * Adapts a script for GJS, whose console writes to standard error, and which has no `performance` and no shared memory.
+ * @param {string} script
+ */
 function forGjs(script) {
   const plain = script.replaceAll('performance.', 'Date.').replace(/Atomics\.wait\(.*, ms\);/, '{ for (const end = Date.now() + ms; Date.now() < end;); };');
   return `const console = { log: globalThis.print ?? globalThis.console.log };\n${plain}`;

@@ -1,4 +1,4 @@
-// Loads from the main script, from promises and from ticks must land in the batches that they do on Node.
+// Checks that loads from the main script, from promises and from ticks end up in the same batches as on Node.
 import DataLoader from 'dataloader';
 
 const loader = new DataLoader(async (keys) => {

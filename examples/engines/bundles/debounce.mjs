@@ -1,4 +1,4 @@
-// Each burst of calls gives one leading and one trailing call, and the next burst waits for that.
+// Each burst of calls causes one leading and one trailing call. The next burst starts only after those.
 import debounce from 'lodash/debounce.js';
 
 let bursts = 0;
@@ -13,6 +13,6 @@ function burst() {
   ['first', 'second', 'last'].forEach((name) => save(`${bursts} ${name}`));
 }
 
-// A first call is slow in any engine, and must not be taken for the end of a burst.
+// Warm up first. The first call is slow in any engine, and that pause would look like the end of a burst.
 debounce(() => {}, 1, { leading: true })();
 burst();

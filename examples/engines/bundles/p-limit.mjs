@@ -1,4 +1,4 @@
-// Which task starts when, among ticks and promises.
+// Checks the order in which p-limit starts its tasks, relative to ticks and promises.
 import pLimit from 'p-limit';
 
 const limit = pLimit(2);

@@ -11,7 +11,8 @@ import java.nio.charset.StandardCharsets;
 import java.time.Duration;
 
 /**
- * Ends the JVM with the right status, whatever a loop has left behind and however full the heap is.
+ * Ends the JVM with the right exit status, even if a faulty loop has left threads behind or has
+ * filled the heap.
  */
 final class JvmEnd implements Thread.UncaughtExceptionHandler {
   private static final Duration TIME_FOR_HOOKS = Duration.ofSeconds(2);
@@ -21,7 +22,10 @@ final class JvmEnd implements Thread.UncaughtExceptionHandler {
       (Errors.OUT_OF_MEMORY + System.lineSeparator()).getBytes(StandardCharsets.UTF_8);
   private final Runtime jvm = Runtime.getRuntime();
 
-  /** Loading a class takes memory, so the way out is tried while there is some. */
+  /**
+   * Loading a class takes memory. So the classes that are needed for exiting are loaded now, while
+   * memory is still free.
+   */
   JvmEnd() {
     var unused = Errors.isOutOfMemory(new OutOfMemoryError());
     write(0);
@@ -44,11 +48,14 @@ final class JvmEnd implements Thread.UncaughtExceptionHandler {
     try {
       errors.write(outOfMemory, 0, bytes);
     } catch (IOException closed) {
-      // The status still says it.
+      // The message could not be printed, but the exit status still reports the failure.
     }
   }
 
-  /** A loop's shutdown hooks may hang, and its own call to exit may be under way. */
+  /**
+   * Exits even if the loop under test has a shutdown hook that hangs, or has already called
+   * System.exit itself.
+   */
   void exit(int status) {
     try {
       new Thread(() -> System.exit(status)).start();

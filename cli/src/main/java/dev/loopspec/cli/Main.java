@@ -50,7 +50,8 @@ public final class Main {
   /** Runs a command, and ends the JVM even if a faulty loop has left threads behind. */
   public static void main(String[] args) {
     PrintStream results = System.out;
-    // What a loop under test prints must not get into the results.
+    // Anything that the loop under test prints goes to standard error, so that it cannot mix with
+    // the results.
     System.setOut(System.err);
     JvmEnd end = new JvmEnd();
     Thread.setDefaultUncaughtExceptionHandler(end);

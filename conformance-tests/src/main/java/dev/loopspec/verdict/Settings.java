@@ -102,8 +102,8 @@ public final class Settings {
   }
 
   /**
-   * Plays only the fixtures of these rules or with these ids, or these axes, and no random
-   * scenario.
+   * Plays only what these ids name: the fixtures of a rule, a single fixture, or one of the axes
+   * {@code size}, {@code time} and {@code threads}. No random scenarios are played.
    */
   public Settings only(String... ids) {
     return with(copy -> copy.only = List.of(ids));

@@ -27,7 +27,10 @@ record Build(String testClass, Properties properties, Path folder, Shell shell) 
         testClass, System.getProperties(), Path.of("").toAbsolutePath(), Shell.inUse());
   }
 
-  /** An IDE sets neither tool's properties, so there the build file tells. */
+  /**
+   * Whether the build is Gradle's. Under an IDE, Gradle's system property is not set, so the build
+   * files decide.
+   */
   private boolean isGradle() {
     return properties.containsKey("org.gradle.test.worker")
         || (!Files.exists(folder.resolve("pom.xml"))
@@ -41,12 +44,13 @@ record Build(String testClass, Properties properties, Path folder, Shell shell) 
   }
 
   /**
-   * The command that checks again, with these settings in place of any {@code only} and {@code
+   * The command that repeats the check, with these settings replacing any {@code only} and {@code
    * replay}.
    */
   String again(Map<String, String> narrowed) {
     if (isGradle()) {
-      // Gradle hands no -D on to the tests, so the whole class runs, with the settings that it had.
+      // Gradle does not pass -D options on to the tests. So the command runs the whole class again,
+      // with the same settings.
       return shell.command(List.of(program("gradlew", "gradle"), "test", "--tests", testClass));
     }
     SortedMap<String, String> given = new TreeMap<>();

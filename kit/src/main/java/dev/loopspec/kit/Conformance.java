@@ -19,7 +19,10 @@ public abstract class Conformance extends SingleTest {
 
   abstract Subject subject();
 
-  /** Changes the default settings. {@code -Dloopspec.*} properties win over what it sets. */
+  /**
+   * Override this to change the default settings. A {@code -Dloopspec.*} property overrides what is
+   * set here.
+   */
   protected Settings configure(Settings defaults) {
     return defaults;
   }

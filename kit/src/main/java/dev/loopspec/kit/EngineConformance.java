@@ -21,7 +21,10 @@ public abstract class EngineConformance extends Conformance {
   /** For subclasses. */
   protected EngineConformance() {}
 
-  /** A new engine. Called once per script, from many threads; the engine is run on the caller's. */
+  /**
+   * Creates a new engine. It is called once for each script, from many threads. The engine is then
+   * run on the thread that created it.
+   */
   protected abstract JsEngine newEngine();
 
   @Override

@@ -22,7 +22,10 @@ public abstract class EventLoopConformance extends Conformance {
   /** For subclasses. */
   protected EventLoopConformance() {}
 
-  /** A new loop. Called once per scenario, from many threads; the loop is run on the caller's. */
+  /**
+   * Creates a new loop. It is called once for each scenario, from many threads. The loop is then
+   * run on the thread that created it.
+   */
   protected abstract EventLoop newLoop();
 
   @Override

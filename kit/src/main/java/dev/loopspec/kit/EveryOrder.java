@@ -23,10 +23,16 @@ import org.junit.jupiter.api.extension.ExtendWith;
 @Test
 @ExtendWith(EveryOrderExtension.class)
 public @interface EveryOrder {
-  /** By how much a pause of the thread can delay a timer or a reading of the clock. */
+  /**
+   * The most milliseconds by which a pause of the thread can delay a timer or a reading of the
+   * clock.
+   */
   int pauseMs() default 5;
 
-  /** How many schedules to run in order. If there are more, up to a fifth as many are sampled. */
+  /**
+   * The most schedules that are run systematically. If the test has more, a random sample of up to
+   * a fifth as many is run too.
+   */
   int schedules() default 100_000;
 
   /** The real time after which no further schedule is started. */
@@ -38,6 +44,9 @@ public @interface EveryOrder {
   /** The seed for sampling. */
   long seed() default 1;
 
-  /** Runs just this schedule, once, as for a debugger. */
+  /**
+   * A replay text from a failure. The test then runs only that schedule, once, which suits a
+   * debugger.
+   */
   String replay() default "";
 }

@@ -14,7 +14,7 @@ record Finding(String name, boolean passes, boolean fails, String brief, String 
     this(name, passes, fails, message, message);
   }
 
-  /** The same, with more text after the brief message. */
+  /** A copy with more text after the brief message. */
   Finding followedBy(String more) {
     return new Finding(name, passes, fails, brief + more, full);
   }

@@ -21,8 +21,8 @@ import java.util.stream.IntStream;
 import java.util.stream.Stream;
 
 /**
- * A verdict as the results of tests: one per rule, one per fixture of the user's, and one for the
- * rest.
+ * Turns a verdict into test results: one for each rule, one for each of the user's fixtures, and
+ * one named "overall" for anything else.
  */
 final class Findings {
   private Findings() {}

@@ -10,14 +10,16 @@ import org.junit.jupiter.api.DynamicTest;
 /** Findings as tests of JUnit Jupiter. */
 final class JupiterTests {
   /**
-   * Surefire names a test that has a method as its source after that method, and any other as we
-   * do.
+   * The source that the tests report. If a test's source were a method, Surefire would name the
+   * test after that method, and not after its rule.
    */
   private static final URI SOURCE = URI.create("classpath:/dev/loopspec/rules/SPEC.md");
 
   private JupiterTests() {}
 
-  /** The tests in a container, whose name Surefire takes for that of their class. */
+  /**
+   * Wraps the tests in a container. Surefire reports the container's name as the tests' class name.
+   */
   static DynamicNode of(String name, List<Finding> findings) {
     return DynamicContainer.dynamicContainer(
         name,

@@ -36,7 +36,10 @@ final class PropertySettings {
           "fixtures",
           (settings, value) -> settings.fixtures(Path.of(value)));
 
-  /** Read by the suite that finds loops. */
+  /**
+   * Properties that are not settings. They tell this repository's own test suite which loop to
+   * check.
+   */
   private static final Set<String> OTHERS = Set.of("loop", "classpath");
 
   private PropertySettings() {}

@@ -34,7 +34,10 @@ final class RunParameters {
             && parameter.getAnnotations().length == 0);
   }
 
-  /** The first executor of every method is the same one, and so are the second and the third. */
+  /**
+   * The value for a parameter. Executors are matched by position: the first executor parameter of
+   * every method gets the same executor, and likewise the second.
+   */
   Object valueOf(Parameter parameter) {
     if (!EXECUTORS.contains(parameter.getType())) {
       return parameter.getType() == ReferenceLoop.class ? loop : Explorer.clock(loop);

@@ -4,14 +4,17 @@ import dev.loopspec.api.PublicApi;
 import java.util.List;
 
 /**
- * The whole check as one test, for a build that does not run on the JUnit Platform and would
- * otherwise pass with nothing checked. It is not abstract, or Gradle would not show it to TestNG.
+ * Runs the whole check as one test. It is for builds that do not use the JUnit Platform, which
+ * would otherwise pass without checking anything. The class is not abstract, because Gradle would
+ * then hide it from TestNG.
  */
 @PublicApi
 public class SingleTest {
   SingleTest() {}
 
-  /** JUnit 4 and TestNG call this; its name is what an old Surefire looks for. */
+  /**
+   * JUnit 4 and TestNG call this. Its name starts with "test" so that an old Surefire finds it too.
+   */
   @org.junit.Test
   @org.testng.annotations.Test
   public final void testLoopspec() {

@@ -1,4 +1,4 @@
-/** The kit's JUnit face: the one class that users extend. */
+/** The classes and annotations that users put into their tests. */
 @NullMarked
 package dev.loopspec.kit;
 

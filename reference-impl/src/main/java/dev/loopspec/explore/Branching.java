@@ -9,17 +9,20 @@ import java.util.function.IntSupplier;
 import java.util.stream.IntStream;
 
 /**
- * The strategy of the systematic search. It takes the usual option, and leaves each other option as
- * a branch for a later run.
+ * The strategy of the systematic search. At each choice it takes the default option, and saves
+ * every other option as a branch to run later.
  *
  * @param orders takes the branches with another order
  * @param times takes the branches in which the clock shows another time
  */
 record Branching(Frontier<Branch> orders, Frontier<Branch> times) implements Strategy {
-  /** A clock that can be late by this much at most is tried at every millisecond. */
+  /** If the clock can be late by at most this much, every millisecond in that range is tried. */
   private static final int SHORT_RANGE_MS = 8;
 
-  /** What is tried in a longer range, besides its end: from a millisecond to a day. */
+  /**
+   * The delays that are tried in a longer range, from a millisecond to a day. The end of the range
+   * is tried too.
+   */
   private static final int[] LATENESSES_MS = {
     1, 10, 100, 1000, 10_000, 60_000, 600_000, 3_600_000, 86_400_000
   };

@@ -9,7 +9,10 @@ import java.util.function.BooleanSupplier;
 import java.util.function.IntSupplier;
 import org.jspecify.annotations.Nullable;
 
-/** The choices of one run. It follows a branch, and past the branch's end it asks a strategy. */
+/**
+ * Makes the choices of one run. It first follows the choices of a given branch, and after those it
+ * asks a strategy.
+ */
 final class Choices {
   /** What the strategy has left untried. */
   final Set<Omission> omissions = EnumSet.noneOf(Omission.class);
@@ -41,12 +44,12 @@ final class Choices {
     return steps.get(next(steps.size() - 1, () -> strategy.pick(steps, this)));
   }
 
-  /** Whether the run takes the unusual one of two ways. */
+  /** Chooses between the default and one alternative. Returns true for the alternative. */
   boolean departs(BooleanSupplier isPossible) {
     return next(1, () -> strategy.departs(isPossible, this) ? 1 : 0) == 1;
   }
 
-  /** How many milliseconds later than it must be the clock is. */
+  /** Chooses by how many milliseconds the clock is later than its earliest possible time. */
   int lateness(IntSupplier most) {
     int ms = next(Integer.MAX_VALUE, () -> strategy.lateness(most, this));
     lateReadings += ms > 0 ? 1 : 0;
@@ -72,13 +75,16 @@ final class Choices {
     return option;
   }
 
-  /** The branch that goes as this run has so far, and takes an option at the present choice. */
+  /**
+   * A branch that repeats this run so far, and then takes the given option at the current choice.
+   */
   Branch fork(int option) {
     return taken.then(count, option, 0, history);
   }
 
   /**
-   * The chain of work that is being submitted. The first that a step submits continues its chain.
+   * The chain for work that is being submitted. The first work that a step submits continues that
+   * step's chain, and any further work starts a new chain.
    */
   Step.Chain chainForNewWork() {
     Step.Chain chain = chainToContinue == null ? new Step.Chain() : chainToContinue;
@@ -111,21 +117,24 @@ final class Choices {
    */
   void happened(String what, String place) {
     history = 31 * history + what.hashCode();
-    // Without the line number, so that an edit elsewhere in the file leaves a replay text valid.
+    // The line number is left out, so that a replay text stays valid after an edit moves the lines.
     places = 31 * places + place.substring(0, place.lastIndexOf(':') + 1).hashCode();
   }
 
-  /** Says that the option which the branch has dictated cannot be taken. */
+  /** Notes that the branch asked for an option that does not exist in this run. */
   void impossible() {
     wasImpossible = true;
   }
 
-  /** Whether every departure of the branch has been made. */
+  /** Whether the run has made every choice that its branch asked for. */
   boolean hasFollowedItsBranch() {
     return dictated.isEmpty() && !wasImpossible;
   }
 
-  /** The departures of this run, each marked with the history up to there. */
+  /**
+   * The choices in which this run differed from the default. Each has a hash of the history up to
+   * that point.
+   */
   Branch taken() {
     return taken;
   }
@@ -135,7 +144,10 @@ final class Choices {
     return history;
   }
 
-  /** A hash of what has happened up to the last departure, and in which source files. */
+  /**
+   * A hash of what happened up to the last non-default choice, including the source files in which
+   * it happened.
+   */
   int fingerprint() {
     return fingerprint;
   }

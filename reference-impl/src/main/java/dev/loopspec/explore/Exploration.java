@@ -12,13 +12,13 @@ import org.jspecify.annotations.Nullable;
  * @param results each distinct result, with the text that replays its simplest schedule
  * @param exhaustive whether every schedule within the pause was run
  * @param schedules how many were run in order, the simplest first
- * @param sampled how many were then drawn by chance, because there were more
+ * @param sampled how many were then sampled at random, because there were too many to run them all
  * @param reasons a sentence for each reason why the search was not exhaustive
  */
 @PublicApi
 public record Exploration<T extends @Nullable Object>(
     Map<T, String> results, boolean exhaustive, int schedules, int sampled, List<String> reasons) {
-  /** How far the search went, and why no further. */
+  /** A sentence or two on how many schedules were run, and why not more. */
   public String summary() {
     if (exhaustive) {
       return schedules == 1

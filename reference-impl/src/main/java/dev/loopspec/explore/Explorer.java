@@ -85,8 +85,8 @@ public final class Explorer {
   }
 
   /**
-   * By how much a pause of the thread can delay a timer or a reading of the clock. A task or a
-   * blocking call may take any time, whatever this is.
+   * Sets the longest time by which a pause of the thread can delay a timer or a reading of the
+   * clock. It does not limit tasks and blocking calls, which may take any time.
    */
   public Explorer pause(Duration most) {
     if (most.isNegative() || most.compareTo(Duration.ofDays(1)) > 0) {
@@ -95,7 +95,10 @@ public final class Explorer {
     return with(copy -> copy.pause = most);
   }
 
-  /** How many schedules to run in order. If there are more, up to a fifth as many are sampled. */
+  /**
+   * Sets the most schedules that are run systematically. If the program has more, a random sample
+   * of up to a fifth as many is run too.
+   */
   public Explorer schedules(int most) {
     if (most < 1) {
       throw new IllegalArgumentException("schedules must be at least 1, not " + most);
@@ -116,13 +119,16 @@ public final class Explorer {
     return with(copy -> copy.timeLimit = limit);
   }
 
-  /** Takes a line on the search's progress every five seconds, in place of standard error. */
+  /**
+   * Sends the progress reports, one every five seconds, to the listener instead of to standard
+   * error.
+   */
   public Explorer progress(Consumer<String> listener) {
     return with(copy -> copy.progress = requireNonNull(listener, "listener"));
   }
 
   /**
-   * Runs just the schedule that a failure or a result names, once, as for a debugger.
+   * Runs only the schedule with this replay text, once, which suits a debugger.
    *
    * @throws IllegalArgumentException if the text is mistyped
    */

@@ -7,7 +7,7 @@ import java.util.function.Function;
 
 /** Finds the two tasks or callbacks whose order makes a program fail. */
 final class FailureStory {
-  /** Each try is a run of the program, and a story is not worth many of them. */
+  /** Each attempt runs the whole program, so their number is limited. */
   private static final int MOST_TRIES = 16;
 
   private final Function<Branch, ProgramRun<?>> play;
@@ -18,8 +18,8 @@ final class FailureStory {
   }
 
   /**
-   * A run that fails in the same way, and in which the last unusual step overtakes as few others as
-   * possible. If C overtakes both A and B, only this shows which of the two matters.
+   * Looks for a run with the same failure in which the last reordered task overtakes fewer other
+   * tasks. If task C overtakes both A and B, this shows which of the two it has to overtake.
    */
   ProgramRun<?> withFewestOvertaken(ProgramRun<?> failing) {
     Branch last = failing.choices.taken();

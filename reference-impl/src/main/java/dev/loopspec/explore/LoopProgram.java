@@ -5,14 +5,18 @@ import dev.loopspec.reference.ReferenceLoop;
 import java.util.concurrent.Callable;
 import org.jspecify.annotations.Nullable;
 
-/** A program for the reference loop. It is run many times, so it must make all its state anew. */
+/**
+ * A program for the explorer. It is run many times, so it must create all its state afresh in each
+ * run.
+ */
 @PublicApi
 @FunctionalInterface
 public interface LoopProgram<T extends @Nullable Object> {
   /**
    * Runs as the loop's first callback.
    *
-   * @return what gives the run's result once the loop has ended; it may make assertions
+   * @return a Callable, which the explorer calls after the loop has ended to get the run's result.
+   *     It may make assertions.
    */
   Callable<T> start(ReferenceLoop loop) throws Exception;
 

@@ -18,7 +18,10 @@ import org.jspecify.annotations.Nullable;
  * This class offers that choice only where it can change the order of the program's own code.
  */
 final class PollPhase {
-  /** After this many turns with no time passing, the program is taken to spin until a deadline. */
+  /**
+   * After this many turns with no time passing, we assume that the program is spinning until a
+   * deadline, and advance the clock.
+   */
   private static final int TURNS_OF_A_SPIN = 100_000;
 
   private static final int TURNS_OF_A_FURTHER_SPIN = 200;
@@ -104,8 +107,8 @@ final class PollPhase {
   }
 
   /**
-   * Whether the search skipped the choice of ending the last poll. The timers phase that follows
-   * must then not offer to make a timer due, because the next poll offers that same order.
+   * Whether the last poll phase was ended without a choice. If so, the next timers phase must not
+   * offer the choice of making a timer due, because the next poll phase offers that same order.
    */
   boolean endedSilently() {
     return endedSilently;
@@ -149,7 +152,10 @@ final class PollPhase {
         && clock.valueOf(clock.earliest()) < clock.valueOf(deadline);
   }
 
-  /** The step that ends a wait. By default scheduled tasks and the timer go by their deadlines. */
+  /**
+   * Chooses the step that ends a wait. By default, scheduled tasks and the next timer run in the
+   * order of their deadlines.
+   */
   private Step awaitStep(Time deadline) {
     clock.beginWait(deadline);
     List<Step> steps = dueSteps();
@@ -182,8 +188,9 @@ final class PollPhase {
   }
 
   /**
-   * If nothing can run between this poll and the next, the program cannot tell which of the two
-   * runs the next callback. The search then tries only the one that permits more.
+   * Avoids a needless choice. If nothing can run between this poll phase and the next, the program
+   * cannot tell in which of them a callback runs. So the search tries only the one that leaves more
+   * orders open afterward.
    *
    * @param timerCanWait whether the next timer need not be due, and nothing has looked at the time
    */
@@ -192,12 +199,14 @@ final class PollPhase {
       return laterStep(io.mustGoOn());
     }
     if (io.hasReady()) {
-      // The next poll would have to run the ready I/O, and this one need not.
+      // Staying leaves more orders open here: the next poll phase would be forced to run the ready
+      // I/O, while this one may skip it.
       boolean staysInThisPoll =
           hasNoTimer && io.candidates().size() == io.size() && pool.nextDeadline().isEmpty();
       return laterStep(io.mustGoOn() || staysInThisPoll);
     }
-    // The next poll can wait, and can run requests that this one has made.
+    // Moving on leaves more orders open here: the next poll phase can wait, and can complete
+    // requests that were made during this one.
     endedSilently = hasNoTimer || (timerCanWait && loop.staysAlive());
     return endedSilently ? LOOP_GOES_ON : laterStep(false);
   }
@@ -226,7 +235,10 @@ final class PollPhase {
     return steps;
   }
 
-  /** Lets tasks run just before a callback, unless a poll has offered that since the last one. */
+  /**
+   * Lets waiting tasks run just before a callback. That is skipped if a poll phase has already
+   * offered them since the previous callback.
+   */
   void beforeCallback() {
     boolean wasOffered = reduces && tasksHadTheirChance;
     tasksHadTheirChance = false;
@@ -241,7 +253,10 @@ final class PollPhase {
     }
   }
 
-  /** Turns cost no time, so a program that spins until a deadline would never get there. */
+  /**
+   * Advances the clock if the program seems to be spinning. A turn takes no time, so it would
+   * otherwise never reach its deadline.
+   */
   private void skipTimeIfSpinning() {
     if (++turnsWithNoTimePassing <= TURNS_OF_A_SPIN) {
       return;

@@ -24,7 +24,8 @@ import java.util.function.Consumer;
 import org.jspecify.annotations.Nullable;
 
 /**
- * The search over the schedules of one program: the orders, then the clock's times, then a sample.
+ * Searches the schedules of one program. It first tries the different orders, then different clock
+ * readings, and last a random sample if anything was left out.
  */
 final class ProgramSearch<T extends @Nullable Object> {
   /**
@@ -45,13 +46,15 @@ final class ProgramSearch<T extends @Nullable Object> {
           .thenComparingInt(Branch::choice)
           .thenComparingInt(Branch::option);
 
-  /** The sample is at most this many times smaller than the budget. */
+  /** The random sample is limited to the budget divided by this. */
   private static final int BUDGET_PER_SAMPLE = 5;
 
-  /** The sample's size if the systematic search was smaller than this. */
+  /** The size of the random sample, unless the systematic search ran more schedules than this. */
   private static final int SMALL_SAMPLE = 5000;
 
-  /** The rest of the time limit is kept for sampling. */
+  /**
+   * The share of the time limit that the systematic search may use. The rest is kept for sampling.
+   */
   private static final double SYSTEMATIC_SHARE_OF_TIME = 0.7;
 
   private static final Duration PROGRESS_EVERY = Duration.ofSeconds(5);
@@ -72,7 +75,8 @@ final class ProgramSearch<T extends @Nullable Object> {
   Exploration<T> run() {
     Frontier<Branch> orders = new Frontier<>(0, settings.budget, SIMPLEST_FIRST);
     Frontier<Branch> times = new Frontier<>(0, settings.budget, SIMPLEST_FIRST);
-    // The first run loads classes and attaches the agent, which is no part of the search's time.
+    // The first run loads classes and attaches the agent. That time does not count toward the time
+    // limit.
     follow(Branch.ROOT, new Branching(orders, times));
     start = System.nanoTime();
     search(orders, new Branching(orders, times));
@@ -152,7 +156,10 @@ final class ProgramSearch<T extends @Nullable Object> {
         .run(program);
   }
 
-  /** A run is believed to fail, or to give a new result, only if it does so again. */
+  /**
+   * Records the result of a run. A failure or a new result is first confirmed by running the same
+   * schedule again.
+   */
   private void take(ProgramRun<T> run, String whichSchedule) {
     runs++;
     omissions.addAll(run.choices.omissions);
@@ -161,7 +168,8 @@ final class ProgramSearch<T extends @Nullable Object> {
       return;
     }
     ProgramRun<T> again = play(run.choices.taken(), Strategy.USUAL, true);
-    // A thread that is started on first use is not started again.
+    // Do not require this failure to repeat. A library may start its thread only on first use, so
+    // the second run would not show it.
     if (failure instanceof EscapeException) {
       throw failureOf(
           again,

@@ -8,12 +8,12 @@ import java.util.SortedMap;
 import java.util.TreeMap;
 
 /**
- * What the text that replays a run of a Java program stands for.
+ * The contents of a replay text for a Java program.
  *
- * @param branch the run's departures from the usual choices
+ * @param branch the choices that differ from the default
  * @param pauseMs the longest pause that the search allowed
- * @param fingerprint a hash of the run up to its last departure, by which another program is
- *     noticed
+ * @param fingerprint a hash of the run up to its last such choice, which detects that the program
+ *     has changed
  */
 record ReplayText(Branch branch, long pauseMs, long fingerprint) {
   private static final String FINGERPRINT = "f";

@@ -67,7 +67,8 @@ final class RunClock implements LoopClock {
   /** The time of the running callback or task. It moves only if the program blocks. */
   Time present() {
     if (present == null) {
-      // Nothing can tell how late the very first reading is.
+      // The very first reading is never made late, because there is no earlier reading to compare
+      // it with.
       present = uses == 0 && readings.size() == 1 ? earliest() : read();
     }
     uses++;
@@ -129,7 +130,7 @@ final class RunClock implements LoopClock {
     }
   }
 
-  /** The conditions for a deadline to have come by the time that the next step runs. */
+  /** The conditions under which a deadline has passed by the time that the next step runs. */
   List<ClockReadings.Gap> toReach(Time deadline) {
     Reading last = readings.get(readings.size() - 1);
     return waitsUntil != null
@@ -165,7 +166,10 @@ final class RunClock implements LoopClock {
     return bounds.allows(conditions);
   }
 
-  /** Only a replay text for another program can ask for a condition that cannot hold. */
+  /**
+   * Adds a condition on the readings. It can be impossible only if the replay text was made for
+   * another program.
+   */
   void require(ClockReadings.Gap condition) {
     if (!bounds.require(condition)) {
       choices.impossible();
@@ -177,7 +181,10 @@ final class RunClock implements LoopClock {
     return bounds.valueOf(ClockReadings.moment(time.reading(), 0)) + time.ms();
   }
 
-  /** The program may do anything with the time that it sees, so each value is a choice. */
+  /**
+   * Gives the program the time. We cannot see what it does with the value, so each possible value
+   * is a separate choice.
+   */
   @Override
   public long nanoTime() {
     if (shownMs.isEmpty()) {
@@ -222,7 +229,10 @@ final class RunClock implements LoopClock {
     present = present == null ? null : present.plus(ms);
   }
 
-  /** Once the run is over, explains its times by slow tasks rather than pauses where it can. */
+  /**
+   * Called when the run is over. Where possible, it attributes the elapsed time to slow tasks and
+   * not to pauses, which makes the timeline easier to read.
+   */
   void minimisePauses() {
     for (int number = 1; number < readings.size(); number++) {
       if (pauseBefore(number) > 0) {

@@ -17,8 +17,8 @@ import java.util.function.UnaryOperator;
 import org.jspecify.annotations.Nullable;
 
 /**
- * An executor whose tasks go to the run's {@link TaskPool}. In all else it behaves as a {@link
- * java.util.concurrent.ScheduledThreadPoolExecutor} does by default.
+ * An executor whose tasks go to the run's {@link TaskPool}. Otherwise it behaves like a {@link
+ * java.util.concurrent.ScheduledThreadPoolExecutor} with default settings.
  */
 final class RunExecutor extends AbstractExecutorService implements ScheduledExecutorService {
   /** A longer delay means "never", and would make the clock overflow. */
@@ -26,7 +26,7 @@ final class RunExecutor extends AbstractExecutorService implements ScheduledExec
 
   private final class Scheduled<T extends @Nullable Object> extends FutureTask<T>
       implements ScheduledFuture<T> {
-    /** For a periodic task, gives its next deadline from its last. */
+    /** For a periodic task, computes its next deadline from the previous one. */
     private final @Nullable UnaryOperator<Time> nextDeadline;
 
     private TaskPool.@Nullable Task task;
@@ -166,7 +166,10 @@ final class RunExecutor extends AbstractExecutorService implements ScheduledExec
     return isShutdown && !pool.hasTaskOf(this);
   }
 
-  /** No task can run during the wait, so the explorer reports it like any other wait. */
+  /**
+   * No task can run while this method waits. So the explorer fails the run, as it does for any
+   * other blocking wait.
+   */
   @Override
   public boolean awaitTermination(long timeout, TimeUnit unit) {
     if (timeout > 0 && pool.hasTaskOf(this)) {

@@ -45,8 +45,8 @@ final class RunLog implements ThreadWatch.Listener {
   private final RunClock clock;
 
   /**
-   * Finding the user's line takes a stack walk, which is slow. So only the second run of a
-   * schedule, whose timeline may be reported, looks for lines.
+   * Whether to record the user's line for each task. That takes a stack walk, which is slow, so it
+   * is done only when a schedule is run again in order to report it.
    */
   private final boolean keepsTimeline;
 
@@ -112,12 +112,15 @@ final class RunLog implements ThreadWatch.Listener {
                     : INHERITED + running.place.replace(INHERITED, ""));
   }
 
-  /** Runs one of the loop's callbacks, unless the run has failed. What that throws is passed on. */
+  /**
+   * Runs one of the loop's callbacks, unless the run has already failed. Anything that the callback
+   * throws is passed on.
+   */
   void run(Kind kind, String what, Origin origin, Runnable body) {
     run(kind, what, origin, false, body);
   }
 
-  /** The same for a task. */
+  /** Like {@link #run(Kind, String, Origin, Runnable)}, for a task of an executor. */
   void runTask(String what, Origin origin, Runnable body) {
     run(Kind.IO, what, origin, true, body);
   }
@@ -169,7 +172,8 @@ final class RunLog implements ThreadWatch.Listener {
   }
 
   /**
-   * Hears of the error that has ended the loop, which came before any failure in an exit handler.
+   * Records the error that ended the loop. It replaces a failure in an exit handler, because it
+   * happened before that handler ran.
    */
   void endedBy(Throwable error) {
     if (failure == null || failedInExitHandler) {
@@ -197,7 +201,10 @@ final class RunLog implements ThreadWatch.Listener {
         row.origin.key, new Operation.Call(row.origin.key, row.what, at, from), "", false, "");
   }
 
-  /** The timeline. Only when the run is over is it known when each thing happened. */
+  /**
+   * The timeline of the run. Call this only when the run is over, because the times are not known
+   * until then.
+   */
   List<ScheduleFailure.Moment> timeline() {
     clock.minimisePauses();
     List<ScheduleFailure.Moment> moments = new ArrayList<>();

@@ -19,7 +19,8 @@ import java.util.function.Consumer;
 import java.util.function.Supplier;
 
 /**
- * The loop's world in one run. Nothing really waits, and whatever could go two ways is a choice.
+ * The environment of the loop in one run of the explorer. Nothing really waits, and anything that
+ * could go two ways is a choice for the search.
  */
 final class RunWorld implements World, LoopClock, PollPhase.Loop {
   private final Choices choices;
@@ -31,7 +32,10 @@ final class RunWorld implements World, LoopClock, PollPhase.Loop {
   private final Thread thread = Thread.currentThread();
   private final DeferredDrain drain = new DeferredDrain();
 
-  /** The places of the stages and other I/O that the program has yet to complete. */
+  /**
+   * For each future or I/O that the program has not completed yet, the line that began to wait for
+   * it.
+   */
   private final Map<Object, String> awaited = new LinkedHashMap<>();
 
   private final List<PollPhase.Completion> droppedCallbacks = new ArrayList<>();
@@ -113,8 +117,9 @@ final class RunWorld implements World, LoopClock, PollPhase.Loop {
   }
 
   /**
-   * A blocking call is two steps: the call, on the pool, and later its callback, in poll. If either
-   * has no effect, such as {@code result -> {}}, its place in the order is no choice.
+   * A blocking call has two steps: the call itself on the pool, and later its callback in the poll
+   * phase. If either step has no effect, such as {@code result -> {}}, the search does not vary its
+   * position.
    */
   @Override
   public void startWork(BlockingCall work) {
@@ -147,9 +152,10 @@ final class RunWorld implements World, LoopClock, PollPhase.Loop {
   }
 
   /**
-   * Unref'd work runs only while something else keeps the loop alive, and an empty callback can do
-   * that. So the empty callbacks that were left out are queued after all. One whose call has
-   * finished may have been delivered already, which is a choice.
+   * Called when the program unrefs something. From then on even an empty callback matters, because
+   * it keeps the loop alive for the unref'd work. So the empty callbacks that were left out are
+   * queued after all. If such a callback's call has finished, the search also tries the case in
+   * which it has already run.
    */
   @Override
   public void unrefs() {
@@ -168,7 +174,8 @@ final class RunWorld implements World, LoopClock, PollPhase.Loop {
     Object key = new Object();
     awaited.put(key, origin.place());
     return () -> {
-      // A completion from another thread would come at no moment that a schedule could name.
+      // Ignore a completion from another thread. No schedule could say when it happens, so it could
+      // not be replayed.
       if (Thread.currentThread() == thread && awaited.remove(key) != null) {
         poll.newCompletion(
                 watched(Kind.READY, "completion callback", origin, callback),

@@ -10,15 +10,19 @@ import java.util.function.BooleanSupplier;
 import java.util.function.IntSupplier;
 
 /**
- * The strategy of one random run: probabilistic concurrency testing, or PCT (Burckhardt and others,
- * ASPLOS 2010). Each chain of work gets a random priority, and the step with the highest goes
- * first. At a few random steps the running chain drops to the lowest priority. One task can thus be
- * overtaken by all others, which a fresh random pick at every step would almost never give.
+ * The strategy for one random run. It is probabilistic concurrency testing, or PCT (Burckhardt and
+ * others, ASPLOS 2010). Each chain of work gets a random priority, and the step with the highest
+ * priority runs first. At a few random steps, the running chain drops to the lowest priority. That
+ * lets one task be overtaken by all the others, which would almost never happen if each step were
+ * picked at random.
  */
 final class Sampling implements Strategy {
   private static final int MOST_DROPS = 2;
 
-  /** A chain drops after this many steps anyway, since it may be spinning until another has run. */
+  /**
+   * A chain loses its priority after this many steps in any case, because it may be spinning until
+   * another chain has run.
+   */
   private static final int LONGEST_LEAD = 64;
 
   private static final int DEPARTS_ONE_IN = 3;
@@ -30,7 +34,7 @@ final class Sampling implements Strategy {
   private int picks;
   private int departures;
 
-  /** Prepares a run that is expected to pick a step about so many times. */
+  /** Prepares a run that is expected to make about {@code expectedPicks} choices of a step. */
   Sampling(SplittableRandom random, int expectedPicks) {
     this.random = random;
     for (int left = random.nextInt(MOST_DROPS + 1); left > 0; left--) {
@@ -65,14 +69,17 @@ final class Sampling implements Strategy {
     return isPossible.getAsBoolean() && drawsDeparture();
   }
 
-  /** Each order of magnitude is as likely as any other. */
+  /** Draws a delay on a log scale, so that each order of magnitude is equally likely. */
   @Override
   public int lateness(IntSupplier most, Choices run) {
     int range = drawsDeparture() ? most.getAsInt() : 0;
     return Math.min(range, (int) Math.pow(range + 1.0, random.nextDouble()));
   }
 
-  /** Departures get rarer, or a long run would never stay on any course. */
+  /**
+   * Decides whether to take a non-default option. The chance shrinks as the run goes on, or a long
+   * run would consist of nothing else.
+   */
   private boolean drawsDeparture() {
     boolean departs = random.nextInt(DEPARTS_ONE_IN + departures) == 0;
     departures += departs ? 1 : 0;

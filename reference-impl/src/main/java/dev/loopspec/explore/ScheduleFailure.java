@@ -74,7 +74,10 @@ public final class ScheduleFailure extends AssertionError {
     this.timeline = List.copyOf(timeline);
   }
 
-  /** Turns and phases would mean nothing to the author of a program that only uses executors. */
+  /**
+   * Formats the timeline. Turns and phases are left out if the program uses only executors, because
+   * they would mean nothing to its author.
+   */
   private static String table(List<Moment> timeline) {
     boolean usesTheLoop =
         timeline.stream()

@@ -5,7 +5,8 @@ import java.util.function.BooleanSupplier;
 import java.util.function.IntSupplier;
 
 /**
- * Makes the choices of a run that its branch does not dictate. Option 0 is always the usual one.
+ * Makes the choices of a run once its branch has none left to dictate. Option 0 is always the
+ * default.
  */
 interface Strategy {
   /** Always takes the usual option. */
@@ -16,12 +17,18 @@ interface Strategy {
     return 0;
   }
 
-  /** Whether to take the unusual one of two ways, which may be impossible. */
+  /**
+   * Whether to take the alternative instead of the default. The alternative may be impossible in
+   * this run.
+   */
   default boolean departs(BooleanSupplier isPossible, Choices run) {
     return false;
   }
 
-  /** How many milliseconds later than it must be the clock is, up to {@code most}. */
+  /**
+   * By how many milliseconds the clock is later than its earliest possible time, up to {@code
+   * most}.
+   */
   default int lateness(IntSupplier most, Choices run) {
     return 0;
   }

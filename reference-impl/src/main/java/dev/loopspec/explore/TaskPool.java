@@ -14,12 +14,16 @@ import java.util.function.Predicate;
 import org.jspecify.annotations.Nullable;
 
 /**
- * The work that waits for a pool thread: the tasks of all the run's executors, and blocking calls.
- * Each task runs whole, and any of them may be next. Only scheduled tasks have an order among
- * themselves, which is that of their deadlines, give or take the pause.
+ * The work that is waiting for a pool thread: the tasks of all the run's executors, and its
+ * blocking calls. Each task runs from start to end without interruption, and any of them may run
+ * next. The exception is scheduled tasks, which run in the order of their deadlines unless those
+ * are within one pause of each other.
  */
 final class TaskPool {
-  /** A periodic task could overtake other work any number of times, so a search needs a bound. */
+  /**
+   * Only this many runs of a periodic task are tried in every order. Without a limit it could
+   * overtake other work any number of times, and the search would never end.
+   */
   static final int EXPLORED_REPETITIONS = 3;
 
   /** A periodic task is stopped once it has run this often with nothing else left to do. */
@@ -79,7 +83,8 @@ final class TaskPool {
         log.fail(error);
       } finally {
         running = null;
-        // As on a pool thread, an interrupt that was meant for this task must not hit the next.
+        // Clear the interrupt flag, as a real pool does, so that an interrupt for this task does
+        // not affect the next one.
         Thread.interrupted();
       }
     }
@@ -143,7 +148,7 @@ final class TaskPool {
     return scheduled().stream().findFirst().map(Task::deadline);
   }
 
-  /** Runs all tasks but the periodic ones, with no loop beside them. */
+  /** Runs the remaining tasks after the loop has ended. Periodic tasks are dropped. */
   void runTheRest() {
     tasks.removeIf(task -> task.isPeriodic);
     while (!isEmpty() && log.failure() == null) {
@@ -181,7 +186,10 @@ final class TaskPool {
     addScheduled(Long.MIN_VALUE, clock.valueOf(clock.earliest()), steps);
   }
 
-  /** Adds the scheduled tasks that could run next, and are due after one time and by another. */
+  /**
+   * Adds the scheduled tasks that could run next, and whose deadline is after {@code afterMs} and
+   * no later than {@code byMs}.
+   */
   void addScheduled(long afterMs, long byMs, List<Step> steps) {
     List<Task> scheduled = scheduled();
     for (Task task : scheduled) {

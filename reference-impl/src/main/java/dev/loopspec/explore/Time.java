@@ -3,7 +3,7 @@ package dev.loopspec.explore;
 import dev.loopspec.internal.reference.world.ClockReadings;
 import dev.loopspec.internal.reference.world.World;
 
-/** A time in a run: so many milliseconds after one of the clock's readings. */
+/** A time in a run, given as a number of milliseconds after one of the clock's readings. */
 record Time(int reading, long ms) {
   static final Time START = new Time(0, 0);
   static final Time NEVER = new Time(0, Long.MAX_VALUE / 8);

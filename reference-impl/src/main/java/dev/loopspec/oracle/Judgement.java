@@ -7,14 +7,14 @@ import dev.loopspec.rules.Rule;
 @PublicApi
 public sealed interface Judgement {
   /**
-   * It could.
+   * Node could have printed them.
    *
    * @param order a run that prints them
    */
   record Permitted(Order order) implements Judgement {}
 
   /**
-   * It could not, after any pause.
+   * Node could not have printed them, however long it paused.
    *
    * @param line the first impossible line, from 1; one past the last if the output ends too soon
    * @param rule the rule that forbids it

@@ -14,10 +14,10 @@ import java.util.Map;
 import java.util.stream.Collectors;
 import org.jspecify.annotations.Nullable;
 
-/** A scenario in, the orders that Node 20 to 26 permit for it out. Needs no Node. */
+/** Lists the orders that Node 20 to 26 permit for a scenario. It does not run Node. */
 @PublicApi
 public final class Oracle {
-  /** The pause in all that {@link #orders(Scenario)} covers. */
+  /** The total pause that {@link #orders(Scenario)} allows for. */
   public static final Duration DEFAULT_PAUSE = Duration.ofMillis(5);
 
   /** A search stops, and is not exhaustive, when it finds more orders than this. */
@@ -36,7 +36,7 @@ public final class Oracle {
     return orders(scenario, DEFAULT_PAUSE);
   }
 
-  /** The orders that need no more than the given pause in all. */
+  /** The orders that need pauses of no more than the given total. */
   public static Orders orders(Scenario scenario, Duration pause) {
     return orders(new Search(scenario, pause.toMillis(), null, false));
   }
@@ -66,7 +66,7 @@ public final class Oracle {
         Collections.unmodifiableSet(search.unknownRuns));
   }
 
-  /** Whether Node could print exactly these lines, after whatever pause. */
+  /** Whether Node could print exactly these lines, with no limit on the pause. */
   public static Judgement judge(Scenario scenario, List<String> lines) {
     String wanted = lines.stream().map(line -> line + "\n").collect(Collectors.joining());
     Judgement judgement =

@@ -12,16 +12,17 @@ import java.util.List;
  * An order that Node permits, and the run with the least pause that gives it.
  *
  * @param lines what is printed
- * @param pauseMs the pause that it needs, in all; a millisecond may be just the clock ticking over
+ * @param pauseMs the total pause that it needs; a pause of 1 ms often only means that the clock
+ *     happened to tick
  * @param runs each callback as it ran
  * @param trace the run on the virtual clock
- * @param needsSlack whether it takes a lagging clock, or a poll that wakes early
+ * @param needsSlack whether it needs a clock that lags, or a poll phase that wakes early
  */
 @PublicApi
 public record Order(
     List<String> lines, int pauseMs, List<Run> runs, Trace trace, boolean needsSlack) {
 
-  /** For each line, the run that printed its end. */
+  /** For each printed line, the callback that printed the end of that line. */
   public List<Run> printers() {
     List<Run> printers = new ArrayList<>();
     Run last = runs.get(0);

@@ -12,7 +12,10 @@ import java.util.SortedMap;
 import java.util.TreeMap;
 import java.util.stream.Stream;
 
-/** How far a scenario has got, in a form that tells when two runs have come to the same state. */
+/**
+ * Tracks how far a run of a scenario has got, so that the search can tell when two runs have
+ * reached the same state.
+ */
 final class Progress {
   private final Search search;
   private final Scenario scenario;
@@ -86,7 +89,7 @@ final class Progress {
             .addAll(unrefed.toLongArray())
             .add(laterRuns.size());
     laterRuns.forEach((callback, run) -> key.add(callback).add(run));
-    // Only the order within one queue matters, and I/O has none.
+    // The key records the order within each queue, but not between queues. I/O has no order at all.
     return key.addAll(
         waiting.stream()
             .filter(

@@ -19,9 +19,15 @@ import java.util.stream.Collectors;
 import java.util.stream.IntStream;
 import org.jspecify.annotations.Nullable;
 
-/** Names the rule that keeps a line from coming next, in the run that got closest to it. */
+/**
+ * Explains why a line cannot be printed next, by naming the rule that forbids it in the run that
+ * came closest.
+ */
 final class Refusal {
-  /** So late that no timer is early, whatever pause that takes. */
+  /**
+   * A time so late that every timer is due, so that no rule about early timers hides the real
+   * reason.
+   */
   private static final long LONG_AFTER = Duration.ofDays(30).toNanos();
 
   private final Order closest;
@@ -29,7 +35,10 @@ final class Refusal {
   private final int line;
   private final @Nullable String wanted;
 
-  /** How many callbacks ran before the one that printed otherwise, and how many events. */
+  /**
+   * How many callbacks, and how many events, came before the callback that printed a different
+   * line.
+   */
   private final int runsKept;
 
   private final int eventsKept;
@@ -56,8 +65,10 @@ final class Refusal {
   }
 
   /**
-   * The number of runs before the last. If that is a job of a silent callback, and another callback
-   * of a phase has to come for the wanted line, the race was between those two.
+   * The number of callbacks to keep from the closest run, which is normally all but the last. The
+   * last may be a tick or a microtask that follows a callback which printed nothing. If the wanted
+   * line needs a different callback from a phase, that silent callback is the one that won the
+   * race, and it is dropped too.
    */
   private static int beforeItsSilentCause(Order closest, @Nullable String wanted) {
     Scenario scenario = closest.trace().scenario();
@@ -166,7 +177,10 @@ final class Refusal {
         : RuleId.EXIT_WHEN_IDLE.rule();
   }
 
-  /** Asks the checker what would break if one of the callbacks, or what leads to it, ran next. */
+  /**
+   * Asks the checker which rule would break if one of the candidates ran next. If a candidate is
+   * not scheduled yet, the callback that leads to it is tried instead.
+   */
   private Optional<Rule> ruleAgainst(List<Integer> candidates) {
     List<Event> before = closest.trace().events().subList(0, eventsKept);
     Set<Integer> scheduled =

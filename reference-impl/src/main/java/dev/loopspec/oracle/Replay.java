@@ -28,7 +28,7 @@ final class Replay extends ChosenWorld implements Player.Listener {
     UNKNOWN_RUN
   }
 
-  /** A block this much shorter stands for a clock that lags. */
+  /** A lagging clock is modelled by making a block this much shorter. */
   private static final int SLACK_MS = 2;
 
   private static final class Abandoned extends RuntimeException {
@@ -52,7 +52,10 @@ final class Replay extends ChosenWorld implements Player.Listener {
   int lastBegun;
   List<Event> events = List.of();
 
-  /** With a recorder, it tells of a branch that the search has found, and searches no further. */
+  /**
+   * Prepares a run. If a recorder is given, the run only records a branch that the search has
+   * already found, and offers no new branches.
+   */
   Replay(Search search, Branch branch, @Nullable RunRecorder recorder) {
     super(search.branches, branch);
     this.search = search;
@@ -68,7 +71,7 @@ final class Replay extends ChosenWorld implements Player.Listener {
     try {
       player.play();
     } catch (Abandoned abandoned) {
-      // The outcome says why.
+      // The run was stopped early. The field {@code outcome} has the reason.
     }
     events = recorder == null ? events : player.events();
     return this;
@@ -126,7 +129,7 @@ final class Replay extends ChosenWorld implements Player.Listener {
     super.poll(until, run);
   }
 
-  /** Something that the scenario does not show may wake poll, and so run an unref'd immediate. */
+  /** An event outside the scenario may wake the poll phase, which lets an unref'd immediate run. */
   @Override
   protected boolean wakesEarly() {
     boolean wakes = search.withSlack && search.unrefsImmediates && !wokeEarly && choose(2) == 1;

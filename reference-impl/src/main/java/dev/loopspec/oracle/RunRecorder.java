@@ -6,7 +6,7 @@ import java.util.ArrayList;
 import java.util.List;
 import java.util.stream.IntStream;
 
-/** Tells of one run whose clock readings are known: where each callback ran. */
+/** Records the turn and phase of each callback, in a run whose clock readings are already known. */
 final class RunRecorder {
   private record Begun(int callback, int run, int turn, Phase phase) {}
 
@@ -24,7 +24,10 @@ final class RunRecorder {
     this.readings = readings;
   }
 
-  /** Each look at the clock is a nanosecond later, so that a trace's events are in order. */
+  /**
+   * Each read of the clock is a nanosecond later than the previous one, so that the times in the
+   * trace always increase.
+   */
   long nanoTime() {
     return nowMs * 1_000_000 + ticks++;
   }

@@ -39,15 +39,21 @@ final class Search {
   private final Map<Map.Entry<Integer, String>, Integer> texts = new HashMap<>();
 
   /**
-   * Set only in the test against one version of Node: the MAYs that it takes though Node 24 does
-   * not.
+   * The MAYs in which to differ from Node 24. It is set only by the test that compares the oracle
+   * with one particular version of Node.
    */
   @Nullable Set<World.Choice> onOneVersion;
 
-  /** Off only in the test that merging loses nothing. */
+  /**
+   * Whether runs that reach the same state are merged. It is false only in the test which checks
+   * that merging loses no order.
+   */
   boolean mergesStates = true;
 
-  /** Searches the runs within a pause; if some text is wanted, only as long as they print it. */
+  /**
+   * Prepares to search the runs that need at most the given pause. If a text is wanted, a run is
+   * abandoned as soon as it prints something else.
+   */
   Search(Scenario scenario, long mostPause, @Nullable String wanted, boolean withSlack) {
     this.scenario = scenario;
     this.mostPause = mostPause;
@@ -65,7 +71,7 @@ final class Search {
     branches.offer(Branch.ROOT);
   }
 
-  /** Replays branches until the visitor says stop; false if the budget ran out first. */
+  /** Runs branches until the visitor returns false. Returns false if the budget ran out first. */
   boolean run(BiPredicate<Branch, Replay> goOn) {
     return branches
         .search(
@@ -81,7 +87,7 @@ final class Search {
         .missedNothing();
   }
 
-  /** Replays a branch once more, now that its clock readings are known, to tell of it. */
+  /** Runs a branch once more with its clock readings known, in order to record it. */
   Order tell(Branch branch, ClockReadings solved) {
     RunRecorder recorder = new RunRecorder(solved.values());
     Replay replay = new Replay(this, branch, recorder).run();
@@ -108,13 +114,16 @@ final class Search {
     return mostPause != ANY_PAUSE;
   }
 
-  /** The same number for the same text: what the given number stands for, and then some more. */
+  /**
+   * Gives a number to a text, so that equal texts get equal numbers. The text is the one numbered
+   * {@code before}, followed by {@code more}.
+   */
   int numberOfText(int before, String more) {
     return texts.computeIfAbsent(Map.entry(before, more), text -> texts.size() + 1);
   }
 
   boolean isNew(StateKey state, long pause) {
-    // The budget bounds the memory that keys take, too.
+    // Charge the key's size to the budget, so that the budget also limits memory.
     work += 4L * state.size();
     Long least = leastPauseByState.get(state);
     if (mergesStates && least != null && (least <= pause || !countsPause())) {

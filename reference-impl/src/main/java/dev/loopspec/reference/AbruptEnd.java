@@ -4,7 +4,10 @@ import org.jspecify.annotations.Nullable;
 
 /** Unwinds the loop when it ends abruptly. Its cause is the error that nothing handled, if any. */
 final class AbruptEnd extends RuntimeException {
-  /** As in Node, an error handler that throws ends the loop without it. */
+  /**
+   * Whether the exit handler still runs. As in Node, it does not if the error handler itself has
+   * thrown.
+   */
   final boolean runsExitHandler;
 
   AbruptEnd(@Nullable Throwable unhandled, boolean runsExitHandler) {

@@ -5,8 +5,9 @@ import java.util.Queue;
 import org.jspecify.annotations.Nullable;
 
 /**
- * A first-in, first-out queue in chunks that are used once. It never copies, it shrinks as it
- * empties, and a callback keeps its slot, so the slot can stand for it.
+ * A first-in, first-out queue that is made of chunks, each of which is used only once. It never
+ * copies its entries, and it frees memory as it empties. A callback stays in the same slot, so a
+ * handle can refer to it by that slot.
  */
 final class CallbackQueue {
   private static final int FIRST_CHUNK = 4;
@@ -18,7 +19,10 @@ final class CallbackQueue {
   private int headIndex;
   private int tailIndex;
 
-  /** Counted by the chunk, which spares adding and taking a count of their own. */
+  /**
+   * Updated only when a chunk is added or dropped, so that adding and taking a callback need not
+   * update a count.
+   */
   private int slotsBeforeTail;
 
   void add(Runnable callback) {
@@ -31,7 +35,10 @@ final class CallbackQueue {
     tail[tailIndex++] = callback;
   }
 
-  /** Takes out what the first slot holds. Null if there is none, or it was emptied. */
+  /**
+   * Removes and returns the first callback. Returns null if the queue is empty, or if that callback
+   * was cancelled.
+   */
   @Nullable Runnable poll() {
     if (isEmpty()) {
       return null;
@@ -46,7 +53,7 @@ final class CallbackQueue {
     return callback;
   }
 
-  /** Drops up to {@code most} emptied slots from the front, and says how many. */
+  /** Drops up to {@code most} cancelled slots from the front, and returns how many it dropped. */
   int skipEmptied(int most) {
     int skipped = 0;
     while (skipped < most && first() == null) {

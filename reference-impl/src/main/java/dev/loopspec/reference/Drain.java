@@ -107,7 +107,9 @@ final class Drain {
     after(call(callback), true);
   }
 
-  /** Runs a callback alone, and says whether it returned rather than threw. */
+  /**
+   * Runs a callback without the drain. Returns true if it returned normally, and false if it threw.
+   */
   boolean call(Runnable callback) {
     Throwable error = attempt(callback);
     if (error != null) {
@@ -116,7 +118,7 @@ final class Drain {
     return error == null;
   }
 
-  /** Runs a callback alone, and returns what it threw. */
+  /** Runs a callback without the drain, and returns what it threw, or null. */
   @Nullable Throwable attempt(Runnable callback) {
     if (engine != null) {
       engine.mayWait = true;
@@ -132,7 +134,10 @@ final class Drain {
     return null;
   }
 
-  /** Gives an error to the handler. With none, or one that throws, the loop ends. */
+  /**
+   * Passes an error to the error handler. If there is no handler, or the handler throws, the loop
+   * ends.
+   */
   void handle(Throwable error) {
     boolean hasNone = errorHandlers.isEmpty();
     Throwable unhandled =
@@ -144,21 +149,24 @@ final class Drain {
     afterHandledError.run();
   }
 
-  /** Drains after a callback; if it threw, the drain may wait for the next one. */
+  /**
+   * Runs the drain after a callback. If the callback threw, the drain may be postponed until after
+   * the next callback.
+   */
   void after(boolean returned, boolean node24Defers) {
     if (returned || !defer(node24Defers)) {
       run();
     }
   }
 
-  /** How many ticks have thrown. Only these errors break off a drain in Node. */
+  /** How many ticks have thrown. In Node, only an error from a tick interrupts a drain. */
   int tickErrors() {
     return tickErrors;
   }
 
   /**
-   * Offers a deferred drain the chance to go on: before a phase, or once it has begun, after a
-   * callback of Node's own.
+   * Lets a postponed drain run now. Node may run it before a phase, or after one of its own
+   * internal callbacks at the start of a phase.
    */
   void mayResume(boolean onNode24) {
     if (deferred && world.may(World.Choice.RESUME_DRAIN, onNode24)) {

@@ -7,10 +7,16 @@ final class EngineJobs {
   private final JobQueue queue;
   private final Drain drain;
 
-  /** Any callback may have settled a promise, and only the engine knows. */
+  /**
+   * Whether the engine may have jobs waiting. Any callback may have settled a promise, and only the
+   * engine knows if it did.
+   */
   boolean mayWait = true;
 
-  /** An engine would take this for a job's own error, so it is carried round its frames. */
+  /**
+   * Holds the exception that ends the loop until the engine has returned. If it were thrown through
+   * the engine, the engine would treat it as an error of the job.
+   */
   private @Nullable AbruptEnd end;
 
   EngineJobs(JobQueue queue, Drain drain) {

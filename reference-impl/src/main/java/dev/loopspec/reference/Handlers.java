@@ -22,7 +22,10 @@ final class Handlers<T> {
     return handlers.isEmpty();
   }
 
-  /** Calls those that there are now, until one of them throws or calls {@code exit}. */
+  /**
+   * Calls the handlers that are registered now, and stops early if one throws or calls {@code
+   * exit}.
+   */
   void callEach(Consumer<T> call) {
     int before = exitCalls.getAsInt();
     for (int index = 0, count = handlers.size();

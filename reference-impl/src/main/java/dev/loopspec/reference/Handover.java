@@ -12,14 +12,16 @@ import org.jspecify.annotations.Nullable;
 final class Handover<T extends @Nullable Object> {
   private final Consumer<Result<T>> callback;
 
-  /** Completing the I/O publishes it to the loop's thread. */
+  /**
+   * This need not be volatile, because completing the I/O makes it visible to the loop's thread.
+   */
   private @Nullable Result<T> result;
 
   Handover(Consumer<Result<T>> callback) {
     this.callback = requireNonNull(callback, "callback");
   }
 
-  /** A blocking call whose result comes here. */
+  /** Wraps a blocking call so that its result goes to this object's callback. */
   World.BlockingCall ofCall(Callable<T> call) {
     return new World.BlockingCall() {
       @Override
@@ -48,7 +50,10 @@ final class Handover<T extends @Nullable Object> {
     };
   }
 
-  /** Takes a stage's outcome, without the wrapper that a dependent stage puts around an error. */
+  /**
+   * Takes the outcome of a stage. If a dependent stage has wrapped the error in a
+   * CompletionException, that is removed.
+   */
   void take(T value, @Nullable Throwable error) {
     Throwable cause = error instanceof CompletionException ? error.getCause() : null;
     result = error == null ? Result.of(value) : Result.failed(cause == null ? error : cause);

@@ -20,7 +20,10 @@ final class Immediates {
     }
   }
 
-  /** All state is in the slot, so a handle that the caller drops need never be allocated. */
+  /**
+   * A handle with no state of its own, since all state is in the queue's slot. If the caller
+   * discards the handle, the JIT can avoid allocating it.
+   */
   private final class Immediate implements Handle {
     private final @Nullable Runnable[] chunk = queue.lastChunk();
     private final int index = queue.lastIndex();

@@ -12,7 +12,10 @@ final class Inbox {
   private int outstanding;
   private boolean refusesPosts;
 
-  /** Its own completer and its own link, so that completing it allocates nothing. */
+  /**
+   * One I/O operation. It is also the Runnable that completes it and the node of the linked list,
+   * so that completing it allocates nothing.
+   */
   private final class Io implements Runnable {
     final Runnable callback;
 
@@ -62,7 +65,10 @@ final class Inbox {
     new Io(callback, false).run();
   }
 
-  /** Refuses further posts, unless something waits to be delivered; says whether it does. */
+  /**
+   * Refuses all further posts, unless a callback is waiting to be delivered. Returns whether posts
+   * are now refused.
+   */
   synchronized boolean refusePostsIfEmpty() {
     refusesPosts = isEmpty();
     return refusesPosts;
@@ -80,7 +86,10 @@ final class Inbox {
     return newest.get() == null;
   }
 
-  /** Hands over what is complete now, oldest first. What completes meanwhile waits. */
+  /**
+   * Passes on the callbacks of the I/O that is complete now, oldest first. I/O that completes
+   * meanwhile waits for the next call.
+   */
   void deliver(Consumer<Runnable> run) {
     Io io = isEmpty() ? null : reverse(newest.getAndSet(null));
     int delivered = 0;

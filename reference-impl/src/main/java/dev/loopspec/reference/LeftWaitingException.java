@@ -4,7 +4,9 @@ import dev.loopspec.api.PublicApi;
 import java.util.List;
 import java.util.stream.Collectors;
 
-/** A loop on a virtual clock had nothing left to do but wait for what did not come. */
+/**
+ * A loop on a virtual clock had nothing left to do but wait for I/O or a result that never came.
+ */
 @PublicApi
 public final class LeftWaitingException extends IllegalStateException {
   private static final int MOST_NAMED = 10;
@@ -20,7 +22,7 @@ public final class LeftWaitingException extends IllegalStateException {
     this.waiting = List.copyOf(waiting);
   }
 
-  /** Each thing, with the place where it was started. */
+  /** Everything that the loop was waiting for, each with the line that started it. */
   public List<String> waiting() {
     return waiting;
   }

@@ -10,8 +10,9 @@ import java.util.stream.IntStream;
 import org.jspecify.annotations.Nullable;
 
 /**
- * A binary heap in which each list knows its index, so that any list can leave or move. New lists
- * wait unordered at its end until a pass looks, since most timeouts are cancelled before that.
+ * A binary heap of timer lists. Each list knows its own index, so it can be removed or moved
+ * cheaply. New lists stay unsorted at the end until a timers phase needs them, because most
+ * timeouts are cancelled before that.
  */
 final class ListsByExpiry {
   private static final int LEAST_ROOM = 8;
@@ -20,7 +21,7 @@ final class ListsByExpiry {
   private @Nullable TimerList[] heap = new TimerList[LEAST_ROOM];
   private int size;
 
-  /** How many at the front are in the order of a heap. */
+  /** How many lists at the front of the array are in heap order. */
   private int ordered;
 
   private long nextRank;

@@ -5,7 +5,10 @@ import java.time.Duration;
 import java.util.Set;
 import java.util.concurrent.ConcurrentHashMap;
 
-/** Warns, as Node does, of a delay that is too long and so counts as 1 ms: once for each place. */
+/**
+ * Warns, as Node does, about a delay that is too long and therefore counts as 1 ms. Each line of
+ * the program is warned about only once.
+ */
 final class LongDelayWarning {
   private static final Set<String> WARNED = ConcurrentHashMap.newKeySet();
 

@@ -7,7 +7,10 @@ import org.jspecify.annotations.Nullable;
 final class LoopThread {
   private final AtomicBoolean claimed = new AtomicBoolean();
 
-  /** Not volatile: however stale its view, no other thread can find itself here. */
+  /**
+   * This is not volatile. Another thread may read an old value, but that value can never be that
+   * thread itself, so its calls are still refused.
+   */
   private @Nullable Thread owner;
 
   private volatile @Nullable String ownerName;
@@ -27,7 +30,7 @@ final class LoopThread {
     ownerName = null;
   }
 
-  /** Runs code that stands for a pool thread's, and so must not use the loop. */
+  /** Runs code that simulates a pool thread. The loop refuses any calls from that code. */
   void runOffTheLoop(Runnable task) {
     Thread loops = owner;
     owner = null;

@@ -22,7 +22,7 @@ final class Poller {
 
   final ByteBuffer scratch = ByteBuffer.allocateDirect(SCRATCH_BYTES);
 
-  /** Those on which something has been asked, and nothing has come since. */
+  /** The channels that have sent a request and received nothing since. */
   final Set<Watch> expectingReply = new HashSet<>();
 
   /** How many watches keep the loop alive. */
@@ -30,7 +30,10 @@ final class Poller {
 
   private final Selector selector;
 
-  /** With the operations that each is ready for. kqueue reports reading and writing separately. */
+  /**
+   * The ready channels, each with the operations that it is ready for. Those are combined here,
+   * because kqueue reports reading and writing separately.
+   */
   private final Map<Watch, Integer> ready = new LinkedHashMap<>();
 
   private final Consumer<SelectionKey> noteReady = this::noteReady;
@@ -38,8 +41,8 @@ final class Poller {
   private boolean owesRelease;
 
   Poller() throws IOException {
-    // The JDK takes descriptors for itself at its first close, and is broken for good if it gets
-    // none.
+    // Make the JDK initialise its code for closing now. That code needs file descriptors of its
+    // own, and fails permanently if there are none on its first use.
     Selector.open().close();
     selector = Selector.open();
   }
@@ -59,10 +62,14 @@ final class Poller {
     owesRelease = true;
   }
 
-  /** The JDK keeps the descriptor of a closed channel until its selector next selects. */
+  /**
+   * Frees the descriptors of closed channels. The JDK keeps each of them until the selector's next
+   * select.
+   */
   void releaseDescriptors() {
     if (owesRelease) {
-      // Readiness lasts, so the next poll finds again whatever this one reports.
+      // The events can be ignored. A channel that is ready now will still be ready in the next poll
+      // phase.
       select(0, key -> {});
     }
   }
@@ -82,7 +89,7 @@ final class Poller {
     return !ready.isEmpty();
   }
 
-  /** Notes the channels that are ready, after waiting up to so many milliseconds for one. */
+  /** Waits up to the given time for a channel to become ready, and records all that are. */
   void select(long millis) {
     select(millis, noteReady);
   }

@@ -22,7 +22,10 @@ class RealWorld implements World {
   private volatile boolean selecting;
   private volatile boolean closed;
 
-  /** A thread cannot sleep with its interrupt flag set, so the flag is kept here until the end. */
+  /**
+   * Whether a callback set the interrupt flag. The flag is cleared so that the loop can sleep, and
+   * is set again when the loop ends.
+   */
   private boolean interruptedInCallback;
 
   RealWorld(int workers) {
@@ -123,7 +126,10 @@ class RealWorld implements World {
     return moment == FOR_EVER ? Long.MAX_VALUE : origin + moment * NANOS_PER_MS - System.nanoTime();
   }
 
-  /** Says how to wake it before it looks at the inbox, so that no completion slips between. */
+  /**
+   * Sleeps until I/O completes or the time is over. It publishes how to wake the thread before it
+   * checks the inbox, so that a completion between the check and the sleep is not lost.
+   */
   final void sleep(long nanos, @Nullable Poller channels) {
     interruptedInCallback |= Thread.interrupted();
     if (channels != null) {

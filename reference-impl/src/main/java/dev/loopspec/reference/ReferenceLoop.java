@@ -68,20 +68,23 @@ public final class ReferenceLoop implements EventLoop {
     world.attachThread(thread::runOffTheLoop);
   }
 
-  /** A loop on the real clock that runs so many blocking calls at a time, rather than four. */
+  /**
+   * A loop on the real clock that runs the given number of blocking calls at a time, instead of the
+   * default four.
+   */
   public static ReferenceLoop withWorkers(int workers) {
     return new ReferenceLoop(new RealWorld(workers));
   }
 
-  /** A loop whose {@link #clock} jumps to the next timer rather than wait for it. */
+  /** A loop whose {@link #clock} jumps ahead to the next timer instead of waiting for it. */
   public static ReferenceLoop onVirtualClock() {
     return onVirtualClock(Duration.ofSeconds(1));
   }
 
   /**
-   * The same, with the real time for which it waits for each blocking call, stage or reply before
-   * it lets the clock go on. If the program ends with one still out, {@link #run} throws a {@link
-   * LeftWaitingException}.
+   * A loop on a virtual clock that waits at most the given real time for each blocking call, stage
+   * or reply, before it lets the clock advance. If nothing else is left and one of those still has
+   * not finished, {@link #run} throws a {@link LeftWaitingException}.
    */
   public static ReferenceLoop onVirtualClock(Duration patience) {
     return new ReferenceLoop(new VirtualClockWorld(DEFAULT_WORKERS, patience));
@@ -206,12 +209,18 @@ public final class ReferenceLoop implements EventLoop {
     }
   }
 
-  /** An empty immediate keeps the loop alive, and the drain after it ends any that was deferred. */
+  /**
+   * Queues an empty immediate after a handled error, as Node does. That keeps the loop alive for
+   * one more turn, and any postponed drain runs after it.
+   */
   private void grantOneMoreTurn() {
     immediates.add(() -> {});
   }
 
-  /** Calls them unless that has been done, and says whether they were called and returned. */
+  /**
+   * Calls the exit handlers, unless they have been called before. Returns true if they ran now and
+   * none of them threw.
+   */
   private boolean callExitHandlers() {
     boolean calls = exitHandlersMayRun && !onExit.isEmpty();
     exitHandlersMayRun = false;
@@ -261,8 +270,8 @@ public final class ReferenceLoop implements EventLoop {
   }
 
   /**
-   * Makes an engine's job queue the microtask queue, so that its promises take their turn after the
-   * ticks. Tell the loop of the engine's rejections with {@link #reject}.
+   * Uses an engine's job queue as the microtask queue, so that the engine's promise jobs run after
+   * the ticks. Report the engine's unhandled rejections to the loop with {@link #reject}.
    */
   public void useJobQueue(JobQueue jobs) {
     drain.useJobQueue(admit("useJobQueue", jobs));
@@ -311,7 +320,10 @@ public final class ReferenceLoop implements EventLoop {
     return task -> world.post(requireNonNull(task, "task"));
   }
 
-  /** Puts a channel on the loop's selector; from now on it is closed through the watch. */
+  /**
+   * Registers a channel with the loop's selector. From then on, close the channel through the
+   * returned watch.
+   */
   public Watch watch(SelectableChannel channel, Runnable readable, Runnable writable)
       throws IOException {
     admit("watch", channel);
@@ -378,14 +390,17 @@ public final class ReferenceLoop implements EventLoop {
     return world.clock();
   }
 
-  /** Makes {@link #run} return after the turn that it is in, and does not wait for that. */
+  /**
+   * Makes {@link #run} return at the end of the current turn. This method does not wait for that.
+   */
   @Override
   public void close() {
     world.close();
   }
 
   /**
-   * Guards a method of a type that is built on this loop.
+   * Checks that the caller is on the loop's thread. It is for classes that are built on this loop,
+   * such as sockets and promises.
    *
    * @throws IllegalStateException naming the method, unless this is one of the loop's callbacks
    */

@@ -6,7 +6,7 @@ import java.util.concurrent.CompletionException;
 import java.util.function.Supplier;
 import org.jspecify.annotations.Nullable;
 
-/** The value or the error that work off the loop's thread ended with. */
+/** The outcome of work that ran on another thread: either a value or an error. */
 @PublicApi
 public final class Result<T extends @Nullable Object> {
   private final Supplier<T> value;
@@ -17,12 +17,12 @@ public final class Result<T extends @Nullable Object> {
     this.error = error;
   }
 
-  /** One that has a value. */
+  /** A successful result. */
   public static <T extends @Nullable Object> Result<T> of(T value) {
     return new Result<>(() -> value, null);
   }
 
-  /** One that has an error. */
+  /** A failed result. */
   public static <T extends @Nullable Object> Result<T> failed(Throwable error) {
     return new Result<>(
         () -> {

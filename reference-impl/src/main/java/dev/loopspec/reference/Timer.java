@@ -7,7 +7,10 @@ import org.jspecify.annotations.Nullable;
 final class Timer implements Handle {
   final boolean repeats;
 
-  /** The list that it is in, or was in last. Its delay and owner are kept there, to save space. */
+  /**
+   * The list that the timer is in, or was last in. To save memory, the timer's delay and owner are
+   * stored in the list.
+   */
   TimerList list;
 
   /** Null once cancelled. */
@@ -16,7 +19,10 @@ final class Timer implements Handle {
   long deadline;
   boolean ref = true;
 
-  /** For the first timer of a list, the last one. Null while it is in no list. */
+  /**
+   * The previous timer in the list. The first timer links back to the last one. It is null while
+   * the timer is in no list.
+   */
   @Nullable Timer previous;
 
   @Nullable Timer next;

@@ -4,15 +4,24 @@ import static java.util.Objects.requireNonNull;
 
 import org.jspecify.annotations.Nullable;
 
-/** The timers of one delay, oldest first. The list, not each timer, has a place in the queue. */
+/**
+ * The timers with one delay, oldest first. As in Node, the loop orders these lists, and not the
+ * individual timers.
+ */
 final class TimerList {
   final Timers timers;
   final int delay;
 
-  /** When the list is next looked at. It stays as it is when the first timer leaves. */
+  /**
+   * When the timers phase next looks at this list. It does not change when the first timer is
+   * cancelled.
+   */
   long expiry;
 
-  /** Settles ties between lists: the one that took its place earlier goes first. */
+  /**
+   * Breaks ties between lists with the same expiry. The list that got its expiry earlier goes
+   * first.
+   */
   long rank;
 
   /** Its place in {@link ListsByExpiry}. */

@@ -23,7 +23,7 @@ final class Timers {
   private int refs;
   private @Nullable Timer running;
 
-  /** A timer has run in this pass, and the drain after it has not. */
+  /** Whether a timer has run in this phase, and the drain after it is still to come. */
   private boolean drainOwed;
 
   private boolean lastReturned;
@@ -63,7 +63,7 @@ final class Timers {
     boolean live = timer.callback != null && (timer.isArmed() || timer == running);
     timer.callback = null;
     unlink(timer);
-    // As in Node, only a ref'd timer takes its empty list with it.
+    // As in Node, a list that has become empty is deleted only if its last timer was ref'd.
     TimerList list = live && timer.ref ? byDelay.get(timer.list.delay) : null;
     if (list != null && list.first == null) {
       drop(list);
@@ -90,7 +90,9 @@ final class Timers {
     return wakeAt;
   }
 
-  /** One pass: runs what is due by a single reading of the clock. */
+  /**
+   * The timers phase. It reads the clock once, and runs every timer that is due by that reading.
+   */
   void runDue() {
     boolean again = wakeAt != World.FOR_EVER;
     while (again) {
@@ -113,7 +115,8 @@ final class Timers {
   }
 
   private void runLists(long now) {
-    // After an error Node starts over, and drains first only if the thrower's list is still there.
+    // After an error, Node starts the phase again. It runs the drain first only if the list of the
+    // timer that threw still exists.
     boolean listWasGone = false;
     while (!byExpiry.isEmpty() && !world.isBefore(now, byExpiry.first().expiry)) {
       TimerList list = byExpiry.first();
@@ -130,14 +133,18 @@ final class Timers {
         byExpiry.add(list, timer.deadline);
         return;
       }
-      // The timer is picked before the drain, so a refresh from there comes too late.
+      // The next timer is picked before the drain runs, so a refresh during the drain does not stop
+      // it from running.
       if (settleDrain(true)) {
         fire(timer);
       }
     }
   }
 
-  /** Runs the drain that the last timer is owed; false if an error means picking a timer anew. */
+  /**
+   * Runs the drain after the previous timer. Returns false if an error in it means that the next
+   * timer has to be picked again.
+   */
   private boolean settleDrain(boolean node24Defers) {
     if (!drainOwed) {
       return true;
@@ -175,7 +182,7 @@ final class Timers {
     link(timer, deadline);
   }
 
-  /** The list of a delay. A new one takes its place by the deadline of its first timer. */
+  /** The list for a delay. If a new list is needed, its expiry is the given deadline. */
   private TimerList listFor(int delay, long deadline) {
     TimerList list = byDelay.get(delay);
     if (list == null) {

@@ -14,7 +14,10 @@ final class VirtualClock implements LoopClock {
     return time.toMillis();
   }
 
-  /** It stays at the greatest long after 292 years, while timers go on. */
+  /**
+   * The time in nanoseconds. After 292 years it stays at Long.MAX_VALUE, although timers keep
+   * working.
+   */
   @Override
   public long nanoTime() {
     return TimeUnit.NANOSECONDS.convert(time);

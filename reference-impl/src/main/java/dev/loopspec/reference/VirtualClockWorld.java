@@ -18,25 +18,30 @@ import java.util.stream.Stream;
 import org.jspecify.annotations.Nullable;
 
 /**
- * Real I/O on a virtual clock. So that every run is the same, poll waits for all that has been
- * started, runs blocking calls one at a time, and hands results over in the order of their starts.
+ * Real I/O on a virtual clock. To make every run the same, the poll phase waits for all the work
+ * that has been started, runs blocking calls one at a time, and delivers the results in the order
+ * in which the work was started.
  */
 final class VirtualClockWorld extends RealWorld {
   /**
-   * Turns that do not wait take a millisecond for so many, and ever more once that adds up to
-   * seconds.
+   * After this many turns without a wait, the clock advances by one step, so that a chain of
+   * immediates eventually reaches its timers. A step is 1 ms at first, and grows once the steps add
+   * up to seconds.
    */
   private static final int TURNS_A_STEP = 1000;
 
   private static final long LONGEST_STEP_MS = 60_000;
 
   /**
-   * With nothing else to do, it waits so many times its patience, unless a timer has given up
-   * before.
+   * When nothing is left but unfinished work, the loop waits this many times its usual patience
+   * before it gives up. That does not apply to work that a timer has already overtaken.
    */
   private static final int LAST_PATIENCE = 10;
 
-  /** Timers that do not hold the loop would otherwise run for ever beside what never comes. */
+  /**
+   * The clock jumps to an unref'd timer at most this many times in a row. Otherwise such timers
+   * would run for ever while the loop waits for work that never completes.
+   */
   private static final int MOST_IDLE_JUMPS = 1000;
 
   private final class Awaited {
@@ -52,7 +57,7 @@ final class VirtualClockWorld extends RealWorld {
       this.work = work;
     }
 
-    /** Returns what completes it from any thread. */
+    /** Returns the Runnable that completes this work. Any thread may run it. */
     Runnable start() {
       return inbox.start(() -> arrived.add(this));
     }
@@ -68,7 +73,7 @@ final class VirtualClockWorld extends RealWorld {
   private BooleanSupplier timersHoldLoop = () -> false;
   private long started;
 
-  /** All that was started before this one has been overtaken by a timer. */
+  /** Any work with a lower number than this has already been overtaken by a timer. */
   private long overtaken;
 
   private int stalledCalls;

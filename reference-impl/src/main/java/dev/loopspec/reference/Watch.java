@@ -8,7 +8,10 @@ import java.nio.channels.SelectionKey;
 import java.nio.channels.SocketChannel;
 import java.util.function.Consumer;
 
-/** A channel on the loop's selector, which keeps the loop alive while it awaits something. */
+/**
+ * A channel that is registered with the loop's selector. It keeps the loop alive while it is
+ * waiting for input or output.
+ */
 @PublicApi
 public final class Watch {
   private static final int INPUT = SelectionKey.OP_READ | SelectionKey.OP_ACCEPT;
@@ -32,7 +35,10 @@ public final class Watch {
     key.attach(this);
   }
 
-  /** Sets which of the two callbacks run, in each poll phase that finds the channel ready. */
+  /**
+   * Sets whether to wait for input and for output. The matching callback runs in each poll phase in
+   * which the channel is ready.
+   */
   public void await(boolean input, boolean output) {
     loop.checkThread("await");
     // The JDK closes a channel whose connect has failed.
@@ -52,13 +58,16 @@ public final class Watch {
         : SelectionKey.OP_WRITE;
   }
 
-  /** Sets whether awaiting keeps the loop alive, as it does at first. */
+  /** Sets whether waiting keeps the loop alive. By default it does. */
   public void setRef(boolean keepsLoopAlive) {
     loop.checkThread("setRef");
     update(awaited, keepsLoopAlive);
   }
 
-  /** Says that a reply is on its way, which a virtual clock then waits for before it goes on. */
+  /**
+   * Says that the peer is about to reply. On a virtual clock, the loop then waits for the reply
+   * before it advances the clock.
+   */
   public void expectReply() {
     loop.checkThread("expectReply");
     if (!closed && loop.clock() instanceof VirtualClock) {
@@ -85,8 +94,8 @@ public final class Watch {
       poller.expectingReply.remove(this);
       update(0, ref);
       poller.unregister(key);
-      // A listening socket accepts connections and holds its port for as long as its descriptor is
-      // open.
+      // Free a listening socket's descriptor at once. Until then it would keep its port and go on
+      // accepting connections.
       if (!(key.channel() instanceof SocketChannel)) {
         poller.releaseDescriptors();
       }
@@ -105,7 +114,10 @@ public final class Watch {
     poller.refs += ref && awaited != 0 ? 1 : 0;
   }
 
-  /** An earlier callback of this poll may have paused or closed the channel, so ask each time. */
+  /**
+   * Runs the callbacks for the ready operations. It checks again before each, because an earlier
+   * callback may have paused or closed the channel.
+   */
   void deliver(int readyOps, Consumer<Runnable> run) {
     if (awaits(readyOps & INPUT)) {
       if (!poller.expectingReply.isEmpty()) {

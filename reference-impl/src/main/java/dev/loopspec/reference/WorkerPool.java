@@ -37,7 +37,10 @@ final class WorkerPool {
     return thread;
   }
 
-  /** Drops queued work and interrupts the rest. A call that ignores this is left behind. */
+  /**
+   * Drops the queued calls and interrupts the running ones. A call that ignores the interrupt is
+   * left running.
+   */
   void close() {
     if (executor == null) {
       return;

@@ -7,8 +7,8 @@ import java.lang.annotation.RetentionPolicy;
 import java.lang.annotation.Target;
 
 /**
- * Marks a type that users may rely on from one release to the next. All else may change, and lives
- * below {@code dev.loopspec.internal} if it has to be public.
+ * Marks a type that users may rely on from one release to the next. Any other type may change. If
+ * such a type has to be public, it is below {@code dev.loopspec.internal}.
  */
 @Documented
 @Retention(RetentionPolicy.CLASS)

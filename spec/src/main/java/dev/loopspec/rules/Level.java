@@ -7,8 +7,14 @@ import dev.loopspec.api.PublicApi;
 public enum Level {
   /** Ordinary programs rely on it; breaking it fails the build. */
   MUST,
-  /** An accident of Node's code; the natural alternative fails only under {@code strict}. */
+  /**
+   * A side effect of how Node is written. A loop that does otherwise fails only under {@code
+   * strict}.
+   */
   SHOULD,
-  /** A freedom: a race, or a difference among Node's versions. */
+  /**
+   * Node itself does not always do the same, because of a race or a difference between its
+   * versions.
+   */
   MAY
 }

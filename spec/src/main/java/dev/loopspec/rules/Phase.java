@@ -2,7 +2,7 @@ package dev.loopspec.rules;
 
 import dev.loopspec.api.PublicApi;
 
-/** Where the loop stands. */
+/** The part of the turn that the loop is in. */
 @PublicApi
 public enum Phase {
   MAIN,

@@ -16,7 +16,8 @@ import java.util.function.UnaryOperator;
 public record Callback(Kind kind, double delayMs, List<List<Step>> runs) {
   /** Copies the runs. */
   public Callback {
-    // Most have one run, and a scenario may have 100,000 of them.
+    // Handle a single run without a stream. Most callbacks have only one, and a scenario may have
+    // 100,000 callbacks.
     runs =
         runs.size() == 1
             ? List.of(List.copyOf(runs.get(0)))

@@ -17,17 +17,20 @@ public enum Kind {
   MICROTASK("microtask", Capability.MICROTASK),
   /** I/O that is complete as soon as it is started, like a message posted to a port. */
   READY("ready I/O", Capability.IO),
-  /** Thread-pool work, which completes some time. */
+  /** Work on the thread pool, which completes at some later time. */
   IO("I/O", Capability.BACKGROUND_IO),
-  /** A socket event, which comes some time. */
+  /** A socket event, which arrives at some later time. */
   SOCKET("socket I/O", Capability.BACKGROUND_IO),
   PENDING("pending callback", Capability.PENDING),
   CLOSE("close callback", Capability.CLOSE),
-  /** What the error handler does for one error. Scheduling it is throwing that error. */
+  /**
+   * What the error handler does for one error. A step that schedules this callback throws that
+   * error.
+   */
   ERROR("error handler", Capability.ERRORS),
   /**
-   * What a handler does for one rejection. Scheduling it is rejecting a promise. A second run is
-   * what the handler for 'rejectionHandled' does.
+   * What the handler does for one rejection. A step that schedules this callback rejects a promise.
+   * If it has a second run, that is what the handler for 'rejectionHandled' does.
    */
   REJECTION("unhandled rejection", Capability.REJECTIONS),
   BEFORE_EXIT("beforeExit handler", Capability.BEFORE_EXIT),
@@ -57,7 +60,8 @@ public enum Kind {
 
   /** Whether a throw from it goes to the error handler, and so can be part of a scenario. */
   public boolean canThrow() {
-    // Node throws a port listener's error again from a tick, which a scenario says as such.
+    // Node throws a port listener's error again from a tick. A scenario describes that as a tick
+    // that throws.
     return this != READY && this != ERROR && this != REJECTION && !isPromiseJob();
   }
 

@@ -26,15 +26,18 @@ public record Trace(
     ENDED,
     /** Everything had run on a loop that does not end by itself. */
     SETTLED,
-    /** No callback came for seconds after every near timer was due. */
+    /** No callback ran for several seconds, although every timer that the kit waits for was due. */
     STALLED,
     /** One of the loop's own methods threw, or its process died. */
     FAILED,
-    /** The run was stopped early, so its end says nothing. */
+    /** The kit stopped the run early, so nothing can be concluded from how it ended. */
     CUT
   }
 
-  /** Timers up to this delay are waited for; later ones stand for "never". */
+  /**
+   * The kit waits for timers with delays up to this. A longer delay stands for a timer that should
+   * never fire.
+   */
   public static final Duration NEAR = Duration.ofMinutes(1);
 
   /** Copies the events. */
@@ -42,7 +45,7 @@ public record Trace(
     events = FixedList.copyOf(events);
   }
 
-  /** A trace with nothing to say about its thread. */
+  /** A trace with no detail about its ending, and no CPU time. */
   public Trace(Scenario scenario, List<Event> events, Ending ending) {
     this(scenario, events, ending, "", -1);
   }
@@ -52,7 +55,10 @@ public record Trace(
     return order(callback -> "");
   }
 
-  /** The same, with some text for each run that the scenario has no steps for. */
+  /**
+   * Like {@link #order()}, but a run of a callback that the scenario has no steps for prints the
+   * text that the function gives.
+   */
   public List<String> order(Function<Callback, String> forUnknownRun) {
     int[] runs = new int[scenario.size()];
     StringBuilder text = new StringBuilder();
@@ -68,7 +74,10 @@ public record Trace(
     return text.toString().lines().toList();
   }
 
-  /** The first events of this trace, then one more, and no end. */
+  /**
+   * A trace with the first {@code kept} events of this one, followed by one more event. It counts
+   * as stopped early.
+   */
   public Trace continuedBy(int kept, Event next) {
     List<Event> changed = new ArrayList<>(events.subList(0, kept));
     changed.add(next);

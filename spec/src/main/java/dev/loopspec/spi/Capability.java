@@ -45,8 +45,14 @@ public enum Capability {
   EXIT,
   /** {@link EventLoop#onRejectionHandled}. */
   REJECTION_HANDLED,
-  /** JavaScript's own promises. Only a {@link JsEngine} has them, whatever a loop lists. */
+  /**
+   * JavaScript's own promises. Only a {@link JsEngine} has them, and the kit ignores this
+   * capability on a Java loop.
+   */
   PROMISES,
-  /** JavaScript's {@code await}. Only a {@link JsEngine} has it, whatever a loop lists. */
+  /**
+   * JavaScript's {@code await}. Only a {@link JsEngine} has it, and the kit ignores this capability
+   * on a Java loop.
+   */
   AWAIT
 }

@@ -16,14 +16,15 @@ import java.util.function.Consumer;
  * that ran earlier on the same thread: work that was still queued when a loop ended never runs.
  *
  * <p>A callback may return with its thread's interrupt flag set, as code does that has caught an
- * {@link InterruptedException}. That is no request to stop. The loop must go on, must still be able
- * to sleep, and may clear the flag. The kit itself interrupts a thread only after {@link #close}.
+ * {@link InterruptedException}. That is not a request to stop. The loop must go on, must still be
+ * able to sleep, and may clear the flag. The kit itself interrupts a thread only after {@link
+ * #close}.
  *
  * <p>Each method that registers a handler may be called more than once, even from inside a handler.
  * The loop may then call all the handlers in the order of their registration, as Node does, or only
  * the newest; it must not ignore the newest. A handler that is registered while an event is being
- * handled gets later events, but not that one. A handler gets the very object that was thrown or
- * rejected with, and no wrapper around it.
+ * handled gets later events, but not that one. A handler gets the same object that was thrown or
+ * rejected with, and not a wrapper around it.
  */
 @PublicApi
 public interface EventLoop extends AutoCloseable {
@@ -38,8 +39,8 @@ public interface EventLoop extends AutoCloseable {
   void run(Runnable main);
 
   /**
-   * Node's {@code setTimeout}. The delay is as the program gave it: it may be zero or negative, and
-   * is within a {@code long} of milliseconds.
+   * Node's {@code setTimeout}. The delay is passed as the program gave it. It may be zero or
+   * negative, and its milliseconds fit into a {@code long}.
    */
   default Handle setTimeout(Runnable callback, Duration delay) {
     throw new UnsupportedOperationException("setTimeout");
@@ -75,7 +76,10 @@ public interface EventLoop extends AutoCloseable {
     throw new UnsupportedOperationException("startIo");
   }
 
-  /** Starts any short I/O of the loop's own, like {@code fs.stat}, that completes by itself. */
+  /**
+   * Starts some short I/O of the loop's choosing that completes by itself, like Node's {@code
+   * fs.stat}.
+   */
   default void startBackgroundIo(Runnable callback) {
     throw new UnsupportedOperationException("startBackgroundIo");
   }

@@ -3,7 +3,7 @@ package dev.loopspec.spi;
 import dev.loopspec.api.PublicApi;
 import java.util.concurrent.Future;
 
-/** Scheduled work, as Node's {@code Timeout} and {@code Immediate} objects stand for it. */
+/** A handle for scheduled work, like Node's {@code Timeout} and {@code Immediate} objects. */
 @FunctionalInterface
 @PublicApi
 public interface Handle {
@@ -13,7 +13,7 @@ public interface Handle {
         throw new UnsupportedOperationException("cancel");
       };
 
-  /** The handle of work that an executor has taken. */
+  /** A handle whose {@code cancel} cancels the given future. */
   static Handle of(Future<?> work) {
     return () -> work.cancel(false);
   }
@@ -22,14 +22,17 @@ public interface Handle {
   void cancel();
 
   /**
-   * Starts a timer's delay anew from now. A timeout that has already run then runs again, and a
-   * timer that was cancelled stays cancelled.
+   * Restarts a timer's delay from now. A timeout that has already run then runs again, but a timer
+   * that was cancelled stays cancelled.
    */
   default void refresh() {
     throw new UnsupportedOperationException("refresh");
   }
 
-  /** Undoes {@link #unref}. Work that has run or was cancelled still keeps nothing alive. */
+  /**
+   * Undoes {@link #unref}. It does not make work keep the loop alive if that work has already run
+   * or was cancelled.
+   */
   default void ref() {
     throw new UnsupportedOperationException("ref");
   }

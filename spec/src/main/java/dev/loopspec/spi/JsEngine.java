@@ -6,8 +6,9 @@ import java.util.function.Consumer;
 /**
  * A JavaScript engine that is embedded in Java, with the timers and ticks that you have given it.
  *
- * <p>The kit makes a new one for every script, and uses several side by side. It finds out which of
- * Node's globals there are. A thread is interrupted only to stop a run that is over.
+ * <p>The kit creates a new engine for every script, and runs several at the same time. It detects
+ * which of Node's globals the engine has. It interrupts the engine's thread only to stop a run that
+ * it has given up on.
  */
 @PublicApi
 @FunctionalInterface
@@ -15,8 +16,9 @@ public interface JsEngine {
   /**
    * Runs a script in a fresh global scope, and then its callbacks until the loop is idle.
    *
-   * @param source a classic script, and no module
-   * @param print takes each line that it prints with {@code console.log} or {@code print}, at once
+   * @param source a classic script, not an ES module
+   * @param print must be called at once with each line that the script prints with {@code
+   *     console.log} or {@code print}
    * @throws Exception with the text of the error that ended the loop
    */
   void run(String source, Consumer<String> print) throws Exception;

@@ -29,6 +29,6 @@ public interface LoopClock {
   /** Nanoseconds since any fixed moment; never goes back. */
   long nanoTime();
 
-  /** Lets time pass inside a callback. */
+  /** Blocks for the given time, to simulate a slow callback. A virtual clock just advances. */
   void block(Duration time);
 }

@@ -228,7 +228,7 @@ public final class CheckCommand implements Callable<Integer> {
     }
   }
 
-  /** The command as it was given, without the options that only shape its output. */
+  /** The command that repeats this check: the user's own options, without --json and --report. */
   private String again(Map<String, String> narrowed) {
     List<String> words = new ArrayList<>(Launcher.words());
     words.add("check");

@@ -18,8 +18,8 @@ import java.util.Optional;
  * What {@code explain} has found.
  *
  * @param finding a sentence or two
- * @param json the same for programs, without the outputs
- * @param outputs those to show
+ * @param json the answer for {@code --json}
+ * @param outputs the script's outputs that are to be shown
  * @param status the exit status
  */
 record Answer(String finding, ObjectNode json, List<Listed> outputs, int status) {
@@ -34,7 +34,7 @@ record Answer(String finding, ObjectNode json, List<Listed> outputs, int status)
     return JsonNodeFactory.instance.objectNode();
   }
 
-  /** A list of outputs, which holds for the runtimes that are named. */
+  /** An answer that lists the script's outputs on the named runtimes. */
   static Answer list(
       String file,
       List<String> runtimes,
@@ -74,7 +74,10 @@ record Answer(String finding, ObjectNode json, List<Listed> outputs, int status)
             Exit.UNDECIDED);
   }
 
-  /** The same answer for a script that takes too long for a whole plain run. */
+  /**
+   * Adds a remark that the script is too slow for a whole plain run, so only the start of one was
+   * compared.
+   */
   Answer comparedFor(Duration time) {
     return new Answer(
         finding

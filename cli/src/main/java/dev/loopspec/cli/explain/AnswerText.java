@@ -10,7 +10,7 @@ import java.util.Locale;
 import java.util.stream.Collectors;
 import java.util.stream.Stream;
 
-/** An answer for people. */
+/** Formats an answer of {@code explain} as text. */
 final class AnswerText {
   static final int MOST_IN_FULL = 20;
   private static final int MOST_WITH_BOTH_RUNS = 4;
@@ -75,7 +75,10 @@ final class AnswerText {
     };
   }
 
-  /** A line that no callback printed, such as a warning of Node's, has no turn. */
+  /**
+   * The printed lines, each with its turn, phase and rule. Those are left blank for a line that no
+   * callback printed, such as a warning from Node.
+   */
   private static String table(Listed output) {
     List<String> lines = output.lines();
     if (lines.isEmpty()) {

@@ -182,7 +182,8 @@ public final class ExplainCommand implements Callable<Integer> {
       for (String line : commands) {
         JsRuntime runtime = new JsRuntime(launcher, line);
         asGiven.put(runtime, line);
-        // Each runtime gets its share of the time, and what those before it have left.
+        // The time is split evenly among the runtimes. A runtime also gets whatever the earlier
+        // ones did not use.
         long end =
             start + Duration.ofSeconds(seconds).toNanos() / commands.size() * (studies.size() + 1);
         studies.add(

@@ -19,7 +19,7 @@ import java.util.stream.Collectors;
 import java.util.stream.IntStream;
 import java.util.stream.Stream;
 
-/** Explains a fixture, by the oracle alone. */
+/** Explains a fixture. This needs only the oracle, and does not run Node. */
 final class FixtureAnswers {
   private static final String RUNTIMES = "Node";
 
@@ -95,8 +95,8 @@ final class FixtureAnswers {
   }
 
   /**
-   * Copying from a terminal adds blank lines and drops or adds spaces at line ends; those are no
-   * fault.
+   * Repairs lines that were copied from a terminal, which can add blank lines and change the spaces
+   * at line ends.
    */
   private static List<String> asPrinted(Fixture fixture, List<String> got) {
     Set<String> printable =

@@ -48,7 +48,8 @@ final class FixtureRace {
     if (!scenario.equals(earlier.trace().scenario())) {
       return "the version of Node, or on an earlier race after which the script does other things";
     }
-    // Silent callbacks may differ sooner without it mattering; the printing ones show the race.
+    // Only the callbacks that print are compared. Other callbacks may swap earlier without any
+    // effect on the output.
     Optional<Order.Run> one = printerOf(earlier, line);
     Optional<Order.Run> other = printerOf(later, line);
     List<Order.Run> candidates =
@@ -110,7 +111,10 @@ final class FixtureRace {
     return kind == Kind.IO || kind == Kind.SOCKET || kind == Kind.READY;
   }
 
-  /** A run and those that led to it, as far back as they had not yet run in the other order. */
+  /**
+   * A callback and the chain of callbacks that scheduled it, leaving out those that had already run
+   * in the other order.
+   */
   private static Stream<Order.Run> causes(
       Order order, Order.Run run, Order other, Optional<Order.Run> otherRun) {
     Set<Integer> doneInOther =

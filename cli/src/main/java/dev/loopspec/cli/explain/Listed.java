@@ -37,7 +37,7 @@ record Listed(
     Optional<Again> replay) {
 
   /**
-   * A count.
+   * How often an output was seen.
    *
    * @param times how many runs printed the output
    * @param outOf how many there were
@@ -46,7 +46,7 @@ record Listed(
   record Seen(long times, long outOf, String runs) {}
 
   /**
-   * A replay.
+   * How to replay an output.
    *
    * @param text what follows {@code --replay}
    * @param command the whole command
@@ -57,7 +57,7 @@ record Listed(
     return replay.map(Again::command).orElse("");
   }
 
-  /** What it needs, as the rest of a sentence, or nothing if that is not known. */
+  /** A clause such as "needs a pause of 1 ms", or the empty string if that is not known. */
   String needsInWords() {
     return needs
         .map(

@@ -80,7 +80,10 @@ final class OrdersPage {
     return IntStream.range(0, outputs.size());
   }
 
-  /** A lift in full also has the I/O that prints nothing, which may be just what races. */
+  /**
+   * Prefers the version of the run that includes I/O which prints nothing, because that I/O may be
+   * the race.
+   */
   private static Optional<Drawing> drawingOf(Listed output) {
     return output
         .lift()

@@ -56,7 +56,8 @@ final class ScriptAnswers {
       try (study) {
         study.list(pause);
       }
-      // The files may have changed, so no further run could start from the same ones.
+      // The script may have changed files that could not be restored, so the next runtime would not
+      // start from the same state.
       if (study.wasStopped()) {
         break;
       }

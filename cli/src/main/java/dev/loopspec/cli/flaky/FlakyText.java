@@ -164,7 +164,7 @@ final class FlakyText {
         + (report.findings().isEmpty() ? " Other delays may still make a test fail." : "");
   }
 
-  /** Says whether the delays of a replay have found their places. */
+  /** Tells the user whether each delay of a replay was applied. */
   static List<String> of(DelayReplay run) {
     List<String> lines = new ArrayList<>();
     run.applied().forEach(cause -> lines.add("delay applied: " + describe(cause)));

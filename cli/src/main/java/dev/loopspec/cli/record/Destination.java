@@ -16,13 +16,16 @@ import java.util.Optional;
 import java.util.stream.Stream;
 import org.jspecify.annotations.Nullable;
 
-/** Where one fixture is kept, and what it may replace there. */
+/**
+ * The file in which one fixture is stored, with the checks that stop it from overwriting anything
+ * else.
+ */
 final class Destination {
   private final Path source;
   private final @Nullable Path folder;
   private final Path recording;
 
-  /** For a script or scenario that is kept in a folder, or else where it is. */
+  /** The fixture goes into the given folder, or beside its source if the folder is null. */
   Destination(Path source, @Nullable Path folder) {
     this.source = source;
     this.recording =
@@ -39,7 +42,10 @@ final class Destination {
     return Files.exists(recording) ? Optional.of(FixtureJson.read(recording)) : Optional.empty();
   }
 
-  /** A scenario may only add to a fixture of that very scenario. */
+  /**
+   * Refuses to write a scenario's recordings into an existing file, unless that file has the same
+   * scenario.
+   */
   void checkForScenario(Fixture fresh) {
     boolean isOthers =
         old()
@@ -58,7 +64,8 @@ final class Destination {
   }
 
   /**
-   * Beside its script a fixture is that script's own. Elsewhere only the user knows whose it is.
+   * A fixture beside its script surely belongs to that script, and may be replaced. In another
+   * folder it could belong to another script of the same name, so replacing it needs --replace.
    */
   void checkForScript(String digest, boolean replace) {
     Optional<String> recorded = old().map(Fixture::scriptDigest);
@@ -83,7 +90,10 @@ final class Destination {
     }
   }
 
-  /** Copies the script, under an ending that makes it the same kind of module in its new place. */
+  /**
+   * Copies the script beside its fixture. The copy may get the extension .mjs or .cjs, so that it
+   * stays the same kind of module in its new folder.
+   */
   void keepScript(String text, boolean isModule) {
     if (folder == null) {
       return;

@@ -15,10 +15,12 @@ import java.util.Set;
 
 /** Runs a script under its schedules, and adds each run to a fixture. */
 final class ScriptRecording {
-  /** Counted in runs and not in time, so that recording again finds the same. */
+  /**
+   * The limit is a number of runs and not a time, so that recording again gives the same fixture.
+   */
   private static final int MOST_RUNS = 40;
 
-  /** Why no fixture can stand for it. */
+  /** The reasons why the script cannot be stored as a fixture. */
   final Set<String> problems = new LinkedHashSet<>();
 
   final List<List<String>> printed;

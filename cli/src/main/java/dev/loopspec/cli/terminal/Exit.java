@@ -2,10 +2,10 @@ package dev.loopspec.cli.terminal;
 
 /** The exit statuses. */
 public final class Exit {
-  /** Conforms, or is permitted. */
+  /** The subject conforms, or the output is permitted. */
   public static final int OK = 0;
 
-  /** A violation, or is forbidden. */
+  /** A rule is broken, or the output is forbidden. */
   public static final int VIOLATION = 1;
 
   /** Bad usage or input. */

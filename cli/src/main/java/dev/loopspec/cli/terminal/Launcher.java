@@ -6,7 +6,7 @@ import java.util.List;
 public final class Launcher {
   private Launcher() {}
 
-  /** The words that start it again. */
+  /** The program and arguments that start loopspec again, for commands that we print. */
   public static List<String> words() {
     String script = System.getProperty("loopspec.launcher");
     String classPath = System.getProperty("java.class.path");

@@ -13,7 +13,8 @@ import java.util.concurrent.TimeUnit;
 import picocli.CommandLine;
 
 /**
- * Results on standard output and progress on standard error; colour and progress only for people.
+ * Prints results to standard output and progress to standard error. Colour and progress are used
+ * only on an interactive terminal.
  */
 public final class Terminal implements AutoCloseable {
   private static final int TICK_MS = 200;
@@ -38,7 +39,10 @@ public final class Terminal implements AutoCloseable {
         ticker.scheduleAtFixedRate(this::showProgress, 2 * TICK_MS, TICK_MS, TimeUnit.MILLISECONDS);
   }
 
-  /** From JDK 22 to 24 there is a console even in a pipe, and only a newer method tells. */
+  /**
+   * On JDK 22 to 24, System.console() is not null even when the output is a pipe. Only the newer
+   * Console.isTerminal can tell.
+   */
   @SuppressWarnings("SystemConsoleNull")
   private static boolean isTerminal() {
     Console console = System.console();
@@ -51,12 +55,15 @@ public final class Terminal implements AutoCloseable {
     }
   }
 
-  /** Says what is going on, for as long as it does. */
+  /** Shows a progress message, until the next message or result replaces it. */
   public synchronized void progress(String what) {
     doing = what;
   }
 
-  /** The same, and where no person watches, also a line on standard error every so often. */
+  /**
+   * Shows a progress message. If there is no terminal, as in CI, it also prints the message to
+   * standard error at the given interval.
+   */
   public synchronized void progressAlsoInLogs(String what, Duration every) {
     doing = what;
     if (!interactive && System.nanoTime() - lastLogged > every.toNanos()) {
@@ -99,7 +106,7 @@ public final class Terminal implements AutoCloseable {
     out.flush();
   }
 
-  /** Prints a result for programs. */
+  /** Prints a result as JSON. */
   public void print(JsonNode json) {
     clearProgress();
     out.println(json);

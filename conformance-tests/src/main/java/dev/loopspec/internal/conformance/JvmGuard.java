@@ -18,40 +18,46 @@ import java.util.function.Function;
 import java.util.function.Predicate;
 import org.jspecify.annotations.Nullable;
 
-/** Runs a check so that a loop which ends the JVM, or fills its heap, cannot pass or hang it. */
+/**
+ * Protects a check from a loop that calls System.exit or fills the heap. Such a loop must neither
+ * pass the check nor hang it.
+ */
 final class JvmGuard {
   private static final long LOOK_EVERY_NANOS = 20_000_000;
   private static final int RESERVE_BYTES = 4 << 20;
   private static final int NEARLY_FULL_PERCENT = 90;
 
-  /** How long an exit is held up, for the verdict to be reported. */
+  /** How long a call to System.exit is delayed, so that the verdict can be reported first. */
   private static final long REPORT_MS = 5000;
 
-  /** Made now, since there may be no room for it later. */
+  /** Created in advance, because there may be no memory left to create it when it is needed. */
   private final OutOfMemoryError outOfMemory = new OutOfMemoryError("the heap is full");
 
-  /** Given up when the heap is full, so that there is room to say so. */
+  /** Memory that is released when the heap is full, so that the error can still be reported. */
   private final AtomicReference<byte @Nullable []> reserve =
       new AtomicReference<>(new byte[RESERVE_BYTES]);
 
-  /** The JVM clears it before it throws OutOfMemoryError, on whichever thread. */
+  /**
+   * Detects a full heap on any thread: the JVM clears every soft reference before it throws
+   * OutOfMemoryError.
+   */
   private SoftReference<Object> alarm = new SoftReference<>(new Object());
 
   private volatile @Nullable String exitedFrom;
 
   private volatile Lanes lanes = new Lanes(1);
 
-  /** Lets the guard answer a full heap with fewer lanes, until there is only one. */
+  /** Makes the guard react to a full heap by running fewer loops at once, down to a single one. */
   Lanes narrowsWhenHeapIsFull(Lanes inUse) {
     lanes = inUse;
     return inUse;
   }
 
   /**
-   * The check's verdict.
+   * Runs the check, and returns its verdict.
    *
    * @param onExit makes the verdict, from what went wrong, if the JVM is told to exit meanwhile
-   * @throws OutOfMemoryError if memory runs out on any thread, with only one lane left
+   * @throws OutOfMemoryError if memory runs out on any thread, although only one loop is running
    */
   Verdict run(Callable<Verdict> check, Function<String, Verdict> onExit) {
     Thread hook = new Thread(this::holdUpExit);
@@ -80,7 +86,7 @@ final class JvmGuard {
       try {
         Runtime.getRuntime().removeShutdownHook(hook);
       } catch (IllegalStateException exiting) {
-        // The hook is running.
+        // The JVM is already shutting down, so the hook cannot be removed.
       }
     }
   }
@@ -120,7 +126,10 @@ final class JvmGuard {
     return jvm.totalMemory() - jvm.freeMemory() > jvm.maxMemory() / 100 * NEARLY_FULL_PERCENT;
   }
 
-  /** A signal does not go through Runtime.exit, and so is let through. */
+  /**
+   * Delays a shutdown that was caused by a call to System.exit. A shutdown by a signal, such as
+   * Ctrl-C, is not delayed.
+   */
   private void holdUpExit() {
     Predicate<StackTraceElement> isExit =
         frame ->
@@ -135,7 +144,8 @@ final class JvmGuard {
                 .findFirst()
                 .map(frame -> "at " + frame)
                 .orElse("from native code");
-        // A build tool that is cut off may never show the verdict.
+        // The JVM may end before the build tool shows the verdict, so the cause is printed here
+        // too.
         System.err.println("loopspec: System.exit was called during a check, " + exitedFrom);
         LoopClock.SYSTEM.block(Duration.ofMillis(REPORT_MS));
         Runtime.getRuntime().halt(1);

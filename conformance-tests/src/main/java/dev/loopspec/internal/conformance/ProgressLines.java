@@ -5,7 +5,10 @@ import java.time.Duration;
 import java.util.Locale;
 import java.util.function.IntConsumer;
 
-/** Says now and then how far a long check has come, in whole lines, as a build's log needs. */
+/**
+ * Prints the progress of a long check every ten seconds. It prints whole lines, so that a build's
+ * log stays readable.
+ */
 final class ProgressLines implements IntConsumer {
   private static final Duration EVERY = Duration.ofSeconds(10);
 

@@ -40,7 +40,8 @@ final class Contestant implements AutoCloseable {
     try (InputStream script =
         requireNonNull(Contestant.class.getResourceAsStream("node-contestant.cjs"))) {
       String source = new String(script.readAllBytes(), StandardCharsets.UTF_8);
-      // As a function's body its names are local, as they would be in a module.
+      // The script runs as the body of a function, so that its variables are local, as they would
+      // be in a module.
       return new Contestant("node", List.of(node.toString(), "-e", "(() => {" + source + "})()"));
     }
   }

@@ -16,8 +16,8 @@ import java.util.Locale;
 import java.util.stream.DoubleStream;
 
 /**
- * What the reference loop costs apart from speed: processor when idle, heap, growth and virtual
- * time.
+ * Measures the reference loop's costs other than speed: CPU time when idle, heap use, growth with
+ * size, and the virtual clock.
  */
 final class Footprint {
   private static final Duration IDLE_TIME = Duration.ofSeconds(10);
@@ -71,7 +71,10 @@ final class Footprint {
     return (System.nanoTime() - start) / 1e6;
   }
 
-  /** Ten small rounds stand against each large one, so both sides allocate as much. */
+  /**
+   * Each large round is compared with ten small rounds, so that both sides allocate the same
+   * amount.
+   */
   private static void printGrowth(Contestant reference, Workload workload, int rounds)
       throws IOException {
     double[] small = new double[rounds];

@@ -4,7 +4,10 @@ import java.net.InetSocketAddress;
 import java.util.function.Consumer;
 import java.util.function.IntPredicate;
 
-/** What the workloads need of a loop whose timers are of type T. One serves one round. */
+/**
+ * The operations that the workloads need from a loop whose timers have the type T. Each round gets
+ * a new instance.
+ */
 interface JavaLoop<T> {
   int MESSAGE_BYTES = 64;
 
@@ -27,12 +30,18 @@ interface JavaLoop<T> {
 
   void cancel(T timer);
 
-  /** Returns the job with which another thread has the loop run a callback so many times. */
+  /**
+   * Returns a job for another thread to run. The job makes the loop run the callback {@code count}
+   * times.
+   */
   Runnable expect(int count, Runnable callback);
 
   /** Starts an echo server, and tells where it listens. */
   void serveEcho(InetSocketAddress address, Consumer<InetSocketAddress> listening);
 
-  /** Connects and sends a message, and another whenever a count of bytes read passes the test. */
+  /**
+   * Connects and sends a message. After each read, it passes the number of bytes to the predicate,
+   * and sends another message if that returns true.
+   */
   void converse(InetSocketAddress server, IntPredicate sendsAgain);
 }

@@ -16,7 +16,9 @@ import java.util.List;
 import java.util.function.Consumer;
 import java.util.function.IntPredicate;
 
-/** The workloads' calls, on ActiveJ's loop, which ends when all that was opened is closed. */
+/**
+ * Runs the workloads on ActiveJ's loop, which ends once everything that was opened has been closed.
+ */
 final class OnActiveJ implements JavaLoop<ScheduledRunnable> {
   private static final SocketSettings NO_DELAY =
       SocketSettings.builder().withTcpNoDelay(true).build();

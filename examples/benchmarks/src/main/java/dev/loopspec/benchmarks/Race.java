@@ -4,7 +4,7 @@ import java.io.IOException;
 import java.util.ArrayList;
 import java.util.List;
 
-/** Has the reference loop and its peers play each workload by turns. */
+/** Runs each workload on the reference loop and on the other loops, which take turns. */
 final class Race {
   private static final int WARM_UP_PASSES = 3;
 
@@ -13,7 +13,8 @@ final class Race {
   /** The first contestant is the reference loop. */
   static List<Comparison> run(List<Contestant> contestants, List<Workload> workloads, int rounds)
       throws IOException {
-    // All workloads warm up before any is timed, so no call site is tuned to a single callback.
+    // Every workload warms up before any is timed. Otherwise the JIT would optimise the loop for
+    // the first workload's callback alone.
     for (int pass = 1; pass <= WARM_UP_PASSES; pass++) {
       System.err.println("warming up, " + pass + " of " + WARM_UP_PASSES);
       for (Workload workload : workloads) {

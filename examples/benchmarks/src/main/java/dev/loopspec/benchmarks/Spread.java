@@ -12,7 +12,10 @@ record Spread(double median, double low, double high) {
     return new Spread(quantile(sorted, 0.5), quantile(sorted, 0.25), quantile(sorted, 0.75));
   }
 
-  /** Divides round by round, so that a slow spell of the machine falls on both sides. */
+  /**
+   * Divides the times round by round, so that a slow spell of the machine affects both sides of a
+   * ratio.
+   */
   static Spread ofRatios(double[] dividends, double[] divisors) {
     return of(
         IntStream.range(0, dividends.length)

@@ -53,7 +53,9 @@ final class Workloads<T> {
     }
   }
 
-  /** Counts a callback, and ends the round with the last. */
+  /**
+   * Counts a callback, and ends the round after the last one. Returns whether the round goes on.
+   */
   private boolean goesOn() {
     if (--left > 0) {
       return true;
@@ -127,7 +129,7 @@ final class Workloads<T> {
     }
   }
 
-  /** Sends its next message when the whole of the last has come back. */
+  /** Sends its next message once the whole echo of the previous message has arrived. */
   private final class Client implements IntPredicate {
     private int bytesLeft = (count + CONNECTIONS - 1) / CONNECTIONS * JavaLoop.MESSAGE_BYTES;
 

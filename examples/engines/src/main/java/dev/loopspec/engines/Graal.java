@@ -8,10 +8,13 @@ import org.graalvm.polyglot.Engine;
 import org.graalvm.polyglot.HostAccess;
 import org.graalvm.polyglot.Source;
 
-/** Makes contexts that share their compiled code, and can reach only exported methods of Java. */
+/**
+ * Creates GraalJS contexts that share their compiled code. Scripts can call only the Java methods
+ * that are exported.
+ */
 final class Graal {
   static {
-    // Before Java 25 it has no optimizing runtime, and would say so at length.
+    // Before Java 25, GraalJS has no optimizing runtime and prints a long warning about that.
     System.getProperties().putIfAbsent("polyglotimpl.AttachLibraryFailureAction", "ignore");
   }
 

@@ -13,8 +13,9 @@ import org.graalvm.polyglot.Value;
 import org.graalvm.polyglot.proxy.ProxyExecutable;
 
 /**
- * Hands GraalJS's promise jobs and rejections to the loop. Its public API runs the jobs whenever a
- * call into it returns, ahead of any tick, so this uses its internal one.
+ * Lets the loop decide when GraalJS's promise jobs run, and tells the loop about rejections. This
+ * needs GraalJS's internal API. Its public API runs the jobs whenever a call into the engine
+ * returns, which is before any tick.
  */
 final class GraalJobs implements JobQueue, PromiseRejectionTracker {
   /** A promise that was rejected with nothing to handle it. */
@@ -47,7 +48,8 @@ final class GraalJobs implements JobQueue, PromiseRejectionTracker {
     this.rejected = context.eval("js", "new WeakMap()");
     JSRealm realm = JavaScriptLanguage.getJSRealm(context);
     this.agent = realm.getAgent();
-    // GraalJS now takes every call for a nested one, and so never runs jobs by itself.
+    // From here on GraalJS treats every call as a nested call, and so never runs promise jobs by
+    // itself.
     agent.interopBoundaryEnter();
     agent.setCanBlock(true); // For Atomics.wait, as in Node.
     realm.getContext().setPromiseRejectionTracker(agent, this);

@@ -76,7 +76,8 @@ public final class GraalOnTheLoop implements JsEngine {
   }
 
   /**
-   * After {@link #halt} the engine throws from every call, and that is no error of the script's.
+   * Calls into the engine. After {@link #halt} every such call throws, and that is ignored because
+   * it is not the script's error.
    */
   private void call(Runnable intoTheEngine) {
     try {
@@ -104,7 +105,7 @@ public final class GraalOnTheLoop implements JsEngine {
     return ((GraalJobs.Rejection) rejection).promise;
   }
 
-  // What follows is for node-globals.js to call.
+  // The methods below are called by node-globals.js.
 
   @Export
   public Handle timer(Value function, double ms, boolean repeats) {
@@ -155,7 +156,10 @@ public final class GraalOnTheLoop implements JsEngine {
     print.accept(line);
   }
 
-  /** Ends at once, past every {@code catch} and every job, and fails if there is a reason. */
+  /**
+   * Stops the script at once, skipping every {@code catch} block and every queued job. If a reason
+   * is given, the run fails with it.
+   */
   @Export
   public void halt(String reason) {
     halted = true;

@@ -11,8 +11,8 @@ import org.graalvm.polyglot.Value;
 import org.graalvm.polyglot.proxy.ProxyExecutable;
 
 /**
- * GraalJS with the glue that anyone would write first, which is wrong: every call goes to the loop,
- * and promises stay with the engine, which runs them ahead of the ticks.
+ * GraalJS connected to the loop in the obvious way, which is wrong. Timers and ticks go to the
+ * loop, but promises stay with the engine, which runs them before the ticks.
  */
 public final class ObviousGraal implements JsEngine {
   @Override

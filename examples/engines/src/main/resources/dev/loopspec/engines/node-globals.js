@@ -17,7 +17,10 @@
     close() { host.change(this.#handle, 'cancel'); return this; }
   }
 
-  /** The live timers that a script has turned into numbers, which it may clear them by. @type {Map<string, Timer>} */
+  /**
+   * The active timers that the script has converted to numbers, so that it can clear them by number.
+   * @type {Map<string, Timer>}
+   */
   const timersById = new Map();
   let lastId = 0;
 

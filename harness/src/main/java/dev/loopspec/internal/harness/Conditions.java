@@ -7,8 +7,8 @@ import java.time.Duration;
 /**
  * How a scenario is played.
  *
- * @param variation what is done beyond the scenario
- * @param limit after this long a run that is still making progress is cut; zero for never
+ * @param variation a condition of the run that the scenario itself does not describe
+ * @param limit the run is stopped after this long, even if it is making progress; zero for no limit
  */
 public record Conditions(Variation variation, Duration limit) {
   /** No variation and no limit. */
@@ -24,7 +24,7 @@ public record Conditions(Variation variation, Duration limit) {
     return variation == simple;
   }
 
-  /** The part that the player of Java loops deals with. */
+  /** The part of these conditions that the {@link Player} applies. */
   public Player.Style style() {
     return new Player.Style(
         variation instanceof Variation.Throws error ? error.thrown() : Thrown.PLAIN,

@@ -14,7 +14,10 @@ public final class CpuMeter {
   /** Starts measuring. */
   public CpuMeter() {}
 
-  /** The thread's share of a core since the last call, or 1 if it is not asking for a core. */
+  /**
+   * The share of a core that the thread has had since the last call. It is 1 if the thread is
+   * waiting, and so needs no core.
+   */
   public double shareOf(Thread thread) {
     long cpu = timeOf(thread);
     long now = System.nanoTime();
@@ -30,7 +33,10 @@ public final class CpuMeter {
     return THREADS.getThreadCpuTime(thread.getId());
   }
 
-  /** Whether a thread could run Java code now: it neither waits nor is in a system call. */
+  /**
+   * Whether a thread is ready to run Java code. It is not if it is waiting, or is inside a system
+   * call.
+   */
   @SuppressWarnings("deprecation")
   public static boolean canRun(Thread thread) {
     ThreadInfo info = THREADS.getThreadInfo(thread.getId());

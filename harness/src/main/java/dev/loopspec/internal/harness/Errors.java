@@ -31,7 +31,8 @@ public final class Errors {
   }
 
   /**
-   * Whether the JVM could not provide memory or a thread. That says nothing about a loop's order.
+   * Whether the JVM ran out of memory or could not start a thread. Such an error says nothing about
+   * the order of a loop's callbacks.
    */
   public static boolean isOutOfMemory(Throwable error) {
     return isCausedBy(OutOfMemoryError.class, error);

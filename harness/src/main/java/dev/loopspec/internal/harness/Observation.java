@@ -8,8 +8,8 @@ import java.util.Optional;
  *
  * @param trace the run
  * @param error what the loop or the engine threw, if the run failed
- * @param oversleeps how often the loop slept on for 50 ms after another thread had completed its
- *     I/O
+ * @param oversleeps how often the loop was still asleep 50 ms after another thread had completed
+ *     its I/O
  * @param wasSerial whether threads that were meant to race hardly ever ran at the same moment
  */
 public record Observation(

@@ -13,9 +13,8 @@ import java.util.List;
  * @param start how long the run may take to show its first sign of life
  * @param grace how long it may then be silent, beyond {@code longestWait}
  * @param longestWait the longest that the scenario itself sleeps, blocks or waits for I/O
- * @param limit after this long a run that is still making progress is cut; zero for never
- * @param allowsForLoad whether time in which the run is waiting for a CPU is left out of its
- *     silence
+ * @param limit the run is stopped after this long, even if it is making progress; zero for no limit
+ * @param allowsForLoad whether time spent waiting for a CPU is not counted as silence
  */
 public record Patience(
     Duration start, Duration grace, Duration longestWait, Duration limit, boolean allowsForLoad) {
@@ -24,12 +23,12 @@ public record Patience(
 
   private static final Duration USUAL_GRACE = Duration.ofSeconds(3);
 
-  /** The patience for a run that shows no progress, and must end within a time. */
+  /** For a run that does not report progress, and must simply end within the given time. */
   public static Patience upTo(Duration time) {
     return new Patience(time, time, Duration.ZERO, Duration.ZERO, false);
   }
 
-  /** The usual patience for a run of a scenario. */
+  /** The default timeouts for a run of a scenario. */
   public static Patience of(Scenario scenario, Conditions conditions) {
     long block = 0;
     for (Callback callback : scenario.callbacks()) {
@@ -64,17 +63,20 @@ public record Patience(
     return Duration.ofMillis((long) longest);
   }
 
-  /** The same with another grace. A short one suits a search, and is no evidence of a hang. */
+  /**
+   * A copy with another grace period. A short one speeds up minimising, but a run that exceeds it
+   * has not surely hung.
+   */
   public Patience withGrace(Duration other) {
     return new Patience(start, other, longestWait, limit, allowsForLoad);
   }
 
-  /** The same, but with no extra time for starting. */
+  /** A copy that allows no extra time for starting. */
   public Patience withoutTimeToStart() {
     return new Patience(silence(), grace, longestWait, limit, allowsForLoad);
   }
 
-  /** The same, but time in which the run is waiting for a CPU does not count. */
+  /** A copy in which time spent waiting for a CPU does not count. */
   public Patience allowingForLoad() {
     return new Patience(start, grace, longestWait, limit, true);
   }
@@ -85,7 +87,8 @@ public record Patience(
   }
 
   /**
-   * A silent run is not cut, since it may be hanging, unless the scenario itself can be silent for
+   * Whether to stop a run that is past its time limit. A silent run is normally left going, so that
+   * a hang is reported as a hang. It is stopped only if the scenario itself may be silent for
    * longer than the limit.
    */
   boolean cuts(Duration elapsed, boolean isSilent) {

@@ -2,10 +2,13 @@ package dev.loopspec.internal.harness;
 
 /**
  * A run of a scenario that has been started. It goes on until it is closed, so a run that has
- * fallen silent can be watched again later.
+ * stalled can be checked again later.
  */
 public interface Playing extends Watchdog.Watched, AutoCloseable {
-  /** After so many runs that the scenario has no steps for, a loop is taken to repeat for ever. */
+  /**
+   * If callbacks run this many more times than the scenario describes, we assume that the loop
+   * would repeat them for ever.
+   */
   int MOST_UNKNOWN_RUNS = 200;
 
   /** What has been seen so far, given why the watchdog stopped waiting. */

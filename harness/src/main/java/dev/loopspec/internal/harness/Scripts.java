@@ -5,7 +5,7 @@ import java.util.List;
 import java.util.Optional;
 import java.util.stream.Collectors;
 
-/** Runs scripts as they are, on a subject that speaks JavaScript. */
+/** Runs unmodified scripts on a subject that can execute JavaScript. */
 public interface Scripts {
   /** The ways in which a script's run ends. */
   enum End {
@@ -45,7 +45,10 @@ public interface Scripts {
     }
   }
 
-  /** For each script, the first thing that it uses and the subject lacks, or nothing. */
+  /**
+   * For each script, the first feature that it uses and the subject lacks. The string is empty if
+   * nothing is lacking.
+   */
   List<String> lacks(List<String> scripts);
 
   /** Runs a script, and stops it if it takes far longer, or prints far more, than expected. */

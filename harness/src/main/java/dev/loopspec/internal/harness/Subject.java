@@ -9,9 +9,9 @@ import java.util.EnumSet;
 import java.util.Optional;
 import java.util.Set;
 
-/** What a check is about: a Java loop, an embedded JavaScript engine, or a runtime. */
+/** The thing that is being checked: a Java loop, an embedded JavaScript engine, or a runtime. */
 public interface Subject extends AutoCloseable {
-  /** Some capabilities, without those that no Java loop can have. */
+  /** The given capabilities, minus those that only a JavaScript engine can have. */
   static Set<Capability> inJava(Set<Capability> claimed) {
     Set<Capability> has = EnumSet.complementOf(EnumSet.of(Capability.PROMISES, Capability.AWAIT));
     has.retainAll(claimed);
@@ -44,12 +44,15 @@ public interface Subject extends AutoCloseable {
     return play(scenario, Conditions.PLAIN);
   }
 
-  /** Whether it is called from Java, so that threads and the class of an error matter to it. */
+  /** Whether the subject is a Java loop. Only then do threads and the class of an error matter. */
   default boolean isJava() {
     return true;
   }
 
-  /** How many callbacks of a kind can wait at once, for a reason that is no fault of its own. */
+  /**
+   * The most callbacks of a kind that can wait at once. The limit comes from the kit or the system,
+   * and is no fault of the subject.
+   */
   default int mostWaiting(Kind kind) {
     return Integer.MAX_VALUE;
   }
@@ -59,12 +62,12 @@ public interface Subject extends AutoCloseable {
     return false;
   }
 
-  /** The way to run plain scripts on it, if it speaks JavaScript. */
+  /** Runs plain scripts on the subject. It is empty if the subject cannot execute JavaScript. */
   default Optional<Scripts> scripts() {
     return Optional.empty();
   }
 
-  /** After this long one large run is cut, by default. */
+  /** The default time limit for one run of a large program. */
   default Duration runLimit() {
     return Duration.ofMillis(2500);
   }
@@ -77,7 +80,10 @@ public interface Subject extends AutoCloseable {
     return true;
   }
 
-  /** The same subject, no longer waited for to end by itself, if it can be played that way. */
+  /**
+   * The same subject, treated as if it did not end by itself. A subject that cannot be played that
+   * way returns itself.
+   */
   default Subject neverEnding() {
     return this;
   }

@@ -5,22 +5,25 @@ import dev.loopspec.scenario.Kind;
 import dev.loopspec.scenario.Scenario;
 import java.time.Duration;
 
-/** Something that is done while a scenario is played, and that the scenario itself does not say. */
+/** A condition under which a scenario is played, and that the scenario itself does not describe. */
 public sealed interface Variation {
   /** The variations that need no further values. */
   enum Simple implements Variation {
     NONE,
-    /** Callbacks that are alike are one and the same object. */
+    /** Callbacks that do the same thing are scheduled as the same object. */
     SHARES_BODIES,
     /** No handle is kept, and the garbage collector runs before the main script ends. */
     COLLECTS_GARBAGE,
-    /** Each handler is registered twice, and again whenever it runs. Only the newest is real. */
+    /**
+     * Each handler is registered twice, and again whenever it runs. Only the newest registration
+     * records anything.
+     */
     REGISTERS_AGAIN,
     /** Handlers are registered only at the end of the first callback that throws or rejects. */
     REGISTERS_LATE,
     /** A callback that starts I/O waits until another thread has completed it. */
     AWAITS_COMPLETION,
-    /** I/O takes long, and the run waits for it even if the loop ends first. */
+    /** I/O is slow, and is completed even if the loop has ended by then. */
     COMPLETES_LATE,
     /** Another thread first calls {@code close} on a loop that is never run. */
     CLOSED_UNUSED,
@@ -28,15 +31,21 @@ public sealed interface Variation {
     CLOSED_WHILE_ASLEEP,
     /** Another thread calls {@code close} once the loop has ended. */
     CLOSED_AFTER_THE_END,
-    /** A second loop is asleep from before this one starts, and I/O completes once both are. */
+    /**
+     * A second loop goes to sleep before this one starts. This loop's I/O completes only once both
+     * are asleep.
+     */
     BESIDE_A_SLEEPING_LOOP,
     /** Each callback returns with its thread's interrupt flag set. */
     LEAVES_INTERRUPT_FLAG,
     /** I/O is completed from a callback of a second loop. */
     COMPLETES_ON_ANOTHER_LOOP,
-    /** The threads that the loop has started add to the CPU time of its wait. */
+    /** The idle CPU time includes that of every thread that the loop has started. */
     COUNTS_OTHER_THREADS,
-    /** A runtime may play it in a process that has played others, which is faster but not exact. */
+    /**
+     * A runtime may play the scenario in a process that has played others. That is faster, but
+     * earlier scenarios can affect the run.
+     */
     REUSES_PROCESS
   }
 
@@ -53,7 +62,7 @@ public sealed interface Variation {
   record BeforeLoop(Scenario later) implements Variation {}
 
   /**
-   * Several threads complete the I/O, at awkward moments.
+   * Several threads complete the I/O, at the moments that are likeliest to expose a race.
    *
    * @param threads how many
    * @param meanwhile what the loop's thread does once it has handed I/O to them
@@ -66,7 +75,7 @@ public sealed interface Variation {
   /** What the loop's thread does once it has handed I/O to other threads. */
   enum Meanwhile {
     GOES_ON,
-    /** It waits for a little, so that completions pile up and meet each other. */
+    /** It blocks briefly, so that several completions arrive at the same time. */
     STANDS_STILL,
     EITHER,
     /** It goes on, and the I/O is completed so slowly that the loop polls again and again. */

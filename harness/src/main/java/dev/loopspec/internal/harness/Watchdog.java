@@ -9,12 +9,15 @@ import java.util.concurrent.CancellationException;
  */
 public final class Watchdog {
   /**
-   * The watchdog waits in slices and counts them, rather than reading the clock. If the whole
-   * machine freezes, that uses up one slice and not all of the watchdog's patience.
+   * The watchdog waits in slices of this length and counts them, instead of reading the clock. If
+   * the whole machine freezes, that uses up only one slice, and does not look like a hang.
    */
   public static final Duration SLICE = Duration.ofMillis(100);
 
-  /** However little CPU time a run gets, a slice counts for this much, so that the wait ends. */
+  /**
+   * When time spent waiting for a CPU is not counted, each slice still counts for at least this
+   * share, so that the wait always ends.
+   */
   private static final double LEAST_SHARE = 0.1;
 
   /** Something that is running. */
@@ -45,7 +48,9 @@ public final class Watchdog {
   /** Why the watchdog stopped waiting. */
   public enum Result {
     ENDED,
-    /** The run was still making progress, but was a runaway or past its time limit. */
+    /**
+     * The run was still making progress, but was past its time limit or would never have stopped.
+     */
     CUT,
     /** The run showed no sign of life for too long. It has not been stopped. */
     SILENT
@@ -54,7 +59,7 @@ public final class Watchdog {
   private Watchdog() {}
 
   /**
-   * Waits until the run is over, or the patience is used up.
+   * Waits until the run is over, or one of its timeouts expires.
    *
    * @throws CancellationException if this thread is interrupted
    */

@@ -9,15 +9,16 @@ import org.junit.platform.engine.support.descriptor.MethodSource;
 import org.junit.platform.launcher.PostDiscoveryFilter;
 
 /**
- * On the JUnit Platform, Jupiter runs the check. This keeps other engines from running it again.
+ * On the JUnit Platform, Jupiter runs the check. This filter stops the JUnit 4 and TestNG engines
+ * from running it a second time.
  */
 public final class OneTestFilter implements PostDiscoveryFilter {
-  /** JUnit makes one as a service. */
+  /** JUnit creates this class as a service. */
   public OneTestFilter() {}
 
   @Override
   public FilterResult apply(TestDescriptor test) {
-    // JUnit 4 reports a class that only Jupiter can make as a test of that name.
+    // If JUnit 4 cannot instantiate the class, it reports that as a test named initializationError.
     String name =
         test.getSource().orElse(null) instanceof MethodSource method
             ? method.getMethodName()

@@ -13,8 +13,8 @@ import org.junit.platform.launcher.LauncherDiscoveryListener;
 import org.junit.platform.launcher.LauncherDiscoveryRequest;
 
 /**
- * Where the JUnit that the kit brings would stop a user's tests, fails the build and names the line
- * to add.
+ * The kit brings JUnit Jupiter with it, which in some builds would stop the user's own tests from
+ * running. This class then fails the build, and names the line to add to the POM.
  */
 public final class SurefireGuard implements LauncherDiscoveryListener {
   private record Framework(String name, Pattern marks, String engine) {}
@@ -32,7 +32,7 @@ public final class SurefireGuard implements LauncherDiscoveryListener {
               Pattern.compile("org\\.testng\\.annotations\\.(Test|Factory)"),
               "org/junit/support/testng/engine/TestNGTestEngine.class"));
 
-  /** JUnit makes one as a service. */
+  /** JUnit creates this class as a service. */
   public SurefireGuard() {}
 
   @Override
@@ -41,7 +41,8 @@ public final class SurefireGuard implements LauncherDiscoveryListener {
     if (classPath == null) {
       return;
     }
-    // A build that names an engine was on the platform before the kit came.
+    // If the build has its own JUnit Platform engine, it already ran on the platform before the kit
+    // was added.
     if (classPath.contains("junit-platform-engine")) {
       requireMatchingJupiter();
     } else {
@@ -49,7 +50,10 @@ public final class SurefireGuard implements LauncherDiscoveryListener {
     }
   }
 
-  /** Maven cannot give Jupiter the version of a platform that some other engine has brought. */
+  /**
+   * If another engine has brought a different version of the JUnit Platform, Maven cannot pick a
+   * Jupiter to match it. The user has to name one.
+   */
   private static void requireMatchingJupiter() {
     String platform = String.valueOf(ClassSelector.class.getPackage().getImplementationVersion());
     if (DEFAULT_JUPITER.equals(TestFactory.class.getPackage().getImplementationVersion())
@@ -62,7 +66,8 @@ public final class SurefireGuard implements LauncherDiscoveryListener {
   }
 
   /**
-   * An older Surefire moves to the platform once it sees Jupiter, and skips other tests in silence.
+   * An older Surefire switches to the JUnit Platform as soon as it finds Jupiter, and then silently
+   * skips the tests of other frameworks.
    */
   private void requireEngines(LauncherDiscoveryRequest request) {
     for (Framework framework : FRAMEWORKS) {

@@ -32,7 +32,9 @@ public record FixtureOrders(List<Output> outputs, List<String> incomplete) {
    */
   public record Output(List<String> lines, Optional<Order> order, int recordings) {}
 
-  /** Lists those that need no more than a pause, and all that were recorded. */
+  /**
+   * Lists the outputs that need at most the given pause, and also every output that was recorded.
+   */
   public static FixtureOrders of(Fixture fixture, Duration pause) {
     Set<String> incomplete = new LinkedHashSet<>(doubts(fixture));
     Map<List<String>, Integer> seen = recorded(fixture);
@@ -90,7 +92,10 @@ public record FixtureOrders(List<Output> outputs, List<String> incomplete) {
     return fixture.variants().stream().flatMap(variant -> variant.recordings().stream());
   }
 
-  /** Such a script does not do in other orders what one of its scenarios says. */
+  /**
+   * The reasons why the list may be incomplete. If a script does different things in different
+   * orders, its scenarios do not tell what it would do in an order that was never recorded.
+   */
   private static List<String> doubts(Fixture fixture) {
     boolean behavesInSeveralWays =
         recordings(fixture)

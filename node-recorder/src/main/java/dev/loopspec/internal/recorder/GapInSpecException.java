@@ -13,7 +13,7 @@ public final class GapInSpecException extends RuntimeException {
     super(message);
   }
 
-  /** Throws one if the checker rejects a run. */
+  /** Throws this exception if the checker rejects the run. */
   public static void unlessConforming(JsRuntime runtime, Trace trace) {
     Checker.check(trace)
         .ifPresent(

@@ -51,7 +51,7 @@ public final class Recordings {
     incomplete.add("behaves in more than " + MOST_VARIANTS + " ways");
   }
 
-  /** Adds what a plain run has printed, to the first of this runtime's variants that permits it. */
+  /** Adds the output of a plain run to the first of this runtime's variants that could print it. */
   public void addIfPermitted(List<String> lines) {
     if (orders.values().stream().noneMatch(known -> known.contains(lines))) {
       orders.entrySet().stream()
@@ -64,7 +64,7 @@ public final class Recordings {
     }
   }
 
-  /** Adds what each scenario of the fixture prints in a few plays. */
+  /** Plays each scenario of the fixture a few times, and records what it prints. */
   public void playScenarios() {
     for (Fixture.Variant variant : fixture.variants()) {
       for (int play = 0; play < FREE_PLAYS; play++) {
@@ -83,7 +83,8 @@ public final class Recordings {
   }
 
   /**
-   * Says that not every schedule was tried. That matters only if the order changes what is done.
+   * Notes that the search did not try every schedule. That makes the fixture incomplete only if the
+   * script does different things in different orders.
    */
   public void searchWasCut() {
     if (orders.size() > 1) {
@@ -92,7 +93,8 @@ public final class Recordings {
   }
 
   /**
-   * The fixture with the runs added; empty unless each scenario permits what was printed for it.
+   * The fixture with the new runs added. It is empty if some scenario does not permit an output
+   * that was recorded for it.
    *
    * @throws GapInSpecException if Node breaks a rule when it plays one
    */

@@ -9,12 +9,15 @@ import java.util.List;
 import java.util.Optional;
 import java.util.stream.IntStream;
 
-/** Joins two liftings of a script, if each callback did the same whenever both saw it run. */
+/**
+ * Merges the scenarios from two runs of one script. That is possible if every callback that ran in
+ * both runs did the same in each.
+ */
 final class Union {
   private final Scenario other;
   private final List<Callback> joined;
 
-  /** For each of the other's callbacks, its number among the joined ones. */
+  /** For each callback of the second scenario, its id in the merged scenario. */
   private final int[] numbers;
 
   private Union(Scenario base, Scenario other) {
@@ -24,8 +27,8 @@ final class Union {
   }
 
   /**
-   * The first scenario with the runs that only the second saw. Blocks are measured, so not
-   * compared.
+   * The first scenario, extended by the callbacks that ran only in the second. The lengths of
+   * blocks are not compared, because they are measured and vary.
    */
   static Optional<Scenario> of(Scenario base, Scenario other) {
     Union union = new Union(base, other);

@@ -6,11 +6,14 @@ import java.nio.channels.SocketChannel;
 import java.util.ArrayDeque;
 import java.util.Deque;
 
-/** The bytes that a socket has taken and the system has not, in order. */
+/** The bytes that were written to a socket and that the operating system has not accepted yet. */
 final class Outbox {
   private static final int SMALLEST_CHUNK = 4 * 1024;
 
-  /** The JDK copies a heap buffer whole for each write, however little the system then takes. */
+  /**
+   * Writes are limited to this size, because the JDK copies the whole of a heap buffer for each
+   * write, even if the system accepts only a little of it.
+   */
   private static final int LARGEST_WRITE = 64 * 1024;
 
   private final Deque<ByteBuffer> chunks = new ArrayDeque<>(1);
@@ -24,7 +27,10 @@ final class Outbox {
     return bytes == 0;
   }
 
-  /** Gives the system what it takes now, unless older bytes wait, and keeps a copy of the rest. */
+  /**
+   * Sends as much as the system accepts now, and keeps a copy of the rest. If older bytes are still
+   * waiting, it sends nothing.
+   */
   void send(ByteBuffer data, SocketChannel channel) throws IOException {
     if (isEmpty() && data.remaining() <= LARGEST_WRITE) {
       channel.write(data);

@@ -21,7 +21,10 @@ import org.jspecify.annotations.Nullable;
 public final class TcpServer {
   private static final int BACKLOG = 4096;
 
-  /** With no descriptor to spare the connection stays ready, and poll would spin on it. */
+  /**
+   * How long to stop accepting after an error. If file descriptors have run out, the connection
+   * stays ready, and the loop would spin on it.
+   */
   private static final Duration REST_AFTER_ERROR = Duration.ofMillis(100);
 
   private final ReferenceLoop loop;
@@ -74,21 +77,24 @@ public final class TcpServer {
     return address;
   }
 
-  /** Sets what hears of a failure to accept, in place of the loop's handler; the server goes on. */
+  /**
+   * Sets the listener for a failure to accept a connection. Without one, the loop's error handler
+   * gets the error. The server keeps listening either way.
+   */
   public TcpServer onError(Consumer<IOException> listener) {
     loop.checkThread("onError");
     onError = requireNonNull(listener, "onError");
     return this;
   }
 
-  /** Sets what runs in the close phase after {@link #close}. */
+  /** Sets the listener that runs in the close phase after {@link #close}. */
   public TcpServer onClose(Runnable listener) {
     loop.checkThread("onClose");
     onClose = requireNonNull(listener, "onClose");
     return this;
   }
 
-  /** Sets whether listening keeps the loop alive, as it does at first. */
+  /** Sets whether listening keeps the loop alive. By default it does. */
   public void setRef(boolean keepsLoopAlive) {
     watch.setRef(keepsLoopAlive);
     ref = keepsLoopAlive;

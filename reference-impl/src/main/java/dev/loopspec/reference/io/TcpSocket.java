@@ -39,7 +39,10 @@ public final class TcpSocket {
   private Runnable onClose = () -> {};
   private Consumer<IOException> onError;
 
-  /** Bytes that came while there was no listener. No more are read until one has had them. */
+  /**
+   * Bytes that arrived before there was a data listener. No more are read until a listener has
+   * received these.
+   */
   private @Nullable ByteBuffer unread;
 
   private boolean ref = true;
@@ -91,7 +94,7 @@ public final class TcpSocket {
     return socket;
   }
 
-  /** What a server sends is a reply itself, and asks for none. */
+  /** Only a client expects a reply to what it sends. What a server sends is itself the reply. */
   private void expectReply() {
     if (isClient && link != null) {
       link.watch.expectReply();
@@ -102,7 +105,8 @@ public final class TcpSocket {
     try {
       channel.setOption(StandardSocketOptions.TCP_NODELAY, true);
     } catch (IOException alreadyReset) {
-      // macOS refuses this once the peer has reset, which the first read or write will report.
+      // On macOS, setting this option fails if the peer has reset the connection. The first read or
+      // write will report that.
     }
     try {
       link = new Link(channel, loop.watch(channel, this::readable, this::writable));
@@ -113,13 +117,13 @@ public final class TcpSocket {
     }
   }
 
-  /** Sets what runs when the connection is made. */
+  /** Sets the listener that runs when the connection is established. */
   public TcpSocket onConnect(Runnable listener) {
     onConnect = admit("onConnect", listener);
     return this;
   }
 
-  /** Sets what gets the bytes that come, each time in a buffer that it may keep. */
+  /** Sets the listener for incoming bytes. It may keep the buffers that it is given. */
   public TcpSocket onData(Consumer<ByteBuffer> listener) {
     onData = admit("onData", listener);
     startReading();
@@ -142,7 +146,10 @@ public final class TcpSocket {
     }
   }
 
-  /** Sets what runs when the peer has sent all it will, in place of ending this side too. */
+  /**
+   * Sets the listener that runs when the peer has finished sending. Without one, the socket then
+   * ends its own side too.
+   */
   public TcpSocket onEnd(Runnable listener) {
     onEnd = admit("onEnd", listener);
     awaitsEnd = true;
@@ -150,19 +157,24 @@ public final class TcpSocket {
     return this;
   }
 
-  /** Sets what runs when all is sent after {@link #write} returned false. */
+  /**
+   * Sets the listener that runs when everything has been sent, after {@link #write} returned false.
+   */
   public TcpSocket onDrain(Runnable listener) {
     onDrain = admit("onDrain", listener);
     return this;
   }
 
-  /** Sets what hears of the failure that closes the socket, in place of the loop's handler. */
+  /**
+   * Sets the listener for the error that closes the socket. Without one, the loop's error handler
+   * gets the error.
+   */
   public TcpSocket onError(Consumer<IOException> listener) {
     onError = admit("onError", listener);
     return this;
   }
 
-  /** Sets what runs last, in the close phase, however the socket came to close. */
+  /** Sets the listener that runs last, in the close phase, whatever closed the socket. */
   public TcpSocket onClose(Runnable listener) {
     onClose = admit("onClose", listener);
     awaitsEnd = true;
@@ -171,8 +183,9 @@ public final class TcpSocket {
   }
 
   /**
-   * Takes all the buffer's remaining bytes to send. If the socket can send no more, {@link
-   * #onError} hears of it, even after {@link #onClose}, unless it has had an error before.
+   * Queues all the buffer's remaining bytes for sending. If the socket can no longer send, that is
+   * reported to {@link #onError}, even after {@link #onClose}, unless an error has already been
+   * reported.
    *
    * @return false if the caller should hold further writes until {@link #onDrain}
    * @throws IllegalStateException after {@link #end}
@@ -182,7 +195,7 @@ public final class TcpSocket {
     if (endWasCalled) {
       throw new IllegalStateException("write was called after end");
     }
-    // What the peer does must not make this throw.
+    // Report this as an error event and do not throw, because the peer can cause it at any time.
     if (link == null || failed || outputEnded) {
       if (!failed && data.hasRemaining()) {
         failWrite(
@@ -216,13 +229,13 @@ public final class TcpSocket {
     return !owesDrain;
   }
 
-  /** How many written bytes the system has yet to take. */
+  /** How many written bytes the operating system has not accepted yet. */
   public long unsentBytes() {
     loop.checkThread("unsentBytes");
     return outbox.bytes();
   }
 
-  /** Stops reading, so that in time the peer's writes back up. */
+  /** Stops reading. Once the system's buffers are full, the peer's writes have to wait. */
   public void pause() {
     loop.checkThread("pause");
     paused = true;
@@ -243,7 +256,10 @@ public final class TcpSocket {
     updateWatch();
   }
 
-  /** Sends what was written and then the end of the stream; closes once the peer has ended too. */
+  /**
+   * Sends the remaining bytes and then ends this side of the connection. The socket closes once the
+   * peer has ended its side too.
+   */
   public void end() {
     loop.checkThread("end");
     endWasCalled = true;
@@ -339,7 +355,8 @@ public final class TcpSocket {
     if (inputEnded && outputEnded) {
       close();
     } else if (link != null) {
-      // With no listener it still reads, or it would miss the peer's end.
+      // Keep reading even with no data listener, or we would not notice when the peer closes the
+      // connection.
       boolean reads =
           (unread == null || (ending && onData == null)) && !connecting && !paused && !inputEnded;
       boolean writes = connecting || !outbox.isEmpty() || (ending && !outputEnded);
@@ -348,7 +365,10 @@ public final class TcpSocket {
     }
   }
 
-  /** Closing the socket calls off a connect, and with it the error. */
+  /**
+   * Reports a failed connect in the pending phase. If the socket is closed before then, the error
+   * is dropped.
+   */
   private void failInPendingPhase(IOException error) {
     failed = true;
     updateWatch();
@@ -360,7 +380,7 @@ public final class TcpSocket {
         });
   }
 
-  /** Lost bytes are reported whether or not the socket is closed by then. */
+  /** Reports bytes that could not be sent, even if the socket has been closed in the meantime. */
   private void failWrite(IOException error) {
     failed = true;
     updateWatch();

@@ -8,13 +8,17 @@ import java.io.UncheckedIOException;
 final class Unheard {
   private Unheard() {}
 
-  /** A peer must not be able to end the loop, so with no handler the error is only printed. */
+  /**
+   * Passes the error to the loop's error handler, or prints it if there is none. It never ends the
+   * loop, because a remote peer could then do that at will.
+   */
   static void report(ReferenceLoop loop, String source, IOException error) {
     String what = source + " without an onError listener failed";
     if (loop.hasErrorHandler()) {
       throw new UncheckedIOException(what, error);
     }
-    // A logger would open files, and the error may be that there is no descriptor left.
+    // Print directly. A logger might need to open a file, and the error may be that no file
+    // descriptor is left.
     System.err.println("loopspec: " + what + ": " + error);
   }
 }

@@ -10,8 +10,8 @@ import java.util.function.BiConsumer;
 import org.jspecify.annotations.Nullable;
 
 /**
- * Keeps one part for each of some promises, in their order, and settles the whole once all are
- * there.
+ * Collects one result from each of several promises, in their order, and settles the combined
+ * promise once all have arrived.
  */
 final class Gathering<P extends @Nullable Object, T extends @Nullable Object> {
   final Resolvers<T> resolvers;

@@ -14,10 +14,12 @@ import java.util.function.BiConsumer;
 import org.jspecify.annotations.Nullable;
 
 /**
- * A value that comes later, whose reactions are microtasks and take as many steps as JavaScript's.
+ * A JavaScript-style promise. Its reactions run as microtasks, and take as many microtasks as in
+ * JavaScript.
  *
- * <p>JavaScript looks at what a reaction returns; here a reaction that returns a promise goes to
- * the method whose name ends in {@code Compose}. Use a promise only on its loop's thread.
+ * <p>In JavaScript, {@code then} checks whether a reaction returns a promise. Here, pass such a
+ * reaction to the method whose name ends in {@code Compose}. Use a promise only on its loop's
+ * thread.
  */
 @PublicApi
 public final class Promise<T extends @Nullable Object> {
@@ -48,7 +50,7 @@ public final class Promise<T extends @Nullable Object> {
   private @Nullable T value;
   private @Nullable Throwable reason;
 
-  /** The loop's note of a rejection that has no reaction yet. */
+  /** The loop's record of this promise's rejection, while no reaction has been attached. */
   private @Nullable Handle unhandled;
 
   Promise(ReferenceLoop loop) {
@@ -95,7 +97,10 @@ public final class Promise<T extends @Nullable Object> {
         (index, reason) -> results.put(index, Result.failed(reason)));
   }
 
-  /** JavaScript's {@code Promise.race}: as the first to end. With none, it never ends. */
+  /**
+   * JavaScript's {@code Promise.race}: settles like the first promise to settle. With an empty list
+   * it never settles.
+   */
   public static <T extends @Nullable Object> Promise<T> race(
       ReferenceLoop loop, List<? extends Promise<? extends T>> promises) {
     Resolvers<T> first = withResolvers(loop);
@@ -265,7 +270,10 @@ public final class Promise<T extends @Nullable Object> {
     loop.queueMicrotask(job);
   }
 
-  /** Subscribing is a microtask of its own, which is why adopting costs two more steps. */
+  /**
+   * Makes this promise settle like another. Attaching to the other promise takes a microtask of its
+   * own, which is why this takes two more microtasks than resolving with a value.
+   */
   void adopt(Promise<T> other) {
     if (onThisLoop(other) == this) {
       fail(new IllegalStateException("a promise cannot wait for itself"));

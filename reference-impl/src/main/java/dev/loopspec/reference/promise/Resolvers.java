@@ -6,7 +6,10 @@ import dev.loopspec.api.PublicApi;
 import dev.loopspec.reference.ReferenceLoop;
 import org.jspecify.annotations.Nullable;
 
-/** What settles a pending promise; as in JavaScript, only the first call counts. */
+/**
+ * The functions that settle a pending promise. As in JavaScript, only the first call has any
+ * effect.
+ */
 @PublicApi
 public final class Resolvers<T extends @Nullable Object> {
   private final ReferenceLoop loop;
@@ -30,7 +33,10 @@ public final class Resolvers<T extends @Nullable Object> {
     }
   }
 
-  /** Makes the promise end as another does: JavaScript's {@code resolve(otherPromise)}. */
+  /**
+   * Makes the promise settle in the same way as another: JavaScript's {@code
+   * resolve(otherPromise)}.
+   */
   public void adopt(Promise<T> other) {
     promise.onThisLoop(other);
     if (isFirstUse("adopt")) {

@@ -16,13 +16,14 @@ import java.util.stream.Collectors;
 import java.util.stream.Stream;
 
 /**
- * Decides which rules a loop breaks. The directed fixtures decide, since they do the same on every
- * seed; other runs add only what those rules do not account for.
+ * Decides which rules a loop breaks. The kit's fixtures are considered first, because they are the
+ * same on every seed. Other runs add a rule only if the rules found so far do not explain them.
  */
 final class BrokenRules {
   /**
-   * Up to so many faults, the fewest rules that account for everything are named. With more, the
-   * shortest list is a matter of chance, so each rule that its own fixtures show is named.
+   * With at most this many broken MUST rules, we report the smallest set of rules that explains
+   * every failing run. With more, that set would vary from seed to seed, so we report every rule
+   * whose own fixtures fail.
    */
   private static final int FEW_FAULTS = 2;
 
@@ -33,7 +34,8 @@ final class BrokenRules {
    *
    * @param fixtureRuns the runs of the kit's own fixtures
    * @param otherRuns any other runs
-   * @param known the rules that the user has listed, which account for whatever they can
+   * @param known the rules that the user has listed as known to be broken; these are tried first as
+   *     explanations
    */
   static Set<Rule> of(List<Run> fixtureRuns, List<Run> otherRuns, Set<Rule> known) {
     List<Run> all =
@@ -44,7 +46,8 @@ final class BrokenRules {
     broken.addAll(
         shownByFixtures(fixtureRuns.stream().filter(run -> !run.passes(known)).toList(), known));
     broken.addAll(blame(all, broken));
-    // A listed rule may be needless, and so may one that was blamed before a broader one was.
+    // Drop each rule that no failing run needs as its explanation. That can be a rule that the user
+    // listed, or one that a broader rule has since made unnecessary.
     for (Rule rule : Rulebook.all()) {
       if (broken.contains(rule)
           && !isShown(rule, fixtureRuns)
@@ -95,8 +98,8 @@ final class BrokenRules {
   }
 
   /**
-   * The likeliest cause first: a MUST before a SHOULD, and then the rule that most runs cannot pass
-   * without.
+   * Sorts broken rules with the likeliest cause first. MUST rules come before SHOULD rules, and
+   * within a level the rule that is needed to explain the most runs comes first.
    */
   static List<Rule> byLikelihood(Set<Rule> broken, List<Run> runs) {
     Map<Rule, Long> needs = new HashMap<>();

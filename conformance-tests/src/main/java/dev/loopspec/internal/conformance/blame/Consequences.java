@@ -17,9 +17,9 @@ import java.util.Set;
 import java.util.function.Function;
 
 /**
- * Groups broken rules by the mistake that they come from. A loop that runs immediates until none is
- * left breaks one rule about immediates, and with it the rules about the timers and I/O that must
- * wait.
+ * Groups broken rules by the mistake that causes them. For example, a loop that runs immediates
+ * until their queue is empty breaks one rule about immediates. It also breaks rules about timers
+ * and I/O, because those are kept waiting.
  */
 final class Consequences {
   private static final Set<Kind> JOBS = Set.of(Kind.TICK, Kind.MICROTASK);
@@ -27,7 +27,7 @@ final class Consequences {
   private Consequences() {}
 
   /**
-   * For each broken MUST rule that the others explain, the rule that it follows from.
+   * Maps each broken MUST rule that is only a consequence to the rule that causes it.
    *
    * @param failing the small runs that fail
    */

@@ -22,15 +22,21 @@ import java.util.Map;
 import java.util.Set;
 import java.util.stream.Collectors;
 
-/** The evidence so far, and the rules that it shows not to hold. Each wave adds to it. */
+/**
+ * The evidence that a check has collected so far, and the broken rules that it shows. Each wave of
+ * the check adds to it.
+ */
 public final class Findings {
   private final Set<Rule> known;
   private final Evidence evidence;
 
-  /** The rules that the small runs show which are the same on every seed. */
+  /**
+   * The rules that are broken in the fixtures and the directed scenarios, which are the same on
+   * every seed.
+   */
   private final Set<Rule> byDirected;
 
-  /** The rules that any small runs show. */
+  /** The rules that are broken in any small scenario, random ones included. */
   private final Set<Rule> bySmall;
 
   private final Map<Rule, Failure> byLarge;
@@ -48,12 +54,15 @@ public final class Findings {
     this.byLarge = byLarge;
   }
 
-  /** Nothing yet, for a loop that is known to break the given rules. */
+  /**
+   * The findings at the start of a check, given the rules that the user has listed as known to be
+   * broken.
+   */
   public static Findings none(Set<Rule> known) {
     return new Findings(known, Evidence.NONE, Set.of(), Set.of(), Map.of());
   }
 
-  /** These findings, with the blame for what one more wave has shown. */
+  /** Adds the evidence of one more wave, and works out which rules it shows to be broken. */
   public Findings blame(Wave wave, Evidence more) {
     Evidence all = evidence.plus(more);
     boolean hasNews =
@@ -68,8 +77,9 @@ public final class Findings {
     Set<Rule> directed = wave == Wave.FIXTURES || wave == Wave.DIRECTED ? small : byDirected;
     Map<Rule, Failure> large = new LinkedHashMap<>(byLarge);
     for (Run run : more.runsOf(Case::isLarge)) {
-      // If random scenarios have met a race by chance, the run that was aimed at it shows it
-      // better.
+      // A random scenario may have hit a race between threads by chance. The large run that targets
+      // that race gives a clearer message, so it is blamed even if a random scenario has already
+      // shown the same rule.
       Set<Rule> broken =
           union(run.source().isRace() ? directed : union(directed, small), large.keySet());
       Witnesses.inLargeRun(run, broken, known)
@@ -88,7 +98,10 @@ public final class Findings {
     return bySmall;
   }
 
-  /** Whether it is pointless to play more. */
+  /**
+   * Whether the check must stop here. It does if the loops share state, because further runs would
+   * prove nothing.
+   */
   public boolean endTheCheck() {
     return evidence.sharedState().isPresent();
   }
@@ -139,7 +152,8 @@ public final class Findings {
     byLarge.forEach(failures::putIfAbsent);
     ScriptBlame.failures(evidence.scripts())
         .forEach(failure -> failures.putIfAbsent(failure.rule(), failure));
-    // The last wave measures the fixtures, which make the shortest messages.
+    // Prefer the latest measurements. They are of the fixtures, whose scripts are the shortest to
+    // show.
     List<Reading> readings = new ArrayList<>(evidence.readings());
     Collections.reverse(readings);
     readings.forEach(
@@ -150,7 +164,7 @@ public final class Findings {
         .toList();
   }
 
-  /** For each broken rule that comes from the same mistake as another, that other rule. */
+  /** Maps each broken rule that is only a consequence to the rule that causes it. */
   public Map<Rule, Rule> consequences() {
     return Consequences.among(bySmall, smallFailingRuns());
   }

@@ -14,7 +14,10 @@ import java.util.Optional;
 public final class ScriptBlame {
   private ScriptBlame() {}
 
-  /** The failures among some runs, those of a rule's own fixtures and of short scripts first. */
+  /**
+   * The failures in these runs, with the clearest first: a fixture of the broken rule itself, and
+   * then the shortest script.
+   */
   static List<Failure.WrongOutput> failures(List<ScriptRun> runs) {
     return runs.stream()
         .flatMap(run -> failureOf(run).stream())
@@ -40,8 +43,9 @@ public final class ScriptBlame {
   }
 
   /**
-   * Whether it is one of the kit's whole programs that uses a module such as {@code stream}. No
-   * rule says how many ticks such a module takes, so no rule is blamed for its order.
+   * Whether the script is one of the kit's example programs and uses a module such as {@code
+   * stream}. The spec does not say how many ticks such a module takes, so a different order breaks
+   * no rule.
    */
   public static boolean dependsOnAModule(ScriptRun run) {
     return !run.script().isOwn()
@@ -53,13 +57,14 @@ public final class ScriptBlame {
     if (dependsOnAModule(run)) {
       return Optional.empty();
     }
-    // The oracle cannot see which step of a promise was left out, or added.
+    // The oracle cannot tell which step of a promise was left out or added, so the rule that the
+    // fixture tests is blamed.
     return Case.isAboutPromises(run.fixture()) ? run.fixture().rule() : run.orderRule();
   }
 
   /**
-   * A user's script may crash or print other text for reasons of its own, so no rule is blamed for
-   * that.
+   * The fixture's own MUST rule, or else the given general rule. No rule is blamed for a user's
+   * script, which may crash or print other text for reasons unrelated to the loop.
    */
   private static Optional<Rule> ownRuleOr(ScriptRun run, RuleId general) {
     return run.script().isOwn()

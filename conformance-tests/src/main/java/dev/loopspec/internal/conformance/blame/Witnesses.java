@@ -15,7 +15,8 @@ import java.util.List;
 import java.util.Set;
 
 /**
- * Picks the run that shows a broken rule best, and the other rules to waive so that only it shows.
+ * Picks the failing run that shows a broken rule most clearly. It also picks the other broken rules
+ * to waive, so that the checker reports the violation of this rule and not an earlier one.
  */
 public final class Witnesses {
   /** A script of up to this many lines is short enough to be shown as it is. */
@@ -31,20 +32,21 @@ public final class Witnesses {
     this.broken = broken;
   }
 
-  /** The failure of one of the broken rules, from the small runs that fail. */
+  /** Picks the evidence for one broken rule from the small runs that fail. */
   public static Failure.WrongTrace among(List<Run> failing, Rule rule, Set<Rule> broken) {
     return new Witnesses(rule, broken).among(failing);
   }
 
   /**
-   * A failure for each rule beyond the broken ones that a large run needs. A rule that the user has
-   * listed accounts for whatever it can.
+   * Returns a failure for each rule that a large run breaks and that is not already among the
+   * broken ones. The rules that the user has listed as known are tried first as explanations.
    */
   static List<Failure> inLargeRun(Run run, Set<Rule> broken, Set<Rule> known) {
     if (run.passes(broken)) {
       return List.of();
     }
-    // What follows a broken MUST rule in a long run says little about the SHOULD rules.
+    // Once a MUST rule is broken in a long run, the rest of that run is no reliable evidence about
+    // SHOULD rules, so those are waived.
     Set<Rule> given = run.breaksAMustBeyond(broken) ? Rulebook.withEveryShould(broken) : broken;
     Set<Rule> all = new HashSet<>(given);
     all.addAll(known);
@@ -59,7 +61,10 @@ public final class Witnesses {
     return failures;
   }
 
-  /** A short fixture of the rule's own is best, since real Node's orders come with it. */
+  /**
+   * Prefers a short fixture of the rule itself, because a fixture comes with outputs recorded from
+   * real Node.
+   */
   private Failure.WrongTrace among(List<Run> failing) {
     List<Run> showing =
         failing.stream().filter(run -> run.source().isFor(rule) && run.shows(rule)).toList();
@@ -88,14 +93,18 @@ public final class Witnesses {
     return new Failure.WrongTrace(rule, best, othersFor(best), List.of());
   }
 
-  /** The fewest other rules that leave only this rule's fault in a run, or else all the others. */
+  /**
+   * The smallest set of other rules to waive so that the run fails only on this rule. If that set
+   * would hide this rule's fault too, all the other broken rules are waived instead.
+   */
   private Set<Rule> othersFor(Run run) {
     Set<Rule> fewest = withWeaker(Blame.of(List.of(run.exhibit()), Set.of(rule)));
     return run.passes(fewest) ? allOthers(List.of(run)) : fewest;
   }
 
   /**
-   * The SHOULD rules are among them, unless waiving those would leave nothing wrong in these runs.
+   * All the other broken rules, plus every SHOULD rule. The SHOULD rules are left out if waiving
+   * them would make these runs pass.
    */
   private Set<Rule> allOthers(List<Run> runs) {
     Set<Rule> others = BrokenRules.without(broken, rule);
@@ -103,7 +112,10 @@ public final class Witnesses {
     return runs.stream().allMatch(run -> run.passes(more)) ? others : more;
   }
 
-  /** A run that only differs on a SHOULD rule is no evidence against a MUST rule. */
+  /**
+   * When the failure is about a MUST rule, every SHOULD rule is waived, because differing on a
+   * SHOULD rule is no evidence against a MUST rule.
+   */
   private Set<Rule> withWeaker(Set<Rule> rules) {
     return rule.level() == Level.MUST ? Rulebook.withEveryShould(rules) : rules;
   }

@@ -25,9 +25,9 @@ import java.util.stream.Collectors;
 import java.util.stream.Stream;
 
 /**
- * Plays again whatever one run cannot settle. A trace that breaks a rule is proof, and stays among
- * the evidence whatever later runs show. Only what rests on timing or on the kit's own shortcuts
- * can be taken back here, and a note then says so.
+ * Plays a case again when one run is not enough to decide. A trace that breaks a rule is proof, and
+ * is kept whatever later runs show. A failure is withdrawn only if it may come from a slow machine
+ * or from a reused process, and the verdict then has a note about it.
  */
 public final class Confirm {
   private static final int PLAIN_TWINS = 3;
@@ -46,7 +46,7 @@ public final class Confirm {
     this.stalls = new Stalls(runner);
   }
 
-  /** What a batch has shown, once every doubt about its runs has been settled. */
+  /** The evidence of a batch, after any doubtful runs have been played again. */
   public Evidence batch(Batch batch, Played played) {
     Evidence evidence =
         withEnoughRoom(batch, played).plus(moreChancesForRaces(batch, played.serialRaces()));
@@ -67,14 +67,17 @@ public final class Confirm {
     return stalls.settle(evidence).evidence();
   }
 
-  /** A failure, in its minimised form if that is sure, with a remark on how often it shows. */
+  /**
+   * Returns the minimised failure if it is confirmed, and otherwise the original. If it does not
+   * fail every time, a remark says how often it does.
+   */
   public Failure failure(Failure found, Failure minimised) {
     return new Recurrence(runner).of(found, minimised);
   }
 
   /**
-   * If runs were lost or held up because too many loops ran at once, the batch is played again.
-   * There are fewer lanes each time, so this ends.
+   * If runs were lost or delayed because too many loops ran at once, the batch is played again with
+   * fewer loops at once. The recursion ends because that number shrinks each time.
    */
   private Evidence withEnoughRoom(Batch batch, Played played) {
     Stalls.Settled settled = stalls.settle(played.evidence());
@@ -89,7 +92,8 @@ public final class Confirm {
   }
 
   /**
-   * A race shows nothing unless its threads run at the same moment, which a busy machine prevents.
+   * Plays again the races whose threads hardly ever ran at the same moment. That happens on a busy
+   * machine, and such a run cannot show a race.
    */
   private Evidence moreChancesForRaces(Batch batch, List<Probe> serialRaces) {
     long end = System.nanoTime() + plan.effort().runLimit().toNanos();
@@ -113,7 +117,8 @@ public final class Confirm {
   }
 
   /**
-   * A process that has played other scenarios is the kit's own shortcut, so a new process decides.
+   * To save time, the kit plays several scenarios in one process. A scenario that fails there is
+   * played again in a new process, and only that result counts.
    */
   private Evidence inFreshProcesses(Evidence evidence, Batch batch) {
     Map<Boolean, List<Run>> byReuse =
@@ -144,9 +149,9 @@ public final class Confirm {
   }
 
   /**
-   * When callbacks share one object, the trace can only guess which of them ran, and on a faulty
-   * loop the guess may point to the wrong rule. A run with separate objects that fails too is
-   * clearer.
+   * When several callbacks are the same object, the trace has to guess which of them ran, and a
+   * wrong guess can blame the wrong rule. So if the scenario also fails with separate objects, that
+   * run is used instead.
    */
   private Run plainTwinOf(Run run) {
     boolean needsTwin =

@@ -23,7 +23,10 @@ public final class Controls {
 
   private Controls() {}
 
-  /** Whether this system's clocks are fine enough. Windows, for one, has ticks of 15.6 ms. */
+  /**
+   * Whether this system's clocks are fine enough to measure the rule. For example, they are not on
+   * Windows, where they advance in steps of 15.6 ms.
+   */
   public static boolean canMeasure(Rule rule) {
     return rule.equals(RuleId.POLL_WAKES_ON_TIME.rule())
         ? LongStream.range(0, PROBES).filter(probe -> oversleep(MS) <= MOST_LATE).count()
@@ -33,12 +36,12 @@ public final class Controls {
             .anyMatch(used -> used > 0 && used < MS);
   }
 
-  /** Starts a thread that sleeps, and tells whether it woke no later than the tolerance. */
+  /** Starts a thread that sleeps. The result says whether it woke up within the tolerance. */
   static CompletableFuture<Boolean> wakesOnTime(long nanos, long tolerance) {
     return beside(() -> oversleep(nanos) <= tolerance);
   }
 
-  /** Starts a thread that spins, and tells whether it got at least so much CPU time. */
+  /** Starts a thread that spins. The result says whether it got at least the given CPU time. */
   static CompletableFuture<Boolean> getsCpu(long nanos, long least) {
     return beside(() -> spin(nanos) >= least);
   }

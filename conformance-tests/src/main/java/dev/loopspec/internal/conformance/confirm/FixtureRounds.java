@@ -15,13 +15,16 @@ import java.util.Set;
 import java.util.stream.Stream;
 
 /**
- * Plays a fixture again if its run neither kept its rule nor broke it. That happens when a pause
- * makes a timer due so early, or so late, that any order would have been legal.
+ * Plays a fixture again if its run showed neither that the rule holds nor that it is broken. That
+ * happens when a pause shifts a timer so much that any order would have been legal.
  */
 final class FixtureRounds {
   private static final int MOST_ROUNDS = 30;
 
-  /** Once any fixture has kept a rule, its other fixtures get only this many rounds. */
+  /**
+   * Once one fixture has shown that a rule holds, the rule's other fixtures are played at most this
+   * many times.
+   */
   private static final int SPARE_ROUNDS = 8;
 
   private final Runner runner;
@@ -32,10 +35,10 @@ final class FixtureRounds {
     this.runner = runner;
   }
 
-  /** The further runs that follow the first runs of the kit's fixtures. */
+  /** Given the first run of each of the kit's fixtures, plays the further runs that are needed. */
   List<Run> after(List<Run> firstRuns) {
-    // No trace shows when background I/O was complete, so in one run it may come too late to be a
-    // rival.
+    // A trace does not show when background I/O completed. In any one run it may have completed too
+    // late to compete with other callbacks, so these fixtures are always played several times.
     Stream<Case> withIo =
         firstRuns.stream()
             .filter(
@@ -89,7 +92,8 @@ final class FixtureRounds {
       kept.add(rule);
       return true;
     }
-    // If another fault has spoilt the run, it would spoil the next one too.
+    // If the run hung or broke another rule, a second run would do the same, so there is no point
+    // in repeating it.
     return run.hung() || run.breaksAMustBeyond(Set.of());
   }
 }

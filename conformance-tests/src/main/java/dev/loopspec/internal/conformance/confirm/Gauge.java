@@ -6,21 +6,27 @@ import dev.loopspec.rules.Rule;
 import java.util.concurrent.CompletableFuture;
 
 /**
- * One thing that is measured about a wait. Noise can only make a loop look later than it is, so one
- * try on time clears it, and a late try counts only if the control thread was on time. Noise can
- * make a spinning loop look idle, so there it takes several good tries in a row, in which the
- * control thread got a core.
+ * One property of a wait that is measured: its lateness or its CPU time.
+ *
+ * <p>A busy machine can only make a loop seem later than it is. So one punctual try is enough to
+ * pass, and a late try counts only if the control thread woke on time.
+ *
+ * <p>A busy machine can make a spinning loop seem idle. So passing on CPU time takes several good
+ * tries in a row, during which the control thread got a core.
  */
 enum Gauge {
   CPU_TIME(RuleId.POLL_SLEEPS_WHEN_IDLE, 4),
   LATENESS(RuleId.POLL_WAKES_ON_TIME, 1),
-  /** Lateness by most of the time that a slow callback took, which coarse timers cannot explain. */
+  /**
+   * Measures whether a timer is late by most of the time that the previous callback took. That is
+   * too much for a coarse system timer to explain.
+   */
   STALE_CLOCK(RuleId.POLL_WAKES_FOR_TIMERS, 1);
 
   private static final int BUSY_PERCENT = 5;
   private static final long LEAST_WAIT = 40 * Controls.MS;
 
-  /** The callbacks that {@link #STALE_CLOCK} is measured after take 200 ms. */
+  /** A timer this late points to a stale clock, since the slow callback before it takes 200 ms. */
   private static final long STALE = 150 * Controls.MS;
 
   private final RuleId rule;
@@ -35,7 +41,10 @@ enum Gauge {
     return rule.rule();
   }
 
-  /** The nanoseconds that a wait has cost; negative if the subject cannot tell. */
+  /**
+   * The lateness or the CPU time of a wait, in nanoseconds. It is negative if the subject cannot
+   * measure it.
+   */
   long cost(Run run, LastWait wait) {
     return this == CPU_TIME ? run.trace().waitingCpuNanos() : Math.max(0, wait.late());
   }
@@ -58,7 +67,10 @@ enum Gauge {
     };
   }
 
-  /** The finding, with {@code %1$s} for the callback that was waited for. */
+  /**
+   * A clause that reports the measurement, with {@code %1$s} in place of the callback that the loop
+   * waited for.
+   */
   String describe(long leastCost, int tries) {
     String amount = leastCost / Controls.MS + " ms";
     String each = " or more, in each of " + tries + " tries";

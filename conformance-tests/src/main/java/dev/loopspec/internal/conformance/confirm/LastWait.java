@@ -11,12 +11,16 @@ import java.util.Optional;
  * @param event the index of the event at which that callback began
  * @param callback the callback
  * @param idle nanoseconds since the callback before it ended
- * @param late nanoseconds since then or, if that is later, since it fell due
+ * @param late nanoseconds since the callback became due, or since the callback before it ended if
+ *     that was later
  */
 record LastWait(int event, int callback, long idle, long late) {
   private static final long MS = 1_000_000;
 
-  /** Empty unless the run came to its end, and had a callback other than the main script. */
+  /**
+   * Returns empty unless the run ended normally, and ran at least one callback after the main
+   * script.
+   */
   static Optional<LastWait> of(Trace trace) {
     List<Event> events = trace.events();
     int last = events.size() - 1;

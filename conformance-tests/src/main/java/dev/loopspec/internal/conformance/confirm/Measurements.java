@@ -34,8 +34,8 @@ import java.util.stream.IntStream;
 import java.util.stream.Stream;
 
 /**
- * Measures what no order of callbacks shows: whether a waiting loop sleeps, and whether it wakes on
- * time.
+ * Measures two things that the order of callbacks cannot show: whether a waiting loop sleeps, and
+ * whether it wakes up on time.
  */
 final class Measurements {
   private static final int BAD_TRIES = 25;
@@ -51,12 +51,14 @@ final class Measurements {
   private static final int MOST_LONG_TRIES = 16;
 
   /**
-   * A wait that looks as if its clock were stale is measured with every time this many times as
-   * long.
+   * To confirm a suspected stale clock, every delay and every slow callback in the scenario is made
+   * this many times longer.
    */
   private static final int SLOWING = 10;
 
-  /** One oversleep in a race may be the machine's doing. */
+  /**
+   * A single late wake-up may be caused by the machine, so it takes this many to blame the loop.
+   */
   private static final int FEWEST_OVERSLEEPS = 3;
 
   private record Try(Run run, LastWait lastWait, boolean wasCalm) {}
@@ -72,7 +74,7 @@ final class Measurements {
     this.runner = runner;
   }
 
-  /** The readings for a batch, given its runs. */
+  /** Takes the measurements that the runs of a batch call for. */
   Evidence of(Batch batch, List<Run> runs) {
     List<Run> waits =
         runs.stream().filter(run -> run.source().origin() == Origin.Generated.WAIT).toList();
@@ -123,7 +125,7 @@ final class Measurements {
     return Optional.of(worst);
   }
 
-  /** The waits that cost too much in every run so far. */
+  /** The scenarios whose wait was too late, or used too much CPU time, in every run so far. */
   private static List<Case> suspects(Gauge gauge, List<Run> waits) {
     Map<Case, Boolean> tooMuch = new LinkedHashMap<>();
     for (Run run : waits) {
@@ -136,8 +138,9 @@ final class Measurements {
   }
 
   /**
-   * A loop that works out its wait from an old reading of the clock is late by as long as the
-   * callback took. One that is as late when the callback is quick only oversleeps.
+   * Detects a loop that computes its wait from an old reading of the clock. Such a loop is late by
+   * as long as the previous callback took. If the loop is just as late after a quick callback, it
+   * merely oversleeps, which is another rule.
    */
   private Optional<Reading> staleClock(Case wait) {
     Scenario slowed = Edits.slowed(wait.program().scenario(), SLOWING);
@@ -150,8 +153,8 @@ final class Measurements {
                             steps ->
                                 steps.stream().filter(step -> step.op() != Step.Op.BLOCK).toList()))
                 .toList());
-    // An interval that is late after its own slow callback breaks another rule: it counts from the
-    // end.
+    // Intervals are left out. One that is late after its own slow callback counts its delay from
+    // the callback's end, which breaks another rule.
     if (quick.equals(slowed) || slowed.has(Kind.INTERVAL) || isOnTimeOnce(wait)) {
       return Optional.empty();
     }
@@ -165,7 +168,8 @@ final class Measurements {
   }
 
   /**
-   * A cheap look that spares most loops the slowed tries: a stale clock makes this wait 20 ms late.
+   * A quick test that saves most loops the slow measurement: with a stale clock, this wait would be
+   * 20 ms late.
    */
   private boolean isOnTimeOnce(Case wait) {
     return runner
@@ -227,8 +231,8 @@ final class Measurements {
   }
 
   /**
-   * A loop that loses wake-ups from other threads, but looks at its I/O again by itself after a
-   * while.
+   * Detects a loop that misses wake-ups from other threads, and finds the completed I/O only
+   * because its wait has a timeout.
    */
   private static Optional<Reading> oversleeping(List<Run> runs) {
     int times = runs.stream().mapToInt(run -> run.seen().oversleeps()).sum();

@@ -11,7 +11,8 @@ import java.util.function.BooleanSupplier;
 import java.util.stream.Stream;
 
 /**
- * Plays a failure again alone, to tell the user how often it shows. The count never takes it back.
+ * Plays a failing scenario again, with no other loop running, to tell the user how often it fails.
+ * The failure stands even if it never happens again.
  */
 final class Recurrence {
   private static final int MOST_RUNS = 9;
@@ -56,7 +57,8 @@ final class Recurrence {
   }
 
   /**
-   * A search takes a short silence for a hang, so what it finds must hang for the full time too.
+   * To save time, the minimiser treats a short silence as a hang. So the scenario that it finds is
+   * used only if it also hangs for the full timeout.
    */
   private Failure.WrongTrace sure(Failure.WrongTrace first, Failure.WrongTrace smallest) {
     return !first.run().hung() || smallest.run().equals(first.run())

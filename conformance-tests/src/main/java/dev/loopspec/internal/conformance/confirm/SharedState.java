@@ -25,7 +25,8 @@ final class SharedState {
   private static final int RUNS_TOGETHER = 64;
 
   /**
-   * With a quarter failing together, it is unlikely to be chance that none of twelve fails alone.
+   * If at least a quarter of the runs fail side by side, and none of twelve fails alone, that is
+   * unlikely to be chance.
    */
   private static final int FEWEST_FAILING = RUNS_TOGETHER / 4;
 
@@ -69,7 +70,10 @@ final class SharedState {
                 what)));
   }
 
-  /** So many runs, spread evenly over the list, and some of them twice if the list is shorter. */
+  /**
+   * Picks the given number of runs, spread evenly over the list. If the list is shorter than that,
+   * some are picked more than once.
+   */
   private static Stream<Run> repeated(List<Run> runs, int count) {
     return IntStream.range(0, count).mapToObj(index -> runs.get(index * runs.size() / count));
   }

@@ -22,24 +22,25 @@ import java.util.stream.Collectors;
 import java.util.stream.Stream;
 
 /**
- * Decides whether runs that fell silent have hung, or were only slow. A run has hung if its
- * scenario falls silent again when played alone, or if the run itself, which was left going, stays
- * silent.
+ * Decides whether a run that stopped making progress has hung, or was only slow. It has hung if its
+ * scenario stalls again when played alone. It has also hung if the original run, which was left
+ * going, never resumes.
  */
 final class Stalls {
-  /** How much longer a silent run is watched if its scenario does not fall silent a second time. */
+  /**
+   * How much longer we wait for the original run to resume, if its scenario does not stall when
+   * played again.
+   */
   private static final Duration LAST_LOOK = Duration.ofSeconds(7);
 
   /**
    * The evidence without the runs that were only slow.
    *
-   * @param wasSlow whether there were small ones among those
+   * @param wasSlow whether any small scenario was among the slow runs
    */
   record Settled(Evidence evidence, boolean wasSlow) {}
 
-  /**
-   * What has become of a stall: a run that hung, or the runs that show it to have been slowness.
-   */
+  /** The result for one stalled run: either it hung, or further runs show that it was only slow. */
   private record Finding(Run stalled, boolean hung, List<Run> runs) {}
 
   private final Runner runner;
@@ -65,7 +66,8 @@ final class Stalls {
   }
 
   /**
-   * Only one silent run for each cause was left going. Its result decides all runs with that cause.
+   * Stalled runs are grouped by their likely cause, and only the first of each group was left
+   * going. Its result applies to the whole group.
    */
   private Settled settleSmall(Evidence evidence, List<Runner.Stall> stalls) {
     List<Finding> slow =
@@ -96,7 +98,10 @@ final class Stalls {
         true);
   }
 
-  /** Each takes seconds to judge, so once one has hung the others are taken for the same fault. */
+  /**
+   * Judging a large run takes seconds. So once one has been found to hang, the others are assumed
+   * to have the same fault.
+   */
   private Evidence settleLarge(Evidence evidence, List<Runner.Stall> stalls) {
     List<Run> runs = new ArrayList<>();
     Evidence notes = Evidence.NONE;
@@ -130,7 +135,8 @@ final class Stalls {
     if (later.hung()) {
       return new Finding(first, true, List.of(first));
     }
-    // Loops that share state may have woken each other, so close the first run and try once more.
+    // If the loops share state, the second run may have woken the first. So close the first run,
+    // and try once more.
     close(stall);
     Optional<Run> last = runner.playPatiently(first.source());
     return last.filter(Run::hung).isPresent()
@@ -148,9 +154,9 @@ final class Stalls {
   }
 
   /**
-   * A loop whose work grows faster than its size can be silent for very long, and not hang. But it
-   * slows down gradually, while a hang sets in at once, at a size where the one before took no
-   * time.
+   * Tells a hang from a loop that is merely very slow at this size. A slow loop gets slower
+   * gradually as the size grows. A hang appears suddenly, at a size where a slightly smaller
+   * program finished quickly.
    */
   private Finding judgeLarge(Runner.Stall stall) {
     Run first = stall.run();

@@ -10,7 +10,7 @@ import java.util.stream.Stream;
 /**
  * What some waves of a check have shown.
  *
- * @param runs every run of a fixture or a wait, and the other runs that show something new
+ * @param runs every run of a fixture or a wait, and any other run that shows a new fault
  * @param scripts the runs of scripts
  * @param readings the measurements
  * @param reach how far the large programs got
@@ -27,7 +27,7 @@ public record Evidence(
   /** Nothing yet. */
   public static final Evidence NONE = of(List.of());
 
-  /** Only runs. */
+  /** Evidence that consists only of these runs. */
   public static Evidence of(List<Run> runs) {
     return new Evidence(runs, List.of(), List.of(), new Reach(), List.of(), Optional.empty());
   }
@@ -37,30 +37,30 @@ public record Evidence(
     return new Evidence(runs, List.of(), List.of(), reach, List.of(), Optional.empty());
   }
 
-  /** Only a script's run. */
+  /** Evidence that consists only of one run of a script. */
   public static Evidence of(ScriptRun run) {
     return new Evidence(
         List.of(), List.of(run), List.of(), new Reach(), List.of(), Optional.empty());
   }
 
-  /** Only measurements. */
+  /** Evidence that consists only of measurements. */
   public static Evidence ofReadings(List<Reading> readings) {
     return new Evidence(List.of(), List.of(), readings, new Reach(), List.of(), Optional.empty());
   }
 
-  /** Only that the loops share state. */
+  /** Evidence that the loops share state. */
   public static Evidence ofSharedState(String howFound) {
     return new Evidence(
         List.of(), List.of(), List.of(), new Reach(), List.of(), Optional.of(howFound));
   }
 
-  /** Only a note. */
+  /** Evidence that consists only of a note. */
   public static Evidence note(String note) {
     return new Evidence(
         List.of(), List.of(), List.of(), new Reach(), List.of(note), Optional.empty());
   }
 
-  /** This and more. */
+  /** This evidence combined with more. */
   public Evidence plus(Evidence more) {
     return new Evidence(
         both(runs, more.runs),
@@ -71,12 +71,15 @@ public record Evidence(
         sharedState.or(more::sharedState));
   }
 
-  /** The same with other runs in place of these. */
+  /** A copy with its runs replaced. */
   public Evidence withRuns(List<Run> others) {
     return new Evidence(others, scripts, readings, reach, notes, sharedState);
   }
 
-  /** The same without its reach, for a batch that is played again and must not count twice. */
+  /**
+   * A copy without the record of how far the check went. It is for a batch that will be played
+   * again, and must not be counted twice.
+   */
   public Evidence withoutReach() {
     return new Evidence(runs, scripts, readings, new Reach(), notes, sharedState);
   }

@@ -19,8 +19,7 @@ public sealed interface Failure {
   /**
    * A trace that the checker refuses.
    *
-   * @param excused the other rules to waive, so that what is still wrong with the run is this
-   *     rule's
+   * @param excused the other rules to waive, so that the violation that remains is of this rule
    * @param remarks sentences on what further runs have shown
    */
   record WrongTrace(Rule rule, Run run, Set<Rule> excused, List<String> remarks)
@@ -30,7 +29,7 @@ public sealed interface Failure {
       return Checker.check(run.trace(), excused).orElseThrow();
     }
 
-    /** Whether another run goes wrong in the same way, and in no other. */
+    /** Whether another run has this same fault, and no other fault. */
     public boolean isShownBy(Run other) {
       Set<Rule> all = new HashSet<>(excused);
       all.add(rule);

@@ -6,7 +6,7 @@ import java.util.Optional;
 import java.util.Set;
 
 /**
- * What came of measuring a rule that no order of callbacks shows.
+ * The result of measuring a rule that the order of callbacks cannot show.
  *
  * @param rule the rule
  * @param failure the evidence, if it does not hold

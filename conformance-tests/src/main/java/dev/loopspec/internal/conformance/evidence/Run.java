@@ -10,7 +10,7 @@ import dev.loopspec.scenario.Trace;
 import java.util.Set;
 
 /**
- * A case and one run of it.
+ * One run of a case.
  *
  * @param source the case
  * @param seen what was seen
@@ -37,24 +37,28 @@ public record Run(Case source, Observation seen, boolean conforms) {
     return !conforms && !passes(Rulebook.withEveryShould(waived));
   }
 
-  /** Whether it fell silent. */
+  /** Whether the run stopped making progress before its end. */
   public boolean hung() {
     return trace().ending() == Trace.Ending.STALLED;
   }
 
-  /** The run as the checker's search for broken rules takes it. */
+  /** The run in the form that {@link Blame} needs. */
   public Blame.Exhibit exhibit() {
     return new Blame.Exhibit(trace(), source.purpose().filter(this::canSpeakFor));
   }
 
-  /** Whether it needs the rule to be broken, once the fewest others account for the rest. */
+  /**
+   * Whether this run is evidence that the rule is broken. It is if it still fails after the other
+   * rules that it breaks have been waived.
+   */
   public boolean shows(Rule rule) {
     return !conforms && canSpeakFor(rule) && Blame.shows(rule, trace());
   }
 
   /**
-   * The kit stops playing a kind of scenario that keeps hanging, and it is chance which fixtures it
-   * has played by then. So a hang counts only against the rule that the hang itself points to.
+   * A hang counts only against the rule that the checker names for it, and not against the rule
+   * that the fixture was written for. The kit stops playing scenarios that keep hanging, so it is
+   * chance which fixtures have hung, and the verdict must not depend on that.
    */
   private boolean canSpeakFor(Rule rule) {
     return !hung()
@@ -62,7 +66,7 @@ public record Run(Case source, Observation seen, boolean conforms) {
         || Checker.check(trace()).filter(found -> found.rule().equals(rule)).isPresent();
   }
 
-  /** Whether it kept the rule at a moment when it could have broken it. */
+  /** Whether the loop kept the rule at a moment when it could have broken it. */
   public boolean keeps(Rule rule) {
     return Checker.review(trace(), conforms ? Set.of() : Blame.of(trace()))
         .orElseThrow()

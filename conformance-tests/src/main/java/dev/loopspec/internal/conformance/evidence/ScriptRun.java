@@ -32,7 +32,9 @@ public record ScriptRun(
     WRONG_ORDER,
     /** It printed as many lines as Node and in Node's order, but with other text in some. */
     WRONG_TEXT,
-    /** It printed a line that Node never prints, and in no place where Node prints another. */
+    /**
+     * It printed a line that Node never prints, and that line does not stand in for one of Node's.
+     */
     UNKNOWN_LINE,
     CRASHED,
     HUNG,

@@ -17,9 +17,9 @@ import java.util.stream.Collectors;
 import java.util.stream.Stream;
 
 /**
- * Looks for the smallest program that shows a failure. It tries simpler forms of the program, goes
- * on from the first that still fails in the same way, and for a large program also finds the least
- * size.
+ * Looks for the smallest program that shows a failure. It tries simpler versions of the program,
+ * and continues from the first version that still fails in the same way. For a large program it
+ * also finds the smallest size that fails.
  */
 public final class Minimiser {
   private static final Duration TIME = Duration.ofSeconds(3);
@@ -27,8 +27,8 @@ public final class Minimiser {
   private static final int MOST_ROUNDS = 100_000;
 
   /**
-   * A failure may need luck, so while a small program's script is long each form is tried this
-   * often.
+   * A failure may not show in every run. So while the script is still long, each simpler version is
+   * tried this many times.
    */
   private static final int TRIES_WHILE_LONG = 8;
 
@@ -54,7 +54,10 @@ public final class Minimiser {
     return lines(minimiser.best) < lines(found) ? minimiser.best : found;
   }
 
-  /** A short fixture of the rule's own is as good as it gets, and each try at a hang takes time. */
+  /**
+   * A short fixture of the broken rule needs no minimising. Hangs are minimised only if the script
+   * is long, because each attempt has to wait for the hang.
+   */
   private static boolean isWorthMinimising(Failure.WrongTrace failure) {
     Run run = failure.run();
     if (run.source().isLarge()) {
@@ -73,10 +76,12 @@ public final class Minimiser {
   }
 
   private Failure.WrongTrace shrinkAndResize() {
-    // The most promising edit is what makes the script short, so it comes before time can run out.
+    // The first edit does the most to shorten the script, so it is tried before the search for the
+    // size can use up the time.
     boolean overflowed = best.run().trace().ending() == Trace.Ending.FAILED;
     for (Program first : simpler().limit(1).toList()) {
-      // The depth at which a stack overflows grows as the loop's code is compiled.
+      // Once the JIT has compiled the loop, its stack frames are smaller, and it takes a larger
+      // size to overflow the stack.
       if (!tryAll(List.of(first)) && overflowed) {
         tryAll(List.of(first.resized(Math.min(4 * first.size(), MOST_ROUNDS))));
       }
@@ -95,7 +100,7 @@ public final class Minimiser {
                 best.run().source().program().size()));
   }
 
-  /** Goes to the least size that fails, and returns the largest that passes, or 0. */
+  /** Finds the smallest size that fails. Returns the largest size that was seen to pass, or 0. */
   private int resize() {
     SizeSearch.Result found =
         SizeSearch.from(
@@ -104,7 +109,10 @@ public final class Minimiser {
     return found.holdsFor();
   }
 
-  /** Applies edits for as long as one still fails and there is time, and says whether any did. */
+  /**
+   * Keeps simplifying the program while a simpler version still fails and there is time. Returns
+   * whether it found any.
+   */
   private boolean shrink() {
     boolean changed = false;
     Deque<Program> untried = candidates();
@@ -129,7 +137,10 @@ public final class Minimiser {
     return best.run().source().program().simpler(best.run().trace(), best.violation());
   }
 
-  /** Plays programs side by side, and goes on from the first that still fails, if one does. */
+  /**
+   * Plays the programs side by side. If any still fails, the first such program becomes the best so
+   * far.
+   */
   private boolean tryAll(List<Program> programs) {
     Failure.WrongTrace failure = best;
     List<Run> failing =

@@ -34,10 +34,10 @@ public final class Outputs {
   private final Function<Map<String, String>, String> command;
 
   /**
-   * Prepares to write below a folder.
+   * Prepares to write files below a folder.
    *
-   * @param command makes the command that checks again with the settings as they were, and these in
-   *     place of any {@code only} and {@code replay}
+   * @param command builds the command that repeats the check, given new values for the settings
+   *     {@code only} and {@code replay}
    */
   public Outputs(Path folder, Function<Map<String, String>, String> command) {
     this.folder = folder.toAbsolutePath();
@@ -97,7 +97,7 @@ public final class Outputs {
     boolean isRulesOwn = failure.fixture().filter(id -> id.startsWith(rule.id() + "/")).isPresent();
     String name =
         rule.id() + (isRulesOwn ? "" : "-" + Fixture.digestOf(failure.script()).substring(0, 6));
-    // A program of an axis is saved as its script, since its scenario may be huge.
+    // A large program is saved as a script, because its scenario may be huge.
     Path saved = folderOf(subject).resolve(name + (isScript ? ".js" : ".json"));
     Path spec = folder.resolve("spec.html");
     String files;

@@ -8,7 +8,7 @@ import java.util.function.Supplier;
 import java.util.stream.Stream;
 
 /**
- * All that one wave plays.
+ * Everything that one wave of a check plays.
  *
  * @param wave the wave
  * @param cases makes the small cases as they are needed, since there may be a million

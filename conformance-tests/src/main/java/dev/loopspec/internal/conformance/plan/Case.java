@@ -20,7 +20,7 @@ import java.util.stream.Stream;
 
 /** A program to play, how to play it, and where it comes from. */
 public record Case(Program program, Conditions conditions, Origin origin) {
-  /** A small scenario that the kit has made up. */
+  /** A small scenario that the kit has generated. */
   public static Case of(Scenario scenario, Variation variation, Origin.Generated origin) {
     return new Case(new SmallProgram(scenario), Conditions.of(variation), origin);
   }
@@ -33,9 +33,10 @@ public record Case(Program program, Conditions conditions, Origin origin) {
         new Origin.OnAxis(probe.axis(), probe.isRace()));
   }
 
-  /** The variants of a fixture, as a subject plays them. */
+  /** One case for each variant of a fixture, adapted to what the subject can run. */
   static Stream<Case> of(StoredFixture stored, boolean isOwn, Subject subject) {
-    // A Java loop gets a microtask for each job of a promise, which shows nothing about promises.
+    // A Java loop has no promises, so each promise job becomes a microtask. That is not done for
+    // the rules about promises, which it would not test.
     boolean asMicrotasks = subject.isJava() && !isAboutPromises(stored);
     return stored.fixture().variants().stream()
         .map(
@@ -62,7 +63,10 @@ public record Case(Program program, Conditions conditions, Origin origin) {
     return new Case(program, new Conditions(variation, conditions.limit()), origin);
   }
 
-  /** Another program in place of this one. What was recorded for a fixture does not hold for it. */
+  /**
+   * A copy with another program. It no longer counts as a fixture, because the recorded outputs do
+   * not apply to the new program.
+   */
   public Case with(Program other) {
     return new Case(
         other, conditions, origin instanceof Origin.Recorded ? Origin.Generated.DIRECTED : origin);
@@ -78,12 +82,12 @@ public record Case(Program program, Conditions conditions, Origin origin) {
     return origin instanceof Origin.Recorded from && !from.isOwn();
   }
 
-  /** Whether it comes from a fixture that is reported by itself. */
+  /** Whether it comes from a fixture that gets a test of its own, as the user's fixtures do. */
   public boolean isOwn() {
     return origin instanceof Origin.Recorded from && from.isOwn();
   }
 
-  /** Whether it is a program along an axis. */
+  /** Whether it is one of the large programs that test size, time or threads. */
   public boolean isLarge() {
     return origin instanceof Origin.OnAxis;
   }
@@ -100,7 +104,10 @@ public record Case(Program program, Conditions conditions, Origin origin) {
     return origin instanceof Origin.OnAxis from && from.isRace();
   }
 
-  /** Whether it is worth playing at other sizes. Slow I/O would be waited for again at each. */
+  /**
+   * Whether it is worth playing at other sizes. A case with slow I/O is not, because each size
+   * would have to wait for that I/O again.
+   */
   public boolean canBeResized() {
     return isLarge()
         && !isRace()

@@ -6,11 +6,11 @@ import java.util.List;
 import java.util.Set;
 
 /**
- * What the earlier waves of a check have shown, as far as it matters to the next.
+ * What the earlier waves of a check have found, as far as the next wave needs to know.
  *
- * @param broken the rules that do not hold; a run that they explain is nothing new
+ * @param broken the rules that are already known to be broken
  * @param failedVariations the variations under which a run has failed
- * @param soundFixtures the fixtures whose scenarios have only conformed
+ * @param soundFixtures the fixtures whose scenarios have passed in every run
  */
 public record Hindsight(
     Set<Rule> broken, Set<Variation> failedVariations, List<FixtureScript> soundFixtures) {}

@@ -11,14 +11,14 @@ public sealed interface Origin {
    *
    * @param stored the fixture
    * @param recorded the orders that Node gave for this variant
-   * @param isOwn whether it is reported by itself, as the user's fixtures are, and not under a rule
+   * @param isOwn whether it gets a test of its own, as the user's fixtures do
    */
   record Recorded(StoredFixture stored, List<List<String>> recorded, boolean isOwn)
       implements Origin {}
 
-  /** The kinds of small scenario that the kit makes up. */
+  /** The kinds of small scenario that the kit generates. */
   enum Generated implements Origin {
-    /** The same on every seed. */
+    /** Written to combine certain features, and the same on every seed. */
     DIRECTED,
     RANDOM,
     /** It ends with a wait, whose lateness and CPU time are measured. */
@@ -29,7 +29,7 @@ public sealed interface Origin {
    * A large program.
    *
    * @param axis the axis that it lies on
-   * @param isRace whether a fault shows by chance, so that the program's size says nothing
+   * @param isRace whether it looks for a race between threads, which can show at any size
    */
   record OnAxis(Axis axis, boolean isRace) implements Origin {}
 }

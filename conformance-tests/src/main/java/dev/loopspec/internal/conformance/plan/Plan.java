@@ -16,15 +16,21 @@ import java.util.stream.Stream;
 
 /** Decides what each wave of a check plays. */
 public final class Plan {
-  /** No seed replays timing, so a saved scenario is given many chances to fail again. */
+  /**
+   * Timing cannot be replayed, so a saved scenario is played this many times to give it a chance of
+   * failing again.
+   */
   private static final int REPLAYS = 30;
 
   /**
-   * Only its script shows the steps of a promise, so a fault that comes and goes gets more chances.
+   * Only a script can show how many steps a promise takes. These scripts are run several times, to
+   * catch a fault that shows only sometimes.
    */
   private static final int RUNS_OF_A_PROMISE_SCRIPT = 3;
 
-  /** One wait that ends on time clears a loop, and a busy machine may delay some. */
+  /**
+   * A busy machine can make a wait late. A loop passes if any one of this many waits ends on time.
+   */
   private static final int LONG_WAITS = 3;
 
   private final Subject subject;
@@ -143,8 +149,8 @@ public final class Plan {
   }
 
   /**
-   * A fixture whose scenario has gone wrong is left out, since its trace says more than its output
-   * could.
+   * The fixtures whose scripts are to be run. A fixture is left out if its scenario has already
+   * failed, because the trace explains more than the script's output would.
    */
   private List<FixtureScript> scripts(Hindsight hindsight) {
     return hindsight.soundFixtures().stream()
@@ -158,8 +164,8 @@ public final class Plan {
   }
 
   /**
-   * A check with fewer scenarios than usual runs fewer of the scripts that only repeat their
-   * scenarios.
+   * If the user asks for fewer scenarios than the default, fewer scripts are run too. Those that
+   * test nothing beyond their scenario are dropped first.
    */
   private boolean isWorthRunning(FixtureScript script) {
     StoredFixture fixture = script.fixture();

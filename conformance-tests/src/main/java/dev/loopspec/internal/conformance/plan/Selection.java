@@ -26,7 +26,7 @@ import java.util.stream.Stream;
  *
  * @param bundled the fixtures that come with the kit
  * @param own the user's, or the saved scenario to replay
- * @param whole whether nothing was singled out, so that random scenarios are played
+ * @param whole whether this is a full check, which also plays random scenarios
  * @param axes the axes along which to generate large programs
  */
 public record Selection(
@@ -67,7 +67,8 @@ public record Selection(
             .filter(axis -> settings.getOnly().contains(axis.toString()))
             .collect(Collectors.toSet());
     if (!axes.isEmpty()) {
-      // The fixtures say which of an axis's failures are nothing new.
+      // The fixtures are played even if only an axis is selected. They show which rules are broken
+      // anyway, so that those are not blamed on the axis.
       return new Selection(
           FixtureFolder.bundled(), own.stream().filter(wanted).toList(), false, axes);
     }
@@ -75,7 +76,7 @@ public record Selection(
         FixtureFolder.bundled().stream()
             .filter(wanted)
             .collect(Collectors.partitioningBy(fixture -> fixture.rule().isPresent()));
-    // A fixture with no rule to be reported under is reported by itself.
+    // A selected fixture that belongs to no rule gets a test of its own.
     return new Selection(
         requireNonNull(byHavingRule.get(true)),
         Stream.concat(requireNonNull(byHavingRule.get(false)).stream(), own.stream().filter(wanted))

@@ -33,7 +33,8 @@ import java.util.stream.IntStream;
 import java.util.stream.Stream;
 
 /**
- * Makes the small cases beyond the fixtures, and chooses the variation under which each is played.
+ * Generates the small scenarios that are not fixtures, and chooses the variation under which each
+ * is played.
  */
 final class Variations {
   private static final int SHARING_ONE_IN = 8;
@@ -118,7 +119,7 @@ final class Variations {
     return cases.stream();
   }
 
-  /** The case that needs a sleeping neighbour, and no other. */
+  /** The case that runs one loop beside a second, sleeping loop. */
   Stream<Case> pair() {
     return canUseTwoLoops
         ? Stream.of(
@@ -131,7 +132,8 @@ final class Variations {
 
   /** The random cases of a seed, made as they are needed. */
   Stream<Case> random(Settings settings, Effort effort, Hindsight hindsight) {
-    // After a failure, more of a variation would only show the same fault under other rules.
+    // Stop using a variation once a run has failed under it. Further runs would only report the
+    // same fault under other rules.
     Set<Variation> avoided = new HashSet<>(hindsight.failedVariations());
     if (hindsight.broken().stream().anyMatch(rule -> rule.level() == Level.MUST)) {
       avoided.add(Variation.Simple.SHARES_BODIES);
@@ -139,7 +141,8 @@ final class Variations {
     AtomicInteger count = new AtomicInteger();
     Function<Scenario, Case> varied =
         scenario -> varied(scenario, count.incrementAndGet(), avoided);
-    // Endings are rare since each costs a runtime a new process. A Java loop gets more of them.
+    // Few random scenarios exit or crash, because a JavaScript runtime needs a new process after
+    // each. A Java loop does not, so it gets extra ones.
     Stream<Scenario> endings =
         RandomScenarios.of(subject.capabilities(), settings.getSeed() + Integer.MAX_VALUE)
             .limit(subject.isJava() ? 2L * Math.min(settings.getScenarios(), MOST_SIFTED) : 0)
@@ -152,8 +155,9 @@ final class Variations {
   }
 
   /**
-   * Random scenarios of several timers in which every time is many times as long, so that they
-   * reach the coarser levels of a timing wheel. Each takes about a second.
+   * Random scenarios with several timers, and with all their delays multiplied. The long delays
+   * reach the coarser levels of a loop that uses a timing wheel. Each scenario takes about a
+   * second.
    */
   private Stream<Case> slowed(long seed, Effort effort) {
     return RandomScenarios.of(subject.capabilities(), ~seed)
@@ -181,7 +185,7 @@ final class Variations {
         Origin.Generated.RANDOM);
   }
 
-  /** An unref'd timer of an hour, which must change nothing. */
+  /** Adds an unref'd timer of an hour, which must have no effect on the run. */
   private static Scenario withFarTimer(Scenario scenario) {
     List<Callback> callbacks = new ArrayList<>(scenario.callbacks());
     Stream<Step> arming =

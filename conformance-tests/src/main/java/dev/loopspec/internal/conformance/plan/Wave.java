@@ -9,13 +9,13 @@ public enum Wave {
   FIXTURES,
   /** The small scenarios that are the same on every seed, and the fixtures' scripts. */
   DIRECTED,
-  /** The random scenarios, and beside them the large programs. */
+  /** The random scenarios, with the large programs running at the same time. */
   RANDOM,
-  /** Races between threads, which need the cores to themselves. */
+  /** Races between threads. These need every core, so nothing else runs at the same time. */
   RACES,
   /**
-   * One loop beside a sleeping one. Nothing else runs, since a busy loop's wake-ups would hide one
-   * that went to the wrong loop.
+   * One loop beside a sleeping one, to catch a wake-up that goes to the wrong loop. Nothing else
+   * runs, because the wake-ups of other loops would hide that fault.
    */
   PAIR,
   /** Waits, which are measured once nothing else is running. */

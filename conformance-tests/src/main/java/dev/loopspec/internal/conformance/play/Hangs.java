@@ -17,17 +17,21 @@ import java.util.List;
 import java.util.Map;
 
 /**
- * Sorts hangs into kinds, and gives up on a kind that keeps coming. Each hang takes seconds, so a
- * loop that always hangs on some feature would otherwise make a check take hours.
+ * Groups hangs by their likely cause, and stops playing scenarios whose cause keeps hanging. Each
+ * hang takes seconds to detect, so a loop that always hangs on some feature would otherwise make a
+ * check take hours.
  */
 public final class Hangs {
   private static final int HANGS_PER_KIND = 3;
 
-  /** The check gives up altogether once every lane has met about this many hangs. */
+  /**
+   * The check stops playing altogether after about this many hangs for each loop that runs at once.
+   */
   private static final int HANGS_PER_LANE = 2;
 
   /**
-   * If a hang says nothing of its cause, the first of these that its scenario uses is suspected.
+   * If the trace of a hang does not show its cause, we suspect the first capability in this list
+   * that the scenario uses.
    */
   private static final List<Capability> RAREST_FIRST =
       List.of(
@@ -41,17 +45,17 @@ public final class Hangs {
 
   /** The likeliest cause of a hang. */
   public sealed interface Cause {
-    /** The causes that are no capability. */
+    /** The causes that are not tied to one capability. */
     enum Other implements Cause {
       NEVER_STARTED,
       /** The loop waits for a delay over 2^31-1 ms, which should count as 1 ms. */
       WAITS_OUT_HUGE_DELAY
     }
 
-    /** Something goes wrong with a capability. */
+    /** The loop hangs when this capability is used. */
     record Feature(Capability capability) implements Cause {}
 
-    /** The loop goes wrong under a variation, whatever the scenario. */
+    /** The loop hangs under this variation, whatever the scenario is. */
     record Varied(Variation variation) implements Cause {}
   }
 
@@ -104,7 +108,7 @@ public final class Hangs {
     return counts.merge(cause, 1, Integer::sum) == 1;
   }
 
-  /** Takes back the hangs with a cause, since they have turned out to be slowness. */
+  /** Forgets the hangs with this cause, because those runs have turned out to be only slow. */
   public synchronized void forget(Cause cause) {
     counts.remove(cause);
   }

@@ -14,9 +14,9 @@ import java.util.stream.Stream;
 import org.jspecify.annotations.Nullable;
 
 /**
- * Runs jobs side by side, on a number of threads that shrinks when the machine cannot bear them.
- * The calling thread is one of the lanes, so the work goes on even if no other thread can be
- * started.
+ * Runs jobs in parallel. Each thread is called a lane, and the number of lanes is reduced when the
+ * machine runs short of resources. The calling thread is one of the lanes, so the work goes on even
+ * if no other thread can be started.
  */
 public final class Lanes {
   private final int atFirst;
@@ -24,7 +24,7 @@ public final class Lanes {
   private int open;
   private String cause = "";
 
-  /** Starts with so many lanes. */
+  /** Starts with the given number of lanes. */
   public Lanes(int count) {
     this.atFirst = count;
     this.limit = count;
@@ -62,7 +62,8 @@ public final class Lanes {
   }
 
   /**
-   * Applies a job to each item, and returns the results that there are in the order of the items.
+   * Applies a job to each item in parallel. Returns the results that are present, in the order of
+   * the items.
    */
   public <T, R> List<R> map(Stream<T> items, Function<T, Optional<R>> job) {
     return new Work<>(items.iterator(), job).finish();
@@ -137,8 +138,8 @@ public final class Lanes {
         number = taken++;
         hasMore = items.hasNext();
       }
-      // Each lane opens two more, so that all are open soon even while the first keep the cores
-      // busy.
+      // Each new lane starts two more. That way all lanes are soon running, even while the first
+      // ones keep the cores busy.
       for (int count = 0; hasMore && count < 2; count++) {
         openLane();
       }

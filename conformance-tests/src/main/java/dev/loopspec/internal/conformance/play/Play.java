@@ -64,7 +64,8 @@ public final class Play {
   }
 
   /**
-   * Runs of fixtures show that rules hold, and waits are measured later, so all of those are kept.
+   * Whether to keep a run as evidence. Runs of fixtures are always kept, because they show that
+   * rules hold. So are runs with a wait, which are measured later.
    */
   private static boolean isKept(Run run, Sieve sieve) {
     return run.source().fixture().isPresent()

@@ -6,7 +6,7 @@ import java.util.List;
 import java.util.stream.Stream;
 
 /**
- * What one play of a batch gave, before it is confirmed.
+ * The result of playing a batch once, before any run is confirmed.
  *
  * @param evidence the runs that were kept, and how far the large programs got
  * @param serialRaces the races whose threads hardly ever ran at once, so that they showed little

@@ -23,10 +23,13 @@ import java.util.stream.Stream;
 
 /** Plays single cases and scripts on the subject, under the watchdog. It never plays one twice. */
 public final class Runner implements AutoCloseable {
-  /** In a search, a run that is silent for this long is taken to hang. That is no evidence yet. */
+  /**
+   * While a failure is being minimised, a run counts as hung after this short silence. The result
+   * is confirmed later with the full timeout.
+   */
   private static final Duration HASTY_GRACE = Duration.ofMillis(200);
 
-  /** A run that fell silent, and has been left going to see whether it ends. */
+  /** A run that has stopped making progress, and has been left going to see whether it resumes. */
   public record Stall(Run run, Playing playing) {}
 
   private final Subject subject;
@@ -55,10 +58,10 @@ public final class Runner implements AutoCloseable {
   }
 
   /**
-   * Plays a case. If it falls silent, and is large or the first to do so for its cause, it is left
-   * going for {@link #takeStalls}.
+   * Plays a case. If the run stalls, and it is large or is the first stall with its cause, it is
+   * left going and {@link #takeStalls} will return it.
    *
-   * @return nothing if its kind keeps hanging, or if the machine ran short of something
+   * @return empty if scenarios like this one keep hanging, or if the machine ran out of a resource
    */
   public Optional<Run> play(Case one) {
     return unlessShort(
@@ -89,23 +92,24 @@ public final class Runner implements AutoCloseable {
   }
 
   /**
-   * A loop that never ends, though it claims to, can still be checked like one that makes no such
-   * claim.
+   * If a loop declares ENDS_WHEN_IDLE but never ends, the rest of the check treats it as a loop
+   * without that capability.
    */
   private Subject subjectInUse() {
     return hangs.keepsHanging(Capability.ENDS_WHEN_IDLE) ? subject.neverEnding() : subject;
   }
 
   /**
-   * Plays a case even if its kind keeps hanging, and does not count waiting for a CPU as silence.
+   * Plays a case even if scenarios like it keep hanging. Time that the loop spends waiting for a
+   * CPU does not count toward the timeout.
    */
   public Optional<Run> playPatiently(Case one) {
     return playAside(subject, one, Patience::allowingForLoad);
   }
 
   /**
-   * Plays a case in search of a failure like an earlier one. If that was a hang, a short silence
-   * counts as one, so that the search does not take minutes.
+   * Plays a case to see whether it fails like an earlier run. If that run hung, a short timeout is
+   * used, so that minimising does not take minutes.
    */
   public Optional<Run> playInSearchOf(Run failed, Case one) {
     return failed.hung()
@@ -135,7 +139,7 @@ public final class Runner implements AutoCloseable {
     return run;
   }
 
-  /** Runs a fixture's script. It returns nothing if the machine ran short of something. */
+  /** Runs a fixture's script. Returns empty if the machine ran out of a resource. */
   public Optional<ScriptRun> run(FixtureScript script) {
     return unlessShort(
             () ->
@@ -151,7 +155,10 @@ public final class Runner implements AutoCloseable {
         .map(printed -> ScriptJudge.judge(script, printed));
   }
 
-  /** A shortage beside other loops is put down to their number. With none beside it, it stands. */
+  /**
+   * If a run runs out of a resource while other loops are running, the result is discarded and
+   * fewer loops run from then on. If it was the only loop, the failure counts.
+   */
   private <T> Optional<T> unlessShort(
       Supplier<Optional<T>> work, Function<T, Optional<String>> shortageIn) {
     if (lanes.isDownToOne()) {
@@ -175,7 +182,7 @@ public final class Runner implements AutoCloseable {
     return Optional.empty();
   }
 
-  /** Whether a run was lost to a shortage since the last call. */
+  /** Whether any run since the last call was discarded because a resource ran out. */
   public boolean takeShortage() {
     return ranShort.getAndSet(false);
   }

@@ -67,7 +67,7 @@ final class ScriptJudge {
         .orElseGet(() -> wrongOrder(judgements));
   }
 
-  /** Whether the script can end with an error or a status of its own on Node too. */
+  /** Whether the script can also end with an error or a nonzero exit status on Node. */
   private boolean mayFailOnNode() {
     return variants.stream()
         .map(Fixture.Variant::scenario)
@@ -115,7 +115,8 @@ final class ScriptJudge {
             .filter(at -> !knownLines.contains(got.get(at)))
             .findFirst()
             .orElse(-1);
-    // An unknown line is a matter of order only if it comes from a callback that Node never runs.
+    // A line that Node never prints normally means wrong text. It means a wrong order only if it
+    // comes from a callback that Node never runs, such as a cancelled timer.
     if (unknown >= 0 && (unknown != wrong || !hasCallbackThatNeverRuns())) {
       return result(
           ScriptRun.Outcome.UNKNOWN_LINE,

@@ -17,14 +17,18 @@ import java.util.Map;
 import java.util.Optional;
 
 /**
- * Plays large programs one after another, all of them at a small size before any at a larger one. A
- * slow loop therefore gets smaller sizes, and does not miss whole programs.
+ * Plays large programs one after another. Every program is played at a small size before any is
+ * played at a larger size. So if a slow loop runs out of time, it misses only the large sizes, and
+ * not whole programs.
  */
 final class Series {
-  /** A whole series may take as long as this many runs that reach their limit. */
+  /** The time limit of a whole series is this many times the limit of one run. */
   private static final int LIMITS_IN_ALL = 4;
 
-  /** After a run that took a third of its limit, a larger one has no chance. */
+  /**
+   * If a run has used a third of its time limit, the next size could not finish in time, and is
+   * skipped.
+   */
   private static final int HOPELESS_SHARE = 3;
 
   private final List<Probe> probes;
@@ -36,7 +40,10 @@ final class Series {
   private final Reach reach = new Reach();
   private final BitSet givenUp = new BitSet();
 
-  /** For a kind that was too slow or hung, the largest size that is still worth the time. */
+  /**
+   * For each kind of callback on which the loop was too slow or hung, the largest size that is
+   * still worth playing.
+   */
   private final Map<Kind, Integer> largest = new EnumMap<>(Kind.class);
 
   Series(List<Probe> probes, Runner runner, Sieve sieve) {

@@ -16,7 +16,7 @@ final class Shortage {
 
   private Shortage() {}
 
-  /** What ran short, if that is what the error says. */
+  /** The name of the resource that ran out, if the error is about one. */
   static Optional<String> in(Throwable error) {
     if (Errors.isOutOfMemory(error)) {
       return Optional.of("memory or threads ran short");
@@ -24,13 +24,14 @@ final class Shortage {
     if (Errors.text(error).contains(NO_DESCRIPTOR)) {
       return Optional.of("file descriptors ran short");
     }
-    // The subject started well when the check began.
+    // The subject started without trouble when the check began, so failing to start now points to a
+    // lack of resources.
     return error instanceof UnusableSubjectException
         ? Optional.of("a start failed: " + error.getMessage())
         : Optional.empty();
   }
 
-  /** What ran short, if that is why a run failed. */
+  /** The name of the resource that ran out, if that is why the run failed. */
   static Optional<String> in(Observation seen) {
     return seen.error()
         .flatMap(

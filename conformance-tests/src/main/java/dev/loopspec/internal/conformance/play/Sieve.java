@@ -7,9 +7,8 @@ import java.util.Set;
 import java.util.concurrent.atomic.AtomicInteger;
 
 /**
- * Picks the runs that are worth keeping, so that a faulty loop cannot fill the heap with evidence
- * of one fault. A run that breaks a MUST rule is never crowded out by runs that only differ from
- * Node.
+ * Limits how many failing runs are kept, so that one fault cannot fill the heap with evidence. Runs
+ * that only differ on a SHOULD rule never take the room of a run that breaks a MUST rule.
  */
 final class Sieve {
   private final Set<Rule> broken;
@@ -30,7 +29,7 @@ final class Sieve {
     return !run.passes(broken);
   }
 
-  /** Whether there is room for a run that is news. */
+  /** Whether there is room to keep one more run that shows a new fault. */
   boolean admits(Run run) {
     return (run.passes(tolerated) ? mild : grave).incrementAndGet() <= mostOfASort;
   }

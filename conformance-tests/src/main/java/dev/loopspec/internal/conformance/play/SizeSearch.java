@@ -27,15 +27,16 @@ public final class SizeSearch {
   }
 
   /**
-   * Searches until it is within a tenth of the least size, and further for as long as there is
-   * time.
+   * Searches until the smallest failing size is known to within a tenth. If time remains, it goes
+   * on to find the exact size.
    *
    * @param wrongEvent the event at which the run went wrong
    */
   public static Result from(
       Run failed, int wrongEvent, Predicate<Run> fails, BooleanSupplier hasTime, Runner runner) {
     SizeSearch search = new SizeSearch(failed, fails, runner);
-    // A budget shows as soon as it is used up, so how far the run had come is a good guess.
+    // A loop with a fixed limit fails as soon as it reaches the limit. So the number of repetitions
+    // before the failure is a good first guess.
     int progress = failed.source().program().progress(failed.trace(), wrongEvent);
     search.tryAt(progress + 1);
     search.tryAt(progress);
@@ -53,7 +54,10 @@ public final class SizeSearch {
     return size() - holdsFor;
   }
 
-  /** Sizes that are far apart are halved on a log scale, since small runs are cheap. */
+  /**
+   * The next size to try. If the bounds are far apart it is their geometric mean, because small
+   * runs are cheaper than large ones.
+   */
   private int middle() {
     return size() > 4L * holdsFor
         ? (int) Math.max(holdsFor + 1, Math.sqrt((holdsFor + 1.0) * size()) - 1)

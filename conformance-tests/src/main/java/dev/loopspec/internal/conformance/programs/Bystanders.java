@@ -10,9 +10,10 @@ import java.util.stream.IntStream;
 import java.util.stream.Stream;
 
 /**
- * Callbacks that the main script schedules once, beside the rounds of a program.
+ * Callbacks that the main script schedules once, in addition to the repeated rounds of a large
+ * program.
  *
- * @param role what they have to do with the rounds
+ * @param role how the rounds interact with them
  * @param kind their kind
  * @param delays the delay of each, in the order in which they are scheduled
  */
@@ -22,7 +23,7 @@ public record Bystanders(Role role, Kind kind, List<Integer> delays) {
   /** A timer is surely early if it runs this long before its delay is over. */
   private static final int SURELY_EARLY_MS = 7;
 
-  /** What bystanders have to do with the rounds. */
+  /** How the rounds interact with the bystanders. */
   public enum Role {
     LEFT_ALONE,
     /** Each round refreshes them. */
@@ -38,7 +39,7 @@ public record Bystanders(Role role, Kind kind, List<Integer> delays) {
     return new Bystanders(role, Kind.TIMEOUT, delays);
   }
 
-  /** Smaller sets that may fail as these did, the most promising first. */
+  /** Smaller sets of bystanders that may still show the failure, the most promising first. */
   Stream<Bystanders> fewer(Trace failed, Violation violation) {
     List<Integer> involved =
         IntStream.of(violation.callback(), violation.other())
@@ -54,7 +55,7 @@ public record Bystanders(Role role, Kind kind, List<Integer> delays) {
         .map(some -> some.isEmpty() ? NONE : timeouts(role, some));
   }
 
-  /** Bystanders come straight after the main script in a scenario. */
+  /** Whether a callback is a bystander. Their ids come straight after that of the main script. */
   private boolean includes(int callback) {
     return callback > 0 && callback <= delays.size();
   }

@@ -19,14 +19,20 @@ public final class Draft {
 
   private final List<Part> parts = new ArrayList<>(List.of(new Part(Kind.MAIN, 0)));
 
-  /** The queues that take no time, the cheapest for a JavaScript runtime first. */
+  /**
+   * The kinds of callback that run without any delay. Those that cost a JavaScript runtime least
+   * come first.
+   */
   public static final List<Kind> QUEUES =
       List.of(Kind.TICK, Kind.MICROTASK, Kind.IMMEDIATE, Kind.READY, Kind.CLOSE, Kind.PENDING);
 
   /** Starts with an empty main script. */
   public Draft() {}
 
-  /** Has a callback schedule a new one, and returns that. Only a timer gets the delay. */
+  /**
+   * Makes the callback {@code by} schedule a new callback, and returns the new id. The delay is
+   * used only for timers.
+   */
   public int add(int by, Kind kind, double delayMs) {
     parts.add(new Part(kind, kind.isTimer() ? delayMs : 0));
     step(by, Step.Op.SCHEDULE, parts.size() - 1);

@@ -11,14 +11,17 @@ public record Growth(int first, int every, int adds) {
   public static final Growth AT_ONCE = new Growth(Integer.MAX_VALUE, 1, 1);
   public static final Growth CHAIN = new Growth(1, 1, 1);
 
-  /** Otherwise the rounds would die out. */
+  /** Refuses values with which the rounds would stop starting new rounds. */
   public Growth {
     if (every > first || every > adds) {
       throw new IllegalArgumentException("too few rounds follow");
     }
   }
 
-  /** The first of the rounds that one starts, or a number beyond all rounds. */
+  /**
+   * The number of the first round that the given round starts. If it starts none, the result is
+   * larger than any round's number.
+   */
   long firstStartedBy(int round) {
     return (round + 1) % every == 0 ? first + (long) (round / every) * adds : Integer.MAX_VALUE;
   }

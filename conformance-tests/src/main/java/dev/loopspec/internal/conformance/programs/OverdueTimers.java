@@ -16,14 +16,15 @@ import java.util.stream.IntStream;
 import java.util.stream.Stream;
 
 /**
- * Timers that all fall due while one callback keeps the thread. The work that it then queues must
- * wait for them, so being late shows in the order, and no slow machine can cause that.
+ * A program in which several timers become due while one callback blocks the thread. That callback
+ * then queues more work, which must run after the timers. So a late timer shows as a wrong order,
+ * which a slow machine cannot cause.
  *
  * @param delays their delays, the longest first
  * @param by the kind of that callback, and of the work that it queues
  */
 public record OverdueTimers(List<Integer> delays, Kind by) implements Program {
-  /** The clock's slack, and a millisecond more. */
+  /** The 2 ms by which a loop's clock may lag, plus one more. */
   private static final int MARGIN_MS = 3;
 
   @Override
@@ -54,7 +55,7 @@ public record OverdueTimers(List<Integer> delays, Kind by) implements Program {
     return Optional.of(RuleId.TIMERS_RUN_WHEN_DUE.rule());
   }
 
-  /** The shortest delay that was late, alone. */
+  /** Tries a program with only one timer: the shortest delay that was late. */
   @Override
   public Stream<Program> simpler(Trace failed, Violation violation) {
     Set<Integer> ran =

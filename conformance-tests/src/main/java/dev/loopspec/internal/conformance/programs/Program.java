@@ -10,7 +10,7 @@ import java.util.stream.Stream;
 
 /** A scenario, with a script that does the same and the ways in which it can be made simpler. */
 public interface Program {
-  /** The scenario. A large one prints nothing, to save memory. */
+  /** The scenario. For a large program its callbacks print nothing, to save memory. */
   Scenario scenario();
 
   /** A script that Node runs. */
@@ -26,7 +26,10 @@ public interface Program {
   /** Simpler programs that may fail as this one did, the most promising first. */
   Stream<Program> simpler(Trace failed, Violation violation);
 
-  /** The rule that it is there to test, which is blamed first where several would do. */
+  /**
+   * The rule that the program was written to test. If several rules would explain a failure equally
+   * well, this one is blamed.
+   */
   default Optional<Rule> purpose() {
     return Optional.empty();
   }
@@ -41,12 +44,12 @@ public interface Program {
     return this;
   }
 
-  /** Whether a run of this callback is one of the N. */
+  /** Whether each run of this callback counts as one of the N repetitions. */
   default boolean counts(int callback) {
     return false;
   }
 
-  /** How many of the N had begun before an event. */
+  /** How many of the N repetitions had begun before an event. */
   default int progress(Trace trace, int event) {
     int count = 0;
     for (Event one : trace.events().subList(0, event)) {

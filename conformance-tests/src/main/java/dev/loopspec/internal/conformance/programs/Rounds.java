@@ -16,15 +16,17 @@ import java.util.stream.IntStream;
 import java.util.stream.Stream;
 
 /**
- * A small scenario, repeated. The steps of its main script are one round, and one of its callbacks
- * has the step {@link #NEXT}, which starts further rounds. So one queue can fill, wrap, grow and
- * empty again while it is in use.
+ * A large program that repeats a small scenario. Each repetition is a round, and does what the
+ * small scenario's main script does. One callback of the round has the step {@link #NEXT}, which
+ * starts further rounds. That lets a queue fill, wrap around, grow and empty again while it is in
+ * use.
  *
  * @param unit one round
  * @param size how many rounds there are
  * @param growth how they start each other
- * @param spreadMs each round adds a scattered number below this to the delays of its timers
- * @param rivals work that the first and the last round queue, which must wait its turn
+ * @param spreadMs each round adds a pseudo-random number below this to the delays of its timers
+ * @param rivals callbacks of other kinds that the first and the last round queue, and that must not
+ *     run too early or too late
  * @param bystanders callbacks that the main script schedules once, before the first round
  */
 public record Rounds(
@@ -32,15 +34,19 @@ public record Rounds(
     implements Program {
   public static final Step NEXT = new Step(Step.Op.WRITE, 0, "next");
 
-  /** Long enough for a rival timeout to be surely due. */
+  /** The thread blocks for this long, so that a competing timeout is surely due. */
   static final int RIVAL_BLOCK_MS = 4;
 
   /**
-   * A prime, and a square, so that neighbours get delays with no pattern that a heap could like.
+   * The factor for scattering delays. With it, consecutive rounds get delays in no order that would
+   * favour a particular heap.
    */
   static final int SCATTER = 1009;
 
-  /** A timer that each round refreshes runs whenever the rounds pause for longer than its delay. */
+  /**
+   * A timer that every round refreshes fires whenever the rounds pause for longer than its delay.
+   * This is how many such runs the scenario allows for.
+   */
   private static final int MOST_REFRESHED_RUNS = 1000;
 
   public static Rounds of(Scenario unit, Growth growth) {
@@ -48,9 +54,9 @@ public record Rounds(
   }
 
   /**
-   * Rounds that each run of an interval, or of the handler of 'beforeExit', starts. A round is one
-   * callback. If that is a timeout, its delay is longer than the interval's, so that the interval's
-   * next run must come first at any speed.
+   * Rounds that are started by each run of an interval or of the 'beforeExit' handler. Each round
+   * is a single callback. If that callback is a timeout, its delay is longer than the interval's,
+   * so the interval's next run must come first however fast the machine is.
    */
   public static Rounds startedBy(Kind repeating, int delayMs, Kind inEachRound) {
     Draft unit = new Draft();
@@ -64,7 +70,7 @@ public record Rounds(
     return new Rounds(unit, count, growth, spreadMs, rivals, bystanders);
   }
 
-  /** As many rounds as make about so many callbacks. */
+  /** Resizes the program to have about the given number of callbacks. */
   public Rounds ofCallbacks(int callbacks) {
     return resized(Math.max(1, callbacks / width()));
   }
@@ -85,7 +91,10 @@ public record Rounds(
     return unit.size() - 1;
   }
 
-  /** The bystanders are numbered first, then the callbacks of each round, and last the rivals. */
+  /**
+   * Ids go first to the bystanders, then to the callbacks of each round, and last to the competing
+   * callbacks.
+   */
   private int idOf(int round, int inUnit) {
     return bystanders.delays().size() + round * width() + inUnit;
   }
@@ -110,7 +119,8 @@ public record Rounds(
     for (int round = 0; round < size; round++) {
       for (int id = 1; id < unit.size(); id++) {
         Callback callback = inRound(unit.callback(id), round);
-        // Callbacks that do nothing are often the same as a round before, and then need no room.
+        // To save memory, reuse the previous round's Callback object if it is equal. That is common
+        // for callbacks that do nothing.
         Callback before = callbacks.get(Math.max(0, callbacks.size() - width()));
         callbacks.add(
             callback.steps(0).isEmpty()
@@ -272,12 +282,18 @@ public record Rounds(
         .map(Program.class::cast);
   }
 
-  /** A smaller round may have to be repeated more often to do as much. */
+  /**
+   * The number of rounds for a simplified round. If the round has fewer callbacks, more rounds are
+   * needed to reach the same total.
+   */
   private int sizeFor(Scenario smaller) {
     return smaller.size() == unit.size() ? size : size * width() / (smaller.size() - 1) * 5 / 4;
   }
 
-  /** Whether a callback still starts the next rounds, and a round throws nothing at its starter. */
+  /**
+   * Whether a simplified round is still valid. Some callback must still start the next rounds, and
+   * the round must not throw inside the callback that starts it.
+   */
   private static boolean goesOn(Scenario unit) {
     return unit.steps().filter(NEXT::equals).count() == 1
         && unit.callback(0).steps(0).stream()

@@ -55,7 +55,10 @@ public final class ScriptPrinter {
   private final Set<String> helpers = new TreeSet<>();
   private final Set<String> variables = new TreeSet<>();
 
-  /** Each callback's code; children come later in the list, so it is filled from the end. */
+  /**
+   * The code of each callback. A callback's code contains that of the callbacks that it schedules,
+   * which have higher ids, so the array is filled from the end.
+   */
   private final String[] code;
 
   private ScriptPrinter(Scenario scenario, Function<Step, String> printing, String addedToDelays) {
@@ -277,7 +280,7 @@ public final class ScriptPrinter {
     long blocked = 0;
     for (int index = 0; index < steps.size(); index++) {
       Step step = steps.get(index);
-      // A very long block takes many steps.
+      // A long block is stored as several steps in a row, and is printed as one call.
       blocked = step.op() == Step.Op.BLOCK ? blocked + step.value() : 0;
       if (blocked == 0 || index + 1 == steps.size() || steps.get(index + 1).op() != Step.Op.BLOCK) {
         statements.add(statement(step, blocked) + ";");
@@ -332,7 +335,8 @@ public final class ScriptPrinter {
       case READY -> helper("ready") + "(" + body + ")";
       case IO, SOCKET -> "require('fs').stat('.', " + body + ")";
       case PENDING -> helper("pending") + "(" + body + ")";
-      // A port would throw its listener's error again, from a tick.
+      // A callback that throws uses a socket, because a message port would throw the error again
+      // from a tick.
       case CLOSE -> helper(throwsError(id) ? "closeSocket" : "close") + "(" + body + ")";
       case ERROR -> "throw new Error('boom', { cause: " + body + " })";
       case REJECTION ->

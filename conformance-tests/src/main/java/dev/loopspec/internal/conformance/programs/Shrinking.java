@@ -14,8 +14,9 @@ import java.util.stream.IntStream;
 import java.util.stream.Stream;
 
 /**
- * Shrinks a scenario by its structure: a part becomes the whole, a step goes with all that it
- * schedules, a callback's steps take its place, or a time gets shorter.
+ * Makes a scenario simpler by one edit at a time. An edit keeps only one callback and what it
+ * schedules, removes a step with all that it schedules, replaces a callback with its own steps, or
+ * shortens a time.
  */
 public final class Shrinking {
   private final Scenario value;
@@ -32,12 +33,12 @@ public final class Shrinking {
     return new Shrinking(scenario, Edits::labelled).shrink();
   }
 
-  /** The same, but what a callback prints stays as it is. */
+  /** Like {@link #simpler}, but the lines that the callbacks print are not changed. */
   public static Stream<Scenario> simplerKeepingText(Scenario scenario) {
     return new Shrinking(scenario, UnaryOperator.identity()).shrink();
   }
 
-  /** What shrinking lessens, the weightiest first. */
+  /** The measures that every edit must reduce, the most important first. */
   public static long[] sizeOf(Scenario value) {
     long times =
         value.steps().filter(step -> step.op() == Step.Op.BLOCK).mapToLong(Step::value).sum()
@@ -135,7 +136,10 @@ public final class Shrinking {
     }
   }
 
-  /** No timer may run more often than the scenario has steps for. */
+  /**
+   * Whether the scenario ends. It does not if a timer would run more often than the scenario has
+   * steps for.
+   */
   private static boolean comesToAnEnd(Scenario scenario) {
     return IntStream.range(0, scenario.size())
         .allMatch(

@@ -6,7 +6,7 @@ import dev.loopspec.scenario.Trace;
 import java.util.Comparator;
 import java.util.stream.Stream;
 
-/** A scenario that is printed, and made simpler, callback by callback. */
+/** A program that is a plain scenario. It is printed and simplified one callback at a time. */
 public record SmallProgram(Scenario scenario) implements Program {
   @Override
   public Stream<Program> simpler(Trace failed, Violation violation) {

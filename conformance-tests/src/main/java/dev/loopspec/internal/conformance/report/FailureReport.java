@@ -17,7 +17,7 @@ import java.util.stream.Stream;
  * @param axis the axis that its program lies on, if any
  * @param outputs what Node and the subject print
  * @param what a clause that says what went wrong
- * @param remarks sentences on what the script does not show
+ * @param remarks sentences on conditions of the run that the script does not show
  * @param usualCause the spec's usual cause, or empty if the evidence does not point to it
  * @param traced the run, unless only the script's output was seen
  */
@@ -72,7 +72,10 @@ public record FailureReport(
         rule, script, fixture, axis, outputs, what, remarks, Spec.of(rule).usualCause(), traced);
   }
 
-  /** For a hang or an exception, where the loop's thread stood or what was thrown; else nothing. */
+  /**
+   * For a hang, the stack of the loop's thread. For an exception, what was thrown. Otherwise the
+   * empty string.
+   */
   public String ending() {
     return traced.filter(Traced::endsWrongly).map(at -> at.trace.detail()).orElse("");
   }

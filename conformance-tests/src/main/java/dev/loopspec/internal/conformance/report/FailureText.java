@@ -33,8 +33,8 @@ public final class FailureText {
     Rule rule = failure.rule();
     Spec.Text text = Spec.of(rule);
     List<String> own = failure.outputs().got();
-    // The orders that go furthest with the loop's come first, and the excerpt is around the
-    // offending callback.
+    // For a long output, show first the orders of Node that agree with the loop's for longest. The
+    // excerpt is taken around the offending callback.
     List<List<String>> node =
         failure.outputs().node().stream()
             .sorted(

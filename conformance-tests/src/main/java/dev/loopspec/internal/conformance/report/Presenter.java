@@ -109,8 +109,9 @@ public final class Presenter {
   }
 
   /**
-   * A large program has too many orders to list, so the reference loop's order stands for Node's.
-   * It is left out if a race has already parted it from the subject's order before the wrong line.
+   * A large program has too many orders to list, so the reference loop's order is shown as Node's.
+   * It is left out if a legal race already makes it differ from the subject's order before the
+   * wrong line.
    */
   private static FailureReport.Lines excerpt(
       Scenario scenario, Axis axis, List<String> got, int firstWrong) {

@@ -57,7 +57,9 @@ public final class Report {
               Capability.PENDING,
               Capability.CLOSE));
 
-  /** A script that prints its own path prints other text wherever it is run. */
+  /**
+   * A script that prints its own path prints different text on each machine, so that is no fault.
+   */
   private static final Pattern OWN_PATH = Pattern.compile("__(file|dir)name");
 
   private final Plan plan;
@@ -80,7 +82,8 @@ public final class Report {
       FailureReport report = Presenter.of(failure);
       failures.put(failure.rule(), breaksTheExample(failure) ? report.withUsualCause() : report);
     }
-    // A consequence is reported by itself if its cause is listed as known, or the check would pass.
+    // A rule is grouped under its cause only if both fail the check. If the cause is listed as
+    // known, the other rule needs a failure of its own, or the check would pass.
     this.followsFrom = new LinkedHashMap<>(findings.consequences());
     followsFrom
         .entrySet()
@@ -224,8 +227,9 @@ public final class Report {
   }
 
   /**
-   * Whether a run kept the rule, and no other run passes only because a broken rule covers for it.
-   * A MAY rule cannot be broken, so there one sound run will do.
+   * A rule is held if one of its runs kept it, and none of its runs hides a violation behind
+   * another broken rule. A MAY rule cannot be broken, so one run that breaks no MUST rule is
+   * enough.
    */
   private boolean isHeld(Rule rule) {
     List<Run> runs = runsOf(rule);
@@ -314,7 +318,8 @@ public final class Report {
   /** What fails the check and belongs to no rule. */
   private List<String> faults() {
     List<String> faults = new ArrayList<>(evidence.sharedState().stream().toList());
-    // A user's script may sum up an order in one line, so other text in it fails.
+    // A user's script may collect its callbacks and print their order as one line. So different
+    // text can mean a wrong order, and fails the check.
     evidence.scripts().stream()
         .filter(
             run ->

@@ -4,11 +4,11 @@ import java.util.Locale;
 
 /** What the kit found for one rule. */
 public enum Status {
-  /** It was put to the test, and kept. */
+  /** A run tested the rule, and the loop kept it. */
   HELD,
   /** A MUST rule was broken. */
   BROKEN,
-  /** A SHOULD rule's natural alternative was seen. */
+  /** The loop does not follow a SHOULD rule. */
   DIFFERS,
   /** The loop lacks a capability that every fixture needs, or the machine cannot measure it. */
   UNSUPPORTED,

@@ -10,7 +10,7 @@ import java.util.List;
 import java.util.Map;
 import java.util.TreeMap;
 
-/** Says what was done in a run that its script does not show. */
+/** Describes the conditions of a run that its script does not show. */
 final class VariationText {
   private VariationText() {}
 

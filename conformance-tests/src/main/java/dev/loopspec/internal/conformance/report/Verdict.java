@@ -74,7 +74,7 @@ public record Verdict(
     }
   }
 
-  /** The verdict of a check that a fault has ended before any rule was decided. */
+  /** The verdict of a check that ended early, before any rule was decided. */
   public static Verdict ofFault(String subject, int scenarios, String fault) {
     return new Verdict(
         subject,

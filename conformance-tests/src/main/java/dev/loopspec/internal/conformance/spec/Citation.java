@@ -17,7 +17,10 @@ import java.util.Properties;
  * @param revision the commit or branch that was built
  */
 public record Citation(String version, String repository, String revision) {
-  /** With what this build knew of itself. */
+  /**
+   * A citation with the version, repository and revision that were recorded when this jar was
+   * built.
+   */
   public static Citation ofThisBuild() {
     Properties build = new Properties();
     try (InputStream in = requireNonNull(Rule.class.getResourceAsStream("build.properties"))) {

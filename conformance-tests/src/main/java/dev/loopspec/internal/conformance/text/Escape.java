@@ -5,7 +5,7 @@ import java.util.regex.Matcher;
 import java.util.regex.Pattern;
 import java.util.stream.Collectors;
 
-/** Keeps users' text from being taken for anything but text. */
+/** Escapes users' text, so that a terminal or a browser shows it and does not act on it. */
 public final class Escape {
   private static final Pattern CONTROL =
       Pattern.compile("[\\p{Cc}\\u2028\\u2029\\u202a-\\u202e\\u2066-\\u2069&&[^\\t]]");
@@ -22,7 +22,7 @@ public final class Escape {
                     String.format(Locale.ROOT, "\\u%04x", (int) found.group().charAt(0))));
   }
 
-  /** The same for each line of a longer text. */
+  /** Like {@link #text}, but keeps the line breaks. */
   public static String lines(String text) {
     return text.lines().map(Escape::text).collect(Collectors.joining("\n"));
   }

@@ -11,7 +11,7 @@ public final class Names {
 
   private Names() {}
 
-  /** A callback by the first line that a run of it prints, or by its kind if it prints none. */
+  /** Names a callback by the first line that it prints, or by its kind if it prints nothing. */
   public static String bare(Scenario scenario, int id, int run) {
     String noun = scenario.kind(id).noun();
     return label(scenario, id, run)
@@ -23,12 +23,12 @@ public final class Names {
                     : "a silent " + noun);
   }
 
-  /** A callback by its kind and the first line that it prints. */
+  /** Names a callback by its kind and the first line that it prints. */
   public static String withKind(Scenario scenario, int id) {
     return withKind(scenario, id, 0);
   }
 
-  /** The same for one of its runs. */
+  /** Names one particular run of a callback. */
   public static String withKind(Scenario scenario, int id, int run) {
     return id == 0
         ? "the main script"
@@ -46,7 +46,7 @@ public final class Names {
         .map(text -> "'" + shortened(text) + "'");
   }
 
-  /** A line cut to fit a message, as text. */
+  /** Shortens a printed line to fit into a message, and escapes it. */
   public static String shortened(String text) {
     return Escape.text(text.length() <= LONGEST ? text : text.substring(0, LONGEST - 3) + "...");
   }

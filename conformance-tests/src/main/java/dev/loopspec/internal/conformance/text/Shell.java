@@ -26,7 +26,8 @@ public enum Shell {
   }
 
   /**
-   * Any shell on Windows runs a batch file through cmd, so cmd is taken only if there is no other.
+   * Guesses the shell from the names of the parent processes. On Windows every shell starts a batch
+   * file through cmd, so cmd is chosen only if no other shell is among them.
    */
   static Shell among(List<String> ancestors) {
     for (String program : ancestors) {
@@ -40,7 +41,7 @@ public enum Shell {
     return CMD;
   }
 
-  /** How to start a script of the present folder. */
+  /** The command that starts a script in the current folder. */
   public String local(String script) {
     return (this == POSIX ? "./" : ".\\") + script;
   }
@@ -55,12 +56,12 @@ public enum Shell {
   private String quoted(String word) {
     return switch (this) {
       case POSIX -> word.matches("[\\w./:=,@+-]+") ? word : "'" + word.replace("'", "'\\''") + "'";
-      // PowerShell splits a bare -Da.b at the dot, and takes curly quotes for straight ones.
+      // PowerShell splits an unquoted -Da.b at the dot, and treats curly quotes like straight ones.
       case POWERSHELL ->
           word.matches("--?[\\w-]+|[\\w.][\\w./\\\\:-]*")
               ? word
               : "'" + word.replaceAll("['\u2018-\u201b]", "$0$0") + "'";
-      // Only outside quotes can a percent sign be kept from naming a variable.
+      // cmd expands %name% even inside quotes. A percent sign can be escaped only outside them.
       case CMD ->
           word.matches("[\\w./\\\\:-]+")
               ? word

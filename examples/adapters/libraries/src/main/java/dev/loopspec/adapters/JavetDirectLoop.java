@@ -9,9 +9,9 @@ import java.util.EnumSet;
 import java.util.Set;
 
 /**
- * Javet with the main script called directly, which lets it express unref'd work and {@code
- * 'beforeExit'}. It lacks the first timers pass: libuv makes that only when it is run to the end in
- * one call.
+ * Javet with the main script called directly from Java, which lets it support unref'd work and
+ * {@code 'beforeExit'}. It has no timers phase before the first turn, because libuv runs that only
+ * when the whole loop is run in one call.
  */
 public final class JavetDirectLoop extends JavetLoop {
   @Override
@@ -21,7 +21,10 @@ public final class JavetDirectLoop extends JavetLoop {
     return capabilities;
   }
 
-  /** A call from Java is no callback of Node's, so Node has to be asked for the drain after it. */
+  /**
+   * Node does not treat a call from Java as a callback, so we have to ask it to run the ticks and
+   * microtasks afterward.
+   */
   @Override
   void start(Runnable main) {
     schedule("(f) => { f(); process._tickCallback(); }", main);

@@ -12,11 +12,14 @@ import java.util.EnumSet;
 import java.util.Set;
 import java.util.function.Consumer;
 
-/** Javet with error handlers. It does not claim to end, so the kit leaves no error unhandled. */
+/**
+ * Javet with error handlers. It does not declare ENDS_WHEN_IDLE, so the kit never throws an
+ * unhandled error, which would end the JVM.
+ */
 public final class JavetErrorsLoop extends JavetLoop {
   /**
-   * A socket's 'error' listener is a tick, and so no pending callback once an error defers the
-   * drain.
+   * PENDING is left out. A socket's 'error' listener runs from a tick, so after an error has
+   * delayed the ticks it would not run in the pending phase.
    */
   @Override
   public Set<Capability> capabilities() {
@@ -27,7 +30,8 @@ public final class JavetErrorsLoop extends JavetLoop {
   }
 
   /**
-   * Node drains after a main script that throws; here the next close callback brings that about.
+   * Node runs the ticks and microtasks after a main script that throws. Here an extra close
+   * callback makes that happen.
    */
   @Override
   void start(Runnable main) {
@@ -35,7 +39,10 @@ public final class JavetErrorsLoop extends JavetLoop {
     queueClose(main);
   }
 
-  /** A socket, because a port would throw its listener's error again from a tick. */
+  /**
+   * This closes a socket and not a message port, because a port would throw its listener's error
+   * again from a tick.
+   */
   @Override
   public void queueClose(Runnable callback) {
     schedule(

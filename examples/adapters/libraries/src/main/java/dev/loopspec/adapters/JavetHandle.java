@@ -4,7 +4,7 @@ import com.caoccao.javet.values.V8Value;
 import dev.loopspec.spi.Handle;
 
 /**
- * An object of Node's as a handle.
+ * A Node timer or immediate, wrapped as a Handle.
  *
  * @param node where it lives
  * @param clear the JavaScript function that cancels it

@@ -53,7 +53,10 @@ public class JavetLoop implements EventLoop {
     }
   }
 
-  /** Javet makes no timers pass before its first turn, but one does follow a close callback. */
+  /**
+   * Javet runs no timers phase before its first turn. A timers phase does follow a close callback,
+   * so the main script is run as one.
+   */
   void start(Runnable main) {
     queueClose(main);
   }

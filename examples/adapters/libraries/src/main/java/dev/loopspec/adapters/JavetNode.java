@@ -18,7 +18,10 @@ import java.util.logging.Logger;
 
 /** A Node inside the JVM, and the plumbing that carries callbacks and errors between the two. */
 final class JavetNode implements AutoCloseable {
-  /** Closing the runtime frees every value in it, with a warning that says so. */
+  /**
+   * Closing the runtime frees every value in it, and logs a warning about that. This logger is kept
+   * in order to turn the warning off.
+   */
   private static final Logger LOG = Logger.getLogger(NodeRuntime.class.getName());
 
   static {
@@ -35,7 +38,7 @@ final class JavetNode implements AutoCloseable {
 
   private final NodeRuntime node;
 
-  /** Java's errors travel through JavaScript as their place in this list. */
+  /** A Java error is passed through JavaScript as its index in this list. */
   private final List<Throwable> errors = new ArrayList<>();
 
   JavetNode() {

@@ -74,7 +74,8 @@ public final class VertxLoop implements EventLoop {
   }
 
   /**
-   * Waits, since all instances close on one thread of Netty's, which would otherwise fall behind.
+   * Waits for the close to finish. All instances are closed on one Netty thread, which would
+   * otherwise fall behind.
    */
   @Override
   public void close() {

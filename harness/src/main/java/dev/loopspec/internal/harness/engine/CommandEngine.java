@@ -19,7 +19,7 @@ record CommandEngine(RuntimeLauncher launcher, List<String> command) implements 
   @Override
   public void run(String source, Consumer<String> print)
       throws IOException, InterruptedException, BadStatusException {
-    // With this ending, Deno too gives a script `require`.
+    // Deno gives a script `require` only if its file has this extension.
     Path file = Files.writeString(Path.of(launcher.newFile() + ".cjs"), source);
     Process process =
         launcher.start(

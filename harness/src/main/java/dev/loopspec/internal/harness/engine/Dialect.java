@@ -22,7 +22,7 @@ import java.util.stream.Collectors;
  *
  * @param engines makes the engine
  * @param function the function that prints a line
- * @param chatter lines that the engine prints with any script
+ * @param chatter lines that the engine itself prints, whatever the script is
  */
 record Dialect(Supplier<? extends JsEngine> engines, String function, Set<String> chatter) {
   private static final String CONSOLE = "console.log";
@@ -55,7 +55,10 @@ record Dialect(Supplier<? extends JsEngine> engines, String function, Set<String
         null);
   }
 
-  /** One of the kit's scripts without its comments, since an engine parses it for every run. */
+  /**
+   * Removes the comments from one of the kit's scripts. That saves time, because the engine parses
+   * the script for every run.
+   */
   static String compact(String script) {
     return RuntimeLauncher.source(RuntimeLauncher.class, script)
         .lines()
@@ -64,7 +67,7 @@ record Dialect(Supplier<? extends JsEngine> engines, String function, Set<String
         .collect(Collectors.joining("\n", "", "\n"));
   }
 
-  /** A literal in ASCII, so that no encoding can change it. */
+  /** A JavaScript string literal that uses only ASCII, so that it survives any encoding. */
   static String quote(String text) {
     StringBuilder out = new StringBuilder(text.length() + 2).append('\'');
     for (int at = 0; at < text.length(); at++) {
@@ -98,13 +101,16 @@ record Dialect(Supplier<? extends JsEngine> engines, String function, Set<String
         chatter);
   }
 
-  /** Whether a script comes to call {@code yes()}. */
+  /** Runs a script, and returns whether it called {@code yes()}. */
   boolean confirms(String script) {
     String yes = "function yes() { " + function + "(" + quote(HELLO) + "); }\n";
     return run(engines, yes + script).lines().contains(HELLO);
   }
 
-  /** Those of some expressions that are true or not empty there, each with its text or number. */
+  /**
+   * Evaluates the expressions in the engine. Returns those whose value is true or not empty, each
+   * mapped to its value as text.
+   */
   Map<String, String> ask(Collection<String> expressions) {
     List<String> questions = List.copyOf(new LinkedHashSet<>(expressions));
     String source =

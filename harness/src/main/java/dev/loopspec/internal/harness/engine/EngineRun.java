@@ -17,9 +17,15 @@ import java.util.function.Supplier;
 import java.util.stream.Stream;
 import org.jspecify.annotations.Nullable;
 
-/** One script on a new engine. It has a thread of its own, so that it can be given up. */
+/**
+ * One run of a script on a new engine. It has its own thread, so that the kit can abandon it if it
+ * hangs.
+ */
 abstract class EngineRun implements Watchdog.Watched, AutoCloseable {
-  /** An engine that cannot sleep prints this and a time, so that it need not spin. */
+  /**
+   * An engine that has no way to sleep prints this, followed by a duration. The kit then sleeps
+   * inside the print call, so the engine need not spin.
+   */
   static final String SLEEP = Transcript.MARK + "sleep ";
 
   private final Thread thread;
@@ -74,7 +80,10 @@ abstract class EngineRun implements Watchdog.Watched, AutoCloseable {
     return cpu.shareOf(thread);
   }
 
-  /** What the engine threw. An error that is no fault of the script's run is thrown again. */
+  /**
+   * What the engine threw while it ran the script. An error that is not about the script, such as a
+   * lack of memory, is thrown from here instead.
+   */
   final Optional<Throwable> error() {
     Throwable error = failure;
     if (error instanceof UnusableSubjectException unusable) {

@@ -38,7 +38,10 @@ record EngineScripts(Dialect dialect) implements Scripts {
         .toList();
   }
 
-  /** Questions for the engine, each with the name of what it lacks if the answer is no. */
+  /**
+   * The features that a script needs. Each is an expression that tests for the feature, mapped to
+   * the feature's name.
+   */
   private static Map<String, String> needsOf(String script) {
     Map<String, String> needs = new LinkedHashMap<>();
     String code = NO_CODE.matcher(script).replaceAll("");
@@ -55,7 +58,8 @@ record EngineScripts(Dialect dialect) implements Scripts {
     if (code.contains("Atomics.wait")) {
       needs.put(Survey.CAN_SLEEP, "Atomics.wait");
     }
-    // Bun's ports get this method from a module, which the script has not asked for.
+    // In Bun, a message port has an `on` method only once worker_threads is loaded, and this script
+    // does not load it.
     if (code.contains("MessageChannel") && !script.contains("worker_threads")) {
       needs.put("!process.versions.bun && new MessageChannel().port1.on", "a port's on method");
     }

@@ -19,10 +19,13 @@ public final class EngineSubject implements Subject {
 
   private static final String PLAYER = Dialect.compact("player.cjs");
 
-  /** An engine needs the processor for much of a run, where a Java loop only waits. */
+  /**
+   * Far fewer engines than Java loops run at once, because an engine uses the CPU for much of a run
+   * while a loop mostly waits.
+   */
   private static final int SIDE_BY_SIDE = 8;
 
-  /** Each pending callback takes a socket, and a process may have few. */
+  /** Each pending callback needs a socket, and a process may be allowed only a few hundred. */
   private static final int MOST_SOCKETS = 300;
 
   private final String name;
@@ -82,7 +85,10 @@ public final class EngineSubject implements Subject {
     return run;
   }
 
-  /** The scenario is a string, since some engines cannot compile a literal of that size. */
+  /**
+   * The script that plays a scenario. The scenario is embedded as a string, because some engines
+   * cannot compile so large an object literal.
+   */
   private String source(Scenario scenario, Conditions conditions) {
     return "(function () {\n"
         + PLAYER

@@ -16,8 +16,9 @@ import java.util.Optional;
 import java.util.Set;
 
 /**
- * A command as a subject. Each scenario gets a process, unless the runtime is so like Node that the
- * recorder can play many in one.
+ * A subject that is started by a command, such as {@code bun}. Each scenario gets a new process,
+ * unless the runtime is compatible enough with Node for the recorder to play many scenarios in one
+ * process.
  */
 public final class RuntimeSubject implements Subject {
   private static final int PROCESSES = 16;
@@ -44,7 +45,10 @@ public final class RuntimeSubject implements Subject {
             : Optional.empty());
   }
 
-  /** The command as a bare engine, whatever else it has. */
+  /**
+   * Treats the command as a plain engine that runs one script per process, even if it could do
+   * more.
+   */
   public static EngineSubject bare(RuntimeLauncher launcher, String commandLine) {
     JsEngine engine = new CommandEngine(launcher, RuntimeLauncher.words(commandLine));
     return new EngineSubject(commandLine, () -> engine, false);
@@ -75,7 +79,10 @@ public final class RuntimeSubject implements Subject {
     return bare.mostWaiting(kind);
   }
 
-  /** It includes the start of a process, and reading each event from its output. */
+  /**
+   * The limit is longer than for a Java loop, because a run includes starting a process and reading
+   * each event from its output.
+   */
   @Override
   public Duration runLimit() {
     return Duration.ofSeconds(6);
@@ -86,7 +93,10 @@ public final class RuntimeSubject implements Subject {
     return bare.scripts();
   }
 
-  /** Only in a Node that the spec describes is it known that reusing a process changes no order. */
+  /**
+   * A process is always reused on the Node versions that the spec describes, because only for those
+   * do we know that reuse does not change the order.
+   */
   @Override
   public Playing start(Scenario scenario, Conditions conditions) {
     return recorder

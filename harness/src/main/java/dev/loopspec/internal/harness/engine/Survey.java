@@ -15,8 +15,8 @@ import java.util.stream.Stream;
 /**
  * What an engine has been found to have.
  *
- * @param capabilities which of Node's functions
- * @param host the player's host for it, as source
+ * @param capabilities which of Node's functions it has
+ * @param host the source of the Host object that player.cjs needs on this engine
  * @param name what it calls itself, or nothing
  * @param isLikeNode whether it has all that the recorder needs
  */
@@ -35,7 +35,10 @@ record Survey(Set<Capability> capabilities, String host, String name, boolean is
       "process.versions.bun ? 'Bun ' + process.versions.bun : process.versions.deno"
           + " ? 'Deno ' + process.versions.deno : process.versions.node && 'Node ' + process.versions.node";
 
-  /** In nanoseconds, the one that loads least first. */
+  /**
+   * Expressions that read a clock in nanoseconds. The first that works is used, so those that load
+   * the fewest modules come first.
+   */
   private static final List<String> CLOCKS =
       List.of(
           "performance.now() * 1e6",
@@ -60,7 +63,10 @@ record Survey(Set<Capability> capabilities, String host, String name, boolean is
           Map.entry(Capability.UNREF_TIMER, "setTimeout(function () {}, 1).unref"),
           Map.entry(Capability.UNREF_IMMEDIATE, "setImmediate(function () {}).unref"));
 
-  /** {@code process.on} takes any name, so an event counts only if it has been seen to come. */
+  /**
+   * {@code process.on} accepts any event name, even one that the engine never emits. So we run a
+   * script for each event, to see whether it really comes.
+   */
   private static final Map<Capability, List<String>> EVENTS =
       Map.of(
           Capability.AWAIT,
@@ -87,7 +93,7 @@ record Survey(Set<Capability> capabilities, String host, String name, boolean is
               "process.on('exit', yes); if (process.exit) process.exit();"));
 
   /**
-   * Asks the engine.
+   * Runs small scripts on the engine, to find out what it supports.
    *
    * @throws UnusableSubjectException if it has no clock that moves
    */
@@ -118,7 +124,8 @@ record Survey(Set<Capability> capabilities, String host, String name, boolean is
                 () ->
                     new UnusableSubjectException(
                         "'" + name + "' has no clock that moves, such as Date.now", null));
-    // The steps of a coarse clock vary a little: 15 or 16 ms on Windows.
+    // Add a margin, because the steps of a coarse clock vary a little. On Windows they are 15 or 16
+    // ms.
     long grain = (long) (1.1 * Double.parseDouble(requireNonNull(answers.get(leastStepOf(clock)))));
     String host =
         "{ print: "

@@ -128,7 +128,8 @@ final class BackgroundIo {
   }
 
   /**
-   * Where each completing thread stands, with a line end before each; nothing if there are none.
+   * The state and stack of each completing thread, for a failure message. It is empty if there are
+   * no such threads.
    */
   String whereThreadsStand() {
     return completers.map(Completers::whereTheyStand).orElse("");

@@ -22,37 +22,54 @@ import java.util.stream.IntStream;
 import org.jspecify.annotations.Nullable;
 
 /**
- * Threads that complete the I/O of one run at awkward moments: from the end of the callback that
- * started it, mostly just as the loop goes to sleep, and all at once.
+ * The threads that complete the I/O of one run, at the moments that are likeliest to expose a race.
+ * Mostly they aim at the moment just before the loop goes to sleep, and several complete their I/O
+ * at once. All times here are in nanoseconds.
  */
 final class Completers {
   private static final long MS = 1_000_000;
   private static final long LONGEST_STANDSTILL = 200 * MS;
 
   /**
-   * Waking a thread takes longer than the moments that it has to hit, so it looks out this long.
+   * An idle thread spins for this long before it parks. Waking a parked thread would take longer
+   * than the window that it has to hit.
    */
   private static final long LOOKOUT = MS / 5;
 
-  /** Counted in naps and not in time, so that a freeze of the whole machine is not one. */
+  /**
+   * An oversleep is measured in 1 ms naps of this thread, and not by the clock. A freeze of the
+   * whole machine then does not count as one.
+   */
   private static final int NAPS_OF_AN_OVERSLEEP = 50;
 
-  /** The callback goes on for this long, so that a completion can come before its end too. */
+  /**
+   * The callback keeps running for this long after it has handed out the I/O, so that a completion
+   * can also arrive before the callback ends.
+   */
   private static final long HEAD_START = 600;
 
-  /** A completion that takes this long has had to wake the loop. */
+  /** If completing I/O takes this long, we assume that the call had to wake a sleeping loop. */
   private static final long WAKING = 700;
 
-  /** A loop says that it sleeps, or looks at its inbox a last time, this soon before it does. */
+  /**
+   * The length of the window before a loop sleeps in which it last checks its queue. A lost wake-up
+   * happens in this window.
+   */
   private static final long DOZING = 1200;
 
-  /** The longest gap between completions that the loop is to keep up with, in nanoseconds. */
+  /**
+   * The longest gap between two completions when they are spread out, so that the loop polls
+   * between them.
+   */
   private static final long LONGEST_GAP = 4000;
 
   private static final long PROMPT = 2000;
   private static final int UNAIMED_ONE_IN = 10;
 
-  /** The threads of one hand-out count themselves in, so that they can start together. */
+  /**
+   * The completions that one thread gets from one callback. The threads count themselves in {@code
+   * arrived}, so that they can start at the same moment.
+   */
   private record Share(
       List<Runnable> completions, long handedOutAt, int threads, AtomicInteger arrived) {}
 
@@ -81,13 +98,17 @@ final class Completers {
     }
   }
 
-  /** How often the loop slept on for 50 ms or more with I/O complete, while these threads woke. */
+  /**
+   * How often the loop was still asleep 50 ms after its I/O had completed, although these threads
+   * were running normally.
+   */
   int oversleeps() {
     return oversleeps.get();
   }
 
   /**
-   * Whether the threads mostly came late to their shares, so that they had no cores of their own.
+   * Whether the threads mostly began their work late. That means that they had no core to run on,
+   * so the run could not show a race.
    */
   boolean wasHeldUp() {
     return prompt.get() < handedOut.get() / 4;
@@ -105,7 +126,7 @@ final class Completers {
     completers.forEach(completer -> completer.thread.interrupt());
   }
 
-  /** Starts I/O on the loop, to be handed out when the running callback ends. */
+  /** Starts I/O on the loop. The threads get its completion when the running callback ends. */
   synchronized void startIo(EventLoop loop, Runnable body) {
     started.add(
         returned(
@@ -151,7 +172,7 @@ final class Completers {
     }
   }
 
-  /** Where each thread stands, with a line end before each. */
+  /** The state and stack of each thread, for a failure message. */
   String whereTheyStand() {
     return "\n"
         + completed
@@ -173,7 +194,8 @@ final class Completers {
 
   private static void spinUntil(long time) {
     while (System.nanoTime() - time < 0) {
-      // A spin-wait hint can take longer than the moment that is aimed at.
+      // This loop is empty on purpose. Thread.onSpinWait can take longer than the window that we
+      // aim at.
     }
   }
 
@@ -183,8 +205,8 @@ final class Completers {
     final SplittableRandom spins;
 
     /**
-     * How many nanoseconds after a hand-out the loop falls asleep. It is estimated from which
-     * completions were slow, since those had to wake the loop.
+     * An estimate of how many nanoseconds after it hands out I/O the loop falls asleep. A slow
+     * completion had to wake the loop, so it lowers the estimate, and a quick one raises it.
      */
     double asleepAfter = HEAD_START + DOZING;
 
@@ -229,13 +251,19 @@ final class Completers {
       }
     }
 
-    /** Slow I/O is overtaken, so that no later completion wakes a loop that the oldest did not. */
+    /**
+     * Swaps this share for a newer one, so that the oldest I/O completes last. If that completion
+     * fails to wake the loop, no later one can hide the fault.
+     */
     private Share newerThan(Share share) {
       shares.add(share);
       return shares.remove();
     }
 
-    /** Waits for a partner, since a whole share takes less time than waking a thread does. */
+    /**
+     * Waits for a second thread, so that the two complete their I/O at the same time. Otherwise
+     * this thread would finish before the other had woken up.
+     */
     private boolean meetsAnother(Share share) {
       int partner = (share.arrived.incrementAndGet() + 1) / 2 * 2;
       long end = System.nanoTime() + MS;

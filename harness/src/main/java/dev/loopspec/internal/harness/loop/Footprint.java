@@ -12,7 +12,9 @@ import java.lang.management.ManagementFactory;
  * descriptor stays unavailable to the code that asked for it (JVM Specification, section 5.4.3).
  */
 record Footprint(long bytes, long descriptors) {
-  /** A loop may open a selector or a pipe only once it runs. */
+  /**
+   * An allowance for descriptors that a loop opens only once it runs, such as a selector or a pipe.
+   */
   private static final int DESCRIPTORS_WHILE_RUNNING = 4;
 
   /** What the calling thread has allocated, and what the process has open. */

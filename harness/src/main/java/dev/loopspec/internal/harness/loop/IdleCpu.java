@@ -10,7 +10,8 @@ import java.util.concurrent.atomic.AtomicLong;
  */
 final class IdleCpu {
   /**
-   * A thread that ends with the wait takes its CPU time with it, so it is also read this far in.
+   * A thread's CPU time cannot be read once the thread has ended. Some threads end with the wait,
+   * so their time is also read this long after the wait begins.
    */
   private static final Duration SAMPLE_AFTER = Duration.ofMillis(30);
 

@@ -22,8 +22,8 @@ public final class LoopClasses {
   private LoopClasses() {}
 
   /**
-   * A loader for the given class path, which may be empty, on top of the kit's own. The loop's
-   * libraries win over the kit's.
+   * A class loader for the given class path, which may be empty. If a library is both there and in
+   * the kit, the class path's version is used.
    */
   public static ClassLoader loader(String classPath) {
     List<URL> urls = new ArrayList<>();
@@ -90,7 +90,10 @@ public final class LoopClasses {
     return LoopSubject.of(instances(name, loader, EventLoop.class, "a loop"));
   }
 
-  /** Makes instances of a class, each on a thread that then has the loader as its own. */
+  /**
+   * A factory for instances of a class. It also makes the loader the context class loader of the
+   * calling thread.
+   */
   public static <T> Supplier<T> instances(
       String name, ClassLoader loader, Class<T> wanted, String noun) {
     return () -> {

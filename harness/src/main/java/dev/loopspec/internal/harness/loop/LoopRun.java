@@ -26,7 +26,10 @@ import org.jspecify.annotations.Nullable;
 final class LoopRun implements Playing, Player.Listener {
   private static final int STACK_FRAMES = 12;
 
-  /** Only scenarios this small are used to measure a wait, and measuring takes a system call. */
+  /**
+   * A wait's CPU time is measured only in scenarios this small, because each measurement costs a
+   * system call.
+   */
   private static final int MOST_TO_MEASURE = 5;
 
   private final Loops loops;
@@ -44,7 +47,7 @@ final class LoopRun implements Playing, Player.Listener {
   private volatile @Nullable Player player;
   private volatile Thread loopThread;
 
-  /** The run of another loop that has the thread at the moment, if any. */
+  /** The run of another loop that is using this run's thread at the moment, if any. */
   private volatile @Nullable LoopRun neighbour;
 
   private volatile boolean settling;
@@ -161,7 +164,10 @@ final class LoopRun implements Playing, Player.Listener {
     finish(ending, Optional.empty());
   }
 
-  /** A stack overflow is the cause of whatever follows it, so it comes before any other ending. */
+  /**
+   * Records how the run ended. A stack overflow takes precedence over any other ending, because it
+   * is the cause of whatever follows it.
+   */
   private void finish(Trace.Ending ending, Optional<Throwable> thrown) {
     if (!result.isDone()) {
       Optional<Throwable> error = overflow().or(() -> thrown);
@@ -186,7 +192,10 @@ final class LoopRun implements Playing, Player.Listener {
         error);
   }
 
-  /** Loops often wrap what went wrong, so the stack that is shown is that of the last cause. */
+  /**
+   * Describes an error with the stack of its root cause, because loops often wrap the error that
+   * matters.
+   */
   private static String describe(Throwable error) {
     List<Throwable> chain = Errors.chain(error);
     return Errors.text(error)
@@ -199,8 +208,8 @@ final class LoopRun implements Playing, Player.Listener {
     io.stop();
     CompletableFuture<Void> closing =
         closeAside(() -> Optional.ofNullable(loop).ifPresent(EventLoop::close));
-    // A loop that shares state with the next one must be gone first. One that hangs is not waited
-    // for.
+    // Wait for the loop to close, in case it shares state with the next one. A loop that has hung
+    // is not waited for.
     if (!wasSilent) {
       loops.threads().closes(closing);
       LoopThreads.isDoneWithin(Watchdog.SLICE, closing);
@@ -210,7 +219,8 @@ final class LoopRun implements Playing, Player.Listener {
   }
 
   /**
-   * Closes a loop on another thread, since that may hang, or on this one if no thread can be had.
+   * Closes a loop on another thread, because closing may hang. If no thread can be started, it is
+   * closed on this one.
    */
   private CompletableFuture<Void> closeAside(Runnable close) {
     try {
@@ -236,11 +246,15 @@ final class LoopRun implements Playing, Player.Listener {
       cancelTimers();
       return false;
     }
-    // A closed loop may run or drop its work as it likes, as long as it keeps to its own thread.
+    // After close(), a loop may run or drop its remaining work. That is recorded only if it happens
+    // on another thread than the loop's own.
     return !closedEarly || !Thread.currentThread().equals(loopThread);
   }
 
-  /** Lets a loop end whose large run was cut, even if its {@code close} does nothing. */
+  /**
+   * Cancels the timers of a large run that was stopped, so that the loop ends even if its {@code
+   * close} does nothing.
+   */
   private void cancelTimers() {
     if (!cancelledTimers
         && !conditions.limit().isZero()
@@ -262,7 +276,7 @@ final class LoopRun implements Playing, Player.Listener {
     if (conditions.variation() instanceof Variation.ClosedDuring during
         && scenario.kind(callback) == during.kind()
         && !closedEarly) {
-      // It waits only briefly, since close() may itself be waiting for this callback.
+      // Wait only briefly, because close() may itself be waiting for this callback to return.
       LoopThreads.isDoneWithin(Watchdog.SLICE.dividedBy(2), closeEarly());
     }
     if (callback == 0 && conditions.has(Variation.Simple.CLOSED_WHILE_ASLEEP)) {
@@ -283,7 +297,10 @@ final class LoopRun implements Playing, Player.Listener {
     }
   }
 
-  /** Closes the loop before its scenario is over, and ends the run when that has had its effect. */
+  /**
+   * Closes the loop in the middle of its scenario, and ends the run once the loop has had time to
+   * react.
+   */
   private CompletableFuture<?> closeEarly() {
     closedEarly = true;
     CompletableFuture<?> closing = closeTwice(requireNonNull(loop));
@@ -302,8 +319,8 @@ final class LoopRun implements Playing, Player.Listener {
   }
 
   /**
-   * A loop that does not end by itself is given time to run any timer that it should have
-   * cancelled.
+   * Ends the run of a loop that does not end by itself, once no work is outstanding. It first waits
+   * long enough for any cancelled timer to fire wrongly.
    */
   private void settleIfNothingIsOwed() {
     synchronized (outstanding) {
@@ -324,14 +341,17 @@ final class LoopRun implements Playing, Player.Listener {
   @Override
   public void fails(Throwable error) {
     if (Errors.isOutOfMemory(error)) {
-      // There may be no room to describe it.
+      // The heap may be too full to build a description of the error.
       result.completeExceptionally(error);
     } else {
       finish(Trace.Ending.FAILED, Optional.of(error));
     }
   }
 
-  /** If the loop ran a callback on another thread and that threw, the trace already shows it. */
+  /**
+   * Reports an error that the loop threw on another thread. An error from one of the scenario's own
+   * callbacks is ignored, because the trace already shows it.
+   */
   private void failsOffTheLoop(Throwable error) {
     if (!Player.isThrownOnPurpose(error)) {
       fails(error);

@@ -22,7 +22,7 @@ public final class LoopSubject implements Subject {
   /** Scenarios mostly sleep, so far more of them than there are cores can run at once. */
   private static final int SIDE_BY_SIDE = 64;
 
-  /** What the first loop has shown. */
+  /** What we learn from creating one loop. */
   private record Facts(
       String name, Set<Capability> declared, boolean realClock, Footprint footprint) {}
 

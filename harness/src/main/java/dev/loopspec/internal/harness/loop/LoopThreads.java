@@ -105,12 +105,15 @@ final class LoopThreads {
     }
   }
 
-  /** Waits for a task, and says whether it is over, well or badly. An interrupt ends the wait. */
+  /**
+   * Waits for a task, and returns whether it has finished, normally or with an error. An interrupt
+   * ends the wait.
+   */
   static boolean isDoneWithin(Duration time, Future<?> task) {
     try {
       task.get(time.toNanos(), TimeUnit.NANOSECONDS);
     } catch (ExecutionException | TimeoutException notWell) {
-      // The task's state says which.
+      // The call to isDone below tells these two cases apart.
     } catch (InterruptedException interrupted) {
       Thread.currentThread().interrupt();
     }

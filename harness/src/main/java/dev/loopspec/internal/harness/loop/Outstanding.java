@@ -6,7 +6,10 @@ import dev.loopspec.scenario.Step;
 import dev.loopspec.scenario.Trace;
 import java.time.Duration;
 
-/** Counts the work that a loop still owes, for loops that do not end by themselves. */
+/**
+ * Counts a loop's outstanding work. For a loop that does not end by itself, that is how we know
+ * when a run is over.
+ */
 final class Outstanding {
   private static final int SHORT_MS = 100;
 
@@ -58,7 +61,8 @@ final class Outstanding {
   }
 
   /**
-   * A delay after which every cancelled timer would have run, or a short one if time is limited.
+   * How long to wait to be sure that no cancelled timer fires. The wait is kept short if the run
+   * has a time limit.
    */
   Duration afterCancelledTimers(boolean isLimited) {
     return Duration.ofMillis(

@@ -1,6 +1,6 @@
 package dev.loopspec.internal.harness.runtime;
 
-/** The last that a runtime printed by itself, such as the cause of a crash. */
+/** The last lines that a runtime printed on its own account, such as the cause of a crash. */
 public final class Chatter {
   /** The message of the errors that the player throws. */
   static final String OWN_ERROR = "thrown on purpose by a scenario";
@@ -20,7 +20,10 @@ public final class Chatter {
     text = all.substring(Math.max(0, all.length() - MOST));
   }
 
-  /** The text, which still names a scenario's own error if that was long ago. */
+  /**
+   * The lines that were kept. If a scenario's own error was among the lines that were dropped, its
+   * message is included too.
+   */
   @Override
   public synchronized String toString() {
     return text.contains(ownError) ? text : ownError + "\n" + text;

@@ -14,7 +14,10 @@ import java.util.List;
 import java.util.concurrent.ConcurrentLinkedDeque;
 import org.jspecify.annotations.Nullable;
 
-/** A runtime that is like Node. Its processes are kept and used again while scenarios allow. */
+/**
+ * A runtime that is compatible with Node. Its processes are reused for further scenarios where
+ * possible.
+ */
 public final class JsRuntime implements AutoCloseable {
   /** The versions that {@link #isAuthority} accepts, for messages. */
   public static final String AUTHORITIES = "Node 20 or later (with libuv 1.45 or later)";
@@ -95,7 +98,10 @@ public final class JsRuntime implements AutoCloseable {
         .start(scenario, conditions, this::keep);
   }
 
-  /** An extra turn shows only when unref'd work runs in it, so other scenarios take any process. */
+  /**
+   * A process may get an extra turn from V8's garbage collector. That only matters if the scenario
+   * has unref'd work, so any other scenario can take any idle process.
+   */
   private @Nullable RecorderProcess takeIdle(Scenario scenario) {
     boolean unrefs = scenario.steps().anyMatch(step -> step.op() == Step.Op.UNREF);
     RecorderProcess process = idle.poll();
@@ -114,7 +120,11 @@ public final class JsRuntime implements AutoCloseable {
     }
   }
 
-  /** A main script played from 'beforeExit' differs in what follows its throw, or its idleness. */
+  /**
+   * In a reused process, the scenario's main script is run from 'beforeExit'. That behaves
+   * differently if the script throws or uses 'beforeExit' itself, so such a scenario needs a new
+   * process.
+   */
   private static boolean mustBeMainScript(Scenario scenario) {
     return scenario.has(Kind.BEFORE_EXIT)
         || scenario.callback(0).steps(0).stream()

@@ -21,7 +21,10 @@ import java.util.List;
 import java.util.Map;
 import java.util.stream.Collectors;
 
-/** Writes a scenario in the compact form that {@code player.cjs} reads, and describes as Job. */
+/**
+ * Writes a scenario in the compact form that {@code player.cjs} reads. The type Job in that file
+ * describes the form.
+ */
 public final class PlayerJob {
   private static final ObjectMapper MAPPER = new ObjectMapper();
   private static final Map<Kind, SerializedString> KINDS =

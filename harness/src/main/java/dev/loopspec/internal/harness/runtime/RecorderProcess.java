@@ -28,15 +28,19 @@ import java.util.stream.Collectors;
  * One running copy of {@code recorder.cjs}, which plays scenarios until one of them ends the
  * process.
  *
- * <p>The player writes its events to a file, and standard output only says when a scenario is over.
- * Through a pipe, each event would wake a thread of ours, which costs more than the callback does.
+ * <p>The player writes its events to a file, and uses standard output only to say that a scenario
+ * is over. If the events went through a pipe, each would wake one of our threads, which costs more
+ * than the callback itself.
  */
 final class RecorderProcess {
   private static final ObjectMapper MAPPER = new ObjectMapper();
   private static final String HELLO = Transcript.MARK + "hello ";
   private static final String IDLE = Transcript.MARK + "idle";
 
-  /** V8 sets its first timer for the garbage collector no sooner than 8 s after its start. */
+  /**
+   * A process younger than this surely has no garbage collector timer, because V8 sets the first
+   * one at least 8 s after it starts.
+   */
   private static final Duration YOUTH = Duration.ofSeconds(3);
 
   /** A scenario with more callbacks than this may cause a full garbage collection. */
@@ -116,10 +120,7 @@ final class RecorderProcess {
     }
   }
 
-  /**
-   * Starts a scenario. If the process is fit for another afterwards, it is handed to {@code
-   * onIdle}.
-   */
+  /** Starts a scenario. If the process can be reused afterward, it is passed to {@code onIdle}. */
   Playing start(Scenario scenario, Conditions conditions, Consumer<RecorderProcess> onIdle) {
     isIdle = false;
     hasPlayedLarge = hasPlayedLarge || scenario.size() > MOST_LIGHT_CALLBACKS;
@@ -131,7 +132,7 @@ final class RecorderProcess {
       jobs.write('\n');
       jobs.flush();
     } catch (IOException dead) {
-      // The end of its output comes next, and the trace then says that it failed.
+      // The process has died. Its output will end next, and the trace will then report the failure.
     }
     return run;
   }
@@ -188,7 +189,8 @@ final class RecorderProcess {
     @Override
     public void close() {
       events.close();
-      // The signal is still there if the scenario ended only after the watchdog had given up.
+      // Do not reuse the process if a signal is left over. That happens if the scenario ended only
+      // after the watchdog had given up.
       if (isIdle && signals.availablePermits() == 0 && !transcript.hasFailed()) {
         onIdle.accept(RecorderProcess.this);
       } else {

@@ -23,7 +23,10 @@ import java.util.regex.Pattern;
 
 /** A temporary folder with the kit's scripts in it, and the processes started from there. */
 public final class RuntimeLauncher implements AutoCloseable {
-  /** A verdict is on the runtime as its command names it, whatever the shell has set. */
+  /**
+   * Environment variables that are removed, so that the verdict is about the command as given and
+   * not about the user's shell.
+   */
   private static final Set<String> RUNTIME_OPTIONS =
       Set.of("NODE_OPTIONS", "NODE_DEBUG", "BUN_OPTIONS", "FORCE_COLOR");
 
@@ -36,7 +39,10 @@ public final class RuntimeLauncher implements AutoCloseable {
   private final Thread onShutdown = new Thread(this::clean);
   private boolean closed;
 
-  /** Makes the folder. It and the processes go when this is closed, or when the JVM is stopped. */
+  /**
+   * Creates the folder. The folder is deleted and the processes are ended when this launcher is
+   * closed, or when the JVM stops.
+   */
   public RuntimeLauncher() {
     try {
       folder = Files.createTempDirectory("loopspec");
@@ -55,7 +61,10 @@ public final class RuntimeLauncher implements AutoCloseable {
     }
   }
 
-  /** A program and its arguments, from a line with quotes around any that hold spaces. */
+  /**
+   * Splits a command line into a program and its arguments. An argument that contains spaces must
+   * be in quotes.
+   */
   public static List<String> words(String commandLine) {
     return new File(commandLine).isFile() || commandLine.isBlank()
         ? List.of(commandLine)
@@ -81,8 +90,9 @@ public final class RuntimeLauncher implements AutoCloseable {
   }
 
   /**
-   * Copies scripts that are resources beside the given class into the folder, unless they are there
-   * already, and returns the path of the first. The others are those that it requires.
+   * Copies scripts from the resources beside the given class into the folder, unless they are
+   * already there. Returns the path of the first script. The others are the modules that it
+   * requires.
    */
   public synchronized String install(Class<?> owner, List<String> scripts) {
     Path first = folder.resolve(scripts.get(0));
@@ -96,7 +106,7 @@ public final class RuntimeLauncher implements AutoCloseable {
     return first.toString();
   }
 
-  /** A name in the folder that nothing has yet. */
+  /** A new, unused file name in the folder. */
   public Path newFile() {
     return folder.resolve("run-" + files.incrementAndGet());
   }
@@ -127,8 +137,8 @@ public final class RuntimeLauncher implements AutoCloseable {
   }
 
   /**
-   * Starts a process that has cleaning up of its own to do. It is not killed, but must end when its
-   * standard input does.
+   * Starts a process that has to clean up before it ends. It is never killed, and must end by
+   * itself when its standard input is closed.
    */
   public synchronized Process startSelfCleaning(ProcessBuilder builder) {
     Process process = start(builder);
@@ -160,7 +170,7 @@ public final class RuntimeLauncher implements AutoCloseable {
     try {
       Runtime.getRuntime().removeShutdownHook(onShutdown);
     } catch (IllegalStateException alreadyShuttingDown) {
-      // The hook finds nothing left to do.
+      // The JVM is already shutting down. The hook will run, and find nothing left to do.
     }
   }
 

@@ -132,7 +132,8 @@ public final class Transcript {
 
   private Observation afterEnd(Optional<Throwable> error) {
     String detail = (error.map(Errors::text).orElse("") + "\n" + otherLines).strip();
-    // Deno prints nothing for an error from 'beforeExit'.
+    // Deno prints nothing for an error that is thrown from 'beforeExit', so the exit status is all
+    // that we have.
     boolean isOwnError =
         detail.contains(Chatter.OWN_ERROR)
             || (threwUnhandled

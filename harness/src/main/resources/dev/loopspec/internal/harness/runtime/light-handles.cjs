@@ -5,11 +5,11 @@ const { MessageChannel } = require('worker_threads');
 
 const { Pipe, PipeConnectWrap, constants } = /** @type {any} */ (process).binding('pipe_wrap');
 
-/** libuv looks at every open port whenever one has a message, so only a few are kept. */
+/** Only a few spare channels are kept, because libuv checks every open port whenever any of them has a message. */
 const MOST_SPARE_CHANNELS = 16;
 
 /** @typedef {{channel: MessageChannel, body: () => void}} Slot */
-/** Channels with no message on its way. They are unref'd, so they keep nothing alive. @type {Slot[]} */
+/** Channels that have no message in flight. They are unref'd, so they do not keep the loop alive. @type {Slot[]} */
 const spare = [];
 
 /** @returns {Slot} */

@@ -1,5 +1,5 @@
-// Plays one scenario, and prints what happens as "@loopspec" lines.
-// It is ECMAScript 5, and touches nothing that the scenario does not need: in some runtimes that changes the order.
+// Plays one scenario, and prints what happens as "@loopspec" lines. It is written in ECMAScript 5 so that any engine
+// can run it. It loads only what the scenario needs, because in some runtimes loading a module changes the order.
 'use strict';
 
 /**
@@ -62,7 +62,7 @@ function player(scenario, host) {
     host.print(line);
   }
 
-  /** There may be no later chance: the loop may hang, or end. */
+  /** Prints the events now, because the loop may hang or end before there is another chance. */
   function report() {
     if (!host.holdsBack || !host.holdsBack(events.length, lastTime)) flush();
   }
@@ -83,7 +83,8 @@ function player(scenario, host) {
   /** @param {number} id */
   function run(id) {
     if (over) return;
-    // A start is judged by the latest that it can have been, and an end by the earliest.
+    // On a coarse clock, record the latest time at which the callback can have started. For an end we record the
+    // earliest time.
     note('B', id, host.now() + host.grain, 0);
     if (cpuAtEnd) {
       var used = process.cpuUsage(cpuAtEnd);
@@ -123,7 +124,7 @@ function player(scenario, host) {
     if (letter === 'W') block(id);
     if (letter === 'W' || (letter !== 'S' && handles[id] === NOT_SCHEDULED)) return null;
     var from = host.now();
-    // Noted before the call, so that it precedes whatever the call itself runs.
+    // The event is recorded before the call, so that it comes before any callback that the call runs inline.
     note(letter, id, from, host.grain);
     var noted = events;
     var took = noted.length - 1;
@@ -178,8 +179,10 @@ function player(scenario, host) {
   }
 
   /**
-   * One function for several callbacks. A run of it counts as the one that Node would run next.
-   * @param {number} id @param {number} first the first callback that has this function
+   * Schedules one function for several callbacks. Each time that it runs, it counts as the callback that Node would run
+   * next.
+   * @param {number} id
+   * @param {number} first the first callback that has this function
    */
   function share(id, first) {
     var group = (shared[first] = shared[first] || {
@@ -218,7 +221,8 @@ function player(scenario, host) {
     var socket = require('net').connect(NO_SOCKET).on('error', scenario.handlesErrors ? noop : body);
     var destroy = socket.destroy;
     if (!scenario.handlesErrors) return;
-    // An 'error' listener is a tick, which shows once a drain is deferred.
+    // Hook destroy() and not the 'error' event. That event is emitted from a tick, which comes too late if an error has
+    // delayed the drain.
     socket.destroy = function () {
       socket.destroy = destroy;
       try {
@@ -259,7 +263,8 @@ function player(scenario, host) {
     var modules = { ready: 'worker_threads', close: 'worker_threads', io: 'fs', socket: 'fs', pending: 'net' };
     var hearsOfLateHandling = false;
     callbacks.forEach(function (callback, id) {
-      // Loading takes milliseconds, which would blur the run, and Deno runs ticks meanwhile.
+      // Load the modules before the run begins. Loading takes milliseconds, which would spoil the timing, and Deno runs
+      // ticks while it loads.
       if (scenarioThrows && callback[KIND] === 'close' && throws(id)) require('net');
       if (modules[callback[KIND]]) require(modules[callback[KIND]]);
       modules[callback[KIND]] = '';

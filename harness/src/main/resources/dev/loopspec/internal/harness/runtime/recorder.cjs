@@ -1,6 +1,7 @@
-// Plays scenarios in one process, one JSON line each from standard input, and appends their events to the file that its argument names.
-// The first is played as the main script and each later one from 'beforeExit', on an idle loop.
-// It keeps to the syntax of Node 10, which is one of the runtimes that it has to show at fault.
+// Plays many scenarios in one process. It reads each as one line of JSON from standard input, and appends the events to
+// the file that its argument names. The first scenario is played as the main script. Each later one is started from
+// 'beforeExit', when the loop is idle. The syntax is that of Node 10, because the kit must be able to check Node 10
+// too.
 'use strict';
 const fs = require('fs');
 const { player } = require('./player.cjs');
@@ -53,7 +54,11 @@ class Play {
   constructor(job) {
     const { callbacks } = job;
     this.callbacks = callbacks;
-    /** The recorder has listeners of its own for these events. @type {Record<string, number>} */
+    /**
+     * The scenario's handlers for 'exit' and 'beforeExit'. The recorder needs those events itself, so its own listeners
+     * call these.
+     * @type {Record<string, number>}
+     */
     this.hooks = {};
     this.player = player(job, {
       print,
@@ -64,9 +69,10 @@ class Play {
         await Promise.resolve();
         body();
       },
-      // A large run must still show how far it got if it hangs.
+      // A large run buffers its events, but only briefly, so that we can still see how far it got if it hangs.
       holdsBack: (count, time) => !exiting && callbacks.length > LARGE && count < 8000 && time - printedAt < 5e6,
-      // Only real Node is given large scenarios here. Any other runtime gets a process for each.
+      // The cheap handles use Node's internals. That is safe here, because any other runtime gets its large scenarios
+      // in a process of their own.
       sources: callbacks.length > LARGE ? require('./light-handles.cjs') : undefined,
       listen: (kind, id) => void (this.hooks[kind] = id),
     });
@@ -81,7 +87,8 @@ class Play {
       if (kind === 'immediate' && global.clearImmediate !== undefined) clearImmediate(handle);
       if ((kind === 'timeout' || kind === 'interval') && global.clearTimeout !== undefined) {
         clearTimeout(handle);
-        // A cleared unref'd timer leaves its list behind; a ref'd one takes it along.
+        // Clearing an unref'd timer leaves its empty list behind, which would affect the next scenario. Setting and
+        // clearing a ref'd timer with the same delay removes that list.
         clearTimeout(setTimeout(noop, delay));
       }
     });
@@ -99,7 +106,8 @@ function playNext() {
   const job = receive();
   play = job && new Play(job);
   if (!play) return;
-  // With nothing for any phase, the process would end here and have to be started again.
+  // If the scenario schedules only ticks and microtasks, 'beforeExit' would not come again and the process would end.
+  // So keep the loop alive for one more turn.
   if (play.callbacks.every(([kind]) => /^(main|tick|microtask|reaction|await)$/.test(kind)) && reused) setImmediate(noop);
   reused = true;
   play.player.begin();

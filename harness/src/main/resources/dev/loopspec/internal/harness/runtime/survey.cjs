@@ -2,8 +2,9 @@
 'use strict';
 
 /**
- * Says which questions have the answer yes. One that throws has not.
- * @param {(line: string) => void} print @param {(() => unknown)[]} questions
+ * Prints which of the questions return true. A question that throws counts as false.
+ * @param {(line: string) => void} print
+ * @param {(() => unknown)[]} questions
  */
 function survey(print, questions) {
   questions.forEach(function (question, index) {
@@ -18,7 +19,10 @@ function survey(print, questions) {
   });
 }
 
-/** The least step of a clock, in its own unit; nothing if it stands still. @param {() => number} now */
+/**
+ * The smallest step by which a clock advances, in the clock's own unit. Returns nothing if the clock never advances.
+ * @param {() => number} now
+ */
 function leastStep(now) {
   var least = Infinity;
   var last = now();

@@ -4,10 +4,10 @@ import dev.loopspec.internal.reference.search.Schedule;
 import java.util.List;
 
 /**
- * How long a place is held up.
+ * A delay at one place.
  *
  * @param place the place's id
- * @param until the id of a request or a timer that the delay also outlasts, or 0
+ * @param until the id of a request or a timer that must also finish before the delay ends, or 0
  */
 record Delay(int place, long ms, int until) {
   private static final String LENGTH = "d";

@@ -28,7 +28,8 @@ final class Diagnosis {
   }
 
   /**
-   * A replay must fail this often in a row. A file that each run toggles could fake one failure.
+   * A replay must fail this many times in a row. One failure is not enough, because a test that
+   * leaves a file behind can fail in every second run.
    */
   private static final int CONFIRMATIONS = 2;
 
@@ -49,7 +50,8 @@ final class Diagnosis {
     this.report = report;
     this.test = test;
     this.failing = failing;
-    // Short delays alone would not give the same order again on a busy machine.
+    // Make each delay also wait for the event that overtook it. On a busy machine, its length alone
+    // would not give the same order again.
     this.delays = failing.withTheirOrder(delays);
     this.scope = scope;
   }
@@ -84,7 +86,10 @@ final class Diagnosis {
     return fails;
   }
 
-  /** Finds the smallest scope in which the test fails with the delays, and passes without. */
+  /**
+   * Finds the smallest set of tests to run in which this test fails with the delays and passes
+   * without them.
+   */
   private boolean narrow() {
     Scope file = Scope.filesOf(List.of(test));
     boolean failsWithNoDelay = false;
@@ -110,7 +115,10 @@ final class Diagnosis {
     return false;
   }
 
-  /** The test fails with no delay. It may only need the tests that the scope has left out. */
+  /**
+   * Handles a test that fails even with no delay. It may simply depend on earlier tests that were
+   * left out, so it is run again with more of them.
+   */
   private void blameSomethingElse() {
     Report.Note earlier = requireNonNull(report.notes.get(test));
     for (Scope wider :
@@ -138,9 +146,13 @@ final class Diagnosis {
     return requireNonNull(report.places.get(delay.place()));
   }
 
-  /** Delta debugging: leaves out ever smaller parts, for as long as the test fails without them. */
+  /**
+   * Finds the delays that matter, by delta debugging: it removes ever smaller groups of delays, and
+   * keeps each removal after which the test still fails.
+   */
   private void dropNeedlessDelays() {
-    // A slow request tells the user more than a stall that has the same effect, so stalls go first.
+    // Try to remove the stalls first. If a slow request has the same effect as a stall, it is the
+    // more useful answer.
     delays =
         delays.stream().sorted(Comparator.comparing(delay -> !placeOf(delay).isStall())).toList();
     int part = delays.size();
@@ -151,7 +163,8 @@ final class Diagnosis {
         List<Delay> rest = new ArrayList<>(delays);
         rest.subList(from, Math.min(from + part, rest.size())).clear();
         TestRun run = runner.run(rest, scope);
-        // Without the others, a delay may have waited much longer for its event.
+        // Without the removed delays, a remaining one may have had to wait much longer for its
+        // event. So take the lengths from this run.
         List<Delay> needed = run.withTheirOrder(rest);
         if (run.failures.containsKey(test)
             && Delay.totalMs(needed) <= Math.max(runner.mostMs(), Delay.totalMs(delays))) {
@@ -164,7 +177,10 @@ final class Diagnosis {
     }
   }
 
-  /** Scales all the delays down by bisection. The replay keeps their full length, as its margin. */
+  /**
+   * Finds by bisection how short the delays can be. The replay text keeps their full length, so
+   * that it fails reliably.
+   */
   private void shorten(String replay) {
     String message = message();
     Optional<Story> story = story();
@@ -189,7 +205,10 @@ final class Diagnosis {
     }
   }
 
-  /** A stall makes no single event late, so for a stall the first difference has to do. */
+  /**
+   * The swap that the delays cause. A stall does not make one particular event late, so for a stall
+   * we show the first difference between the runs.
+   */
   private Optional<Story> story() {
     List<Operation> usual = passing.order.during(test, passing.places);
     List<Operation> delayed = failing.order.during(test, failing.places);

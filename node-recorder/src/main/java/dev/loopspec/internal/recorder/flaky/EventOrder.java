@@ -13,7 +13,7 @@ import java.util.stream.Stream;
  * one.
  */
 final class EventOrder {
-  /** Stands for the end of a test. No place has this id. */
+  /** The key of the operation that stands for the end of a test. No place has this id. */
   private static final int END_OF_TEST = 0;
 
   /** In order, the places whose events the program has seen. */
@@ -24,7 +24,7 @@ final class EventOrder {
 
   private final Map<TestId, Integer> ends = new HashMap<>();
 
-  /** For the place where a request starts, the place where it completes. */
+  /** Maps the place where a request starts to the place where it completes. */
   private final Map<Integer, Integer> completions = new HashMap<>();
 
   private final Map<Integer, Integer> latestIndex = new HashMap<>();
@@ -46,7 +46,7 @@ final class EventOrder {
     events.add(place);
   }
 
-  /** An event has been held back, and has not reached the program after all. */
+  /** Removes an event that a delay is holding back, because the program has not seen it yet. */
   void heldBack(int place) {
     latestIndex.remove(place);
   }

@@ -15,9 +15,9 @@ import java.util.Random;
 import java.util.stream.LongStream;
 
 /**
- * Chooses the delays to try on one test. There are a few sizes of delay, which take turns, and each
- * size goes through the places in several passes. Long delays carry an event past a deadline. Short
- * ones let events overtake each other.
+ * Chooses the delays to try on one test. It uses a few lengths of delay in turn, and tries each
+ * length on every place several times. A long delay pushes an event past a deadline. A short one
+ * lets other events overtake it.
  */
 final class Experiments {
   /** Enough for one request to overtake several others. */
@@ -39,7 +39,7 @@ final class Experiments {
   /** The first executions of a call are the likeliest to matter. */
   private static final int EARLY_EXECUTIONS = 3;
 
-  /** A second delay is at one of this many places after the first. */
+  /** A second delay is put at one of this many places that follow the first. */
   private static final int REACH = 20;
 
   /** One size of delay, with the places that have yet to get it in the present pass. */
@@ -69,7 +69,10 @@ final class Experiments {
   private final long mostMs;
   private final Random random;
 
-  /** Prepares for a test that took so long, whose delays may add up to {@code mostMs}. */
+  /**
+   * Prepares the experiments for a test that takes {@code durationMs}, and whose delays may add up
+   * to {@code mostMs}.
+   */
   Experiments(TestId test, long durationMs, long mostMs, Random random) {
     this.test = test;
     this.durationMs = durationMs;
@@ -77,7 +80,7 @@ final class Experiments {
     this.random = random;
   }
 
-  /** Adds a place, which may be one that only a delay has led to. */
+  /** Adds a place. It may be one that the test reaches only when something else is delayed. */
   void add(Place place, Overlaps.Rival rival) {
     if (rivals.putIfAbsent(place.id(), rival) == null) {
       places.add(place);
@@ -118,7 +121,10 @@ final class Experiments {
         && sizes.stream().allMatch(size -> size.passes > PASSES);
   }
 
-  /** A delay matters if it carries an event past a deadline, or past the rest of the test. */
+  /**
+   * Chooses lengths that can push an event past one of the test's timers, or past the rest of the
+   * test.
+   */
   private void chooseSizes() {
     long longestTimerMs = timersMs().filter(ms -> ms <= mostMs).max().orElse(0);
     long pastEverythingMs = durationMs * 5 / 4 + SHORT_MS;
@@ -146,7 +152,8 @@ final class Experiments {
     if (sizes.isEmpty()) {
       chooseSizes();
     }
-    // Short delays can be tried many at a time, so they get every other turn.
+    // Many short delays fit into one run, so the short lengths are chosen twice as often as the
+    // long ones.
     Size size =
         Collections.min(
             sizes, Comparator.comparingInt(one -> one.experiments * (one.isShort() ? 1 : 2)));
@@ -155,7 +162,8 @@ final class Experiments {
       beginPass(size);
     }
     Map<Integer, Delay> delays = new LinkedHashMap<>();
-    // A short delay is twice the one before, so that all the earlier ones together cannot hide it.
+    // Each short delay is twice as long as the previous one, so that it outlasts all the earlier
+    // ones together.
     int growth = size.isShort() ? 2 : 1;
     long ms = size.ms;
     for (int count = (places.size() + SHARE - 1) / SHARE;
@@ -185,7 +193,8 @@ final class Experiments {
   }
 
   /**
-   * The lengths vary, so that of two delayed requests in different tests either can be the later.
+   * Adds a random amount to the delay. If two tests each have a delayed request, either request can
+   * then finish last.
    */
   private void addDelay(Place place, long leastMs, Map<Integer, Delay> delays) {
     delays.putIfAbsent(
@@ -194,7 +203,10 @@ final class Experiments {
             place.id(), Math.min(leftMs(delays), leastMs + random.nextLong(2 * SHORT_MS)), 0));
   }
 
-  /** The places that have no rival are left to the long delays and to the last passes. */
+  /**
+   * Starts a new round through the places. Short delays skip the places that have nothing to race
+   * with, except in every fourth round.
+   */
   private void beginPass(Size size) {
     List<Place> order = new ArrayList<>(places);
     Collections.shuffle(order, random);
@@ -202,7 +214,8 @@ final class Experiments {
       order.sort(
           Comparator.comparing(this::rivalOf)
               .thenComparingInt(place -> Math.min(place.execution(), EARLY_EXECUTIONS)));
-      // If slow I/O and a stall both overrun a timer, the I/O is the better answer.
+      // Try slow I/O first. If both slow I/O and a stall can make the test miss a timer, the I/O is
+      // the more useful answer.
       order.stream()
           .filter(place -> !place.isStall() && rivalOf(place) == Overlaps.Rival.TIMER)
           .findFirst()

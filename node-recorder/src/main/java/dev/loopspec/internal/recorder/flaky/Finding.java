@@ -5,10 +5,10 @@ import java.util.List;
 import java.util.Optional;
 
 /**
- * A test that delays make fail.
+ * A test that fails when certain delays are added.
  *
  * @param message what the test has failed with
- * @param causes the fewest delays that did it, each as short as it was seen to do it
+ * @param causes the fewest delays that made it fail, each at the shortest length that did
  * @param replay the text that applies those delays, with a margin
  * @param story what the delays have swapped, unless they only make a clock show a later time
  */

@@ -16,20 +16,28 @@ import java.util.function.Consumer;
 
 /** Runs a test command again and again with delays, and diagnoses each test that then fails. */
 public final class FlakySearch implements Diagnosis.Runner {
-  /** A run hangs if it is silent for this much longer than its delays and the first run explain. */
+  /**
+   * A run counts as hung if it logs nothing for this much longer than its delays and the pauses of
+   * the first run would explain.
+   */
   private static final Duration SILENCE = Duration.ofSeconds(3);
 
   private static final Duration MOST_EXTRA_TIME = Duration.ofSeconds(25);
 
-  /** A failure that comes at the very end may still be confirmed within this much more time. */
+  /**
+   * A failure that is found just before the time limit gets this much extra time to be confirmed.
+   */
   private static final Duration GRACE = Duration.ofSeconds(15);
 
   /**
-   * One run has experiments on several tests, whose delays and durations may take this long in all.
+   * One run tries delays in several tests. Tests are added until their durations and delays reach
+   * this many milliseconds.
    */
   private static final long MS_OF_ONE_RUN = 3000;
 
-  /** A test that fails only by chance is given up after this many diagnoses. */
+  /**
+   * If a test's failures can never be reproduced, we stop diagnosing it after this many attempts.
+   */
   private static final int MOST_DIAGNOSES = 10;
 
   private final TestCommand command;
@@ -78,7 +86,10 @@ public final class FlakySearch implements Diagnosis.Runner {
     return report;
   }
 
-  /** Learns the places. A long suite is cut short, to leave half of the time for the delays. */
+  /**
+   * Runs the command with no delays, to find the places. A long suite is stopped early, so that
+   * half of the time is left for trying delays.
+   */
   private void runWithNoDelay() {
     first =
         command.run(
@@ -148,7 +159,8 @@ public final class FlakySearch implements Diagnosis.Runner {
       if (isOpen(test) && !isPast(time.plus(GRACE))) {
         diagnoses.merge(test, 1, Integer::sum);
         new Diagnosis(this, report, test, run, delays, scope).run();
-        // The test may have failed for lack of the tests before it.
+        // The test may have failed only because the tests before it were skipped. So run its whole
+        // file from now on.
         if (!report.findings.containsKey(test)) {
           inseparableFiles.add(test.file());
         }
@@ -156,7 +168,10 @@ public final class FlakySearch implements Diagnosis.Runner {
     }
   }
 
-  /** Tests may depend on the earlier ones of their file, so only a slow file is split. */
+  /**
+   * Whether to run every test of a file. Tests may depend on earlier tests in their file, so only a
+   * slow file is split up.
+   */
   private boolean runsWhole(String file) {
     return inseparableFiles.contains(file)
         || first.concurrentFiles.contains(file)
@@ -171,7 +186,8 @@ public final class FlakySearch implements Diagnosis.Runner {
     if (!isOpen(one.test) || one.isExhausted(mayRaceWithOtherTests)) {
       return false;
     }
-    // The code outside the tests matters only while one of those could still fail.
+    // Delays in the setup code outside the tests are worth trying only while some test of that file
+    // could still be made to fail.
     boolean isSetUp = one.test.name().isEmpty() && !first.durationsMs.isEmpty();
     return !isSetUp
         || first.durationsMs.keySet().stream()

@@ -14,7 +14,7 @@ import java.util.function.BinaryOperator;
  * Works out from a run's log what else was under way at each place, and so what it could race with.
  */
 final class Overlaps {
-  /** What a delay at a place could change, the likeliest cause of a flaky test first. */
+  /** What a place could race with. The likeliest cause of a flaky test comes first. */
   enum Rival {
     /** A timer was running, whose deadline the delay could overrun. */
     TIMER,
@@ -22,17 +22,25 @@ final class Overlaps {
     CLOCK,
     /** Other I/O was under way, which could overtake it. */
     OTHER_WORK,
-    /** Nothing else was under way, so it matters only to a clock or beside another delay. */
+    /**
+     * Nothing else was under way. A delay here matters only if the test reads a clock, or together
+     * with another delay.
+     */
     NONE
   }
 
-  /** A longer timer is most likely a watchdog, which no plausible delay overruns. */
+  /**
+   * A timer longer than this is most likely a safety timeout, which no realistic delay would
+   * exceed.
+   */
   private static final long LONGEST_DEADLINE_MS = 2000;
 
   private final Map<Integer, Rival> rivals = new HashMap<>();
   private final Set<Integer> runningTimers = new HashSet<>();
 
-  /** By the place of its completion, the places of each request that is under way. */
+  /**
+   * The places of each request that is under way, keyed by the place where the request completes.
+   */
   private final Map<Integer, List<Integer>> requests = new HashMap<>();
 
   private final List<Integer> placesOfRequest = new ArrayList<>();
@@ -45,7 +53,8 @@ final class Overlaps {
   void reached(Place place) {
     boolean isDeadline = place.timerMs() > 0 && place.timerMs() <= LONGEST_DEADLINE_MS;
     boolean isRequest = place.how() == Place.How.START || place.how() == Place.How.COMPLETION;
-    // The end of a socket or a process is not logged, so it counts until the test ends.
+    // The log does not say when a socket or a process finishes, so it counts as under way until the
+    // test ends.
     hasOtherWork |= place.how() == Place.How.SOCKET || place.how() == Place.How.PROCESS;
     Rival others =
         isDeadline || !runningTimers.isEmpty()
@@ -54,7 +63,7 @@ final class Overlaps {
     if (place.readsClock()) {
       rivals.put(place.id(), Rival.CLOCK);
     } else {
-      // A stall holds up all work alike, so it changes little unless a timer is running.
+      // A stall delays all work equally, so it rarely changes the order unless a timer is running.
       rivals.put(place.id(), place.timerMs() >= 0 && others != Rival.TIMER ? Rival.NONE : others);
       requestsOverlap(others);
     }

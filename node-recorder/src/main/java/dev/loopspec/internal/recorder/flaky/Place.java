@@ -27,7 +27,7 @@ public record Place(
   public enum How {
     /** A request waits for a thread of the pool, and so has its effect late. */
     START,
-    /** A request has its effect, and the program hears of that late. */
+    /** A request takes effect on time, but its callback runs late. */
     COMPLETION,
     /** The data that follows a call on a socket or a pipe arrives late. */
     SOCKET,
@@ -59,7 +59,7 @@ public record Place(
         lineOf(event.path("library")));
   }
 
-  /** The same with the lines that source maps have given. */
+  /** A copy with the lines of the original source, as given by source maps. */
   Place mappedBy(JsonNode event) {
     return new Place(
         id,

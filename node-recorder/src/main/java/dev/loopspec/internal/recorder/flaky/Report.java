@@ -9,7 +9,7 @@ import java.util.Set;
 
 /** What a search has found so far. */
 public final class Report {
-  /** A failure that is not the work of our delays, or could not be shown to be. */
+  /** A failure that our delays did not cause, or that we could not show them to cause. */
   public enum Trouble {
     /** It failed in both of the first two runs. */
     FAILS_WITH_NO_DELAY,
@@ -17,7 +17,10 @@ public final class Report {
     FAILS_NOW_AND_THEN,
     /** It passed in the first run, and has failed with no delay ever since some later one. */
     FAILS_AFTER_EARLIER_RUNS,
-    /** It failed under delays, which did not make it fail reliably or in the time that was left. */
+    /**
+     * It failed once with delays, but we could not make it fail again reliably in the time that was
+     * left.
+     */
     NOT_REPRODUCED
   }
 

@@ -15,7 +15,9 @@ import java.util.stream.Collectors;
 record Scope(Map<String, Set<String>> testsByFile) {
   static final Scope EVERYTHING = new Scope(Map.of());
 
-  /** Only some tests, or everything if the file of one is not known. */
+  /**
+   * A scope that runs only these tests. If the file of any of them is unknown, everything is run.
+   */
   static Scope of(Collection<TestId> tests, Predicate<String> runsWhole) {
     if (tests.stream().anyMatch(test -> test.file().isEmpty())) {
       return EVERYTHING;

@@ -28,7 +28,10 @@ import java.util.concurrent.TimeUnit;
 import java.util.function.Predicate;
 import java.util.stream.Stream;
 
-/** The user's test command, which is run unchanged but for a preload in {@code NODE_OPTIONS}. */
+/**
+ * The user's test command. It is run unchanged, except that a preload script is added to {@code
+ * NODE_OPTIONS}.
+ */
 public final class TestCommand {
   private static final ObjectMapper MAPPER = new ObjectMapper();
   private static final Duration LOOK_EVERY = Duration.ofMillis(200);
@@ -63,14 +66,14 @@ public final class TestCommand {
     isCancelled = true;
   }
 
-  /** Runs it with no input, and keeps its output to itself. */
+  /** Runs the command with no input, and captures its output. */
   TestRun run(List<Delay> delays, Scope scope, Limits limits) {
     File output = launcher.newFile().toFile();
     ProcessBuilder builder = new ProcessBuilder().redirectErrorStream(true).redirectOutput(output);
     return run(builder, delays, scope, limits, output);
   }
 
-  /** Runs all of it on the user's terminal, for as long as it takes. */
+  /** Runs the whole command on the user's terminal, with no time limit. */
   TestRun runInTheOpen(List<Delay> delays) {
     Duration forever = ChronoUnit.FOREVER.getDuration();
     return run(
@@ -228,8 +231,8 @@ public final class TestCommand {
   }
 
   /**
-   * A test that has failed may have left a server running, which would hold its port in the next
-   * run.
+   * Kills the processes that a run has left behind. A failed test may leave a server running, which
+   * would block its port in the next run.
    */
   private static void endLeftovers(TestRun run, Instant began) {
     // A process id may have been reused, so only a process that started during the run is killed.

@@ -9,7 +9,10 @@ import com.fasterxml.jackson.databind.JsonNode;
  * @param name with the names of its suites; empty for whatever happens outside the tests
  */
 public record TestId(String file, String name) {
-  /** The command as a whole, which is all that there is to a script or to an unknown runner. */
+  /**
+   * Stands for the whole command. It is used for a plain script, or for a test runner that we do
+   * not know.
+   */
   static final TestId COMMAND = new TestId("", "");
 
   static TestId of(JsonNode pair) {

@@ -48,7 +48,8 @@ final class TestRun {
   final Set<Long> stoppedPids = new HashSet<>();
 
   /**
-   * The places that were held up, each with the last event that it outlasted, and after how long.
+   * The delays that were applied. Each has the last event that happened while it was in force, and
+   * how long after its start that was.
    */
   private final Map<Integer, Delay> applied = new HashMap<>();
 
@@ -154,7 +155,7 @@ final class TestRun {
     return lines.stream().skip(from).limit(LINES_OF_OUTPUT).collect(Collectors.joining("\n"));
   }
 
-  /** Those of the delays that the run has come to. */
+  /** The given delays whose places this run reached. */
   List<Delay> appliedOf(List<Delay> delays) {
     return delays.stream().filter(delay -> applied.containsKey(delay.place())).toList();
   }

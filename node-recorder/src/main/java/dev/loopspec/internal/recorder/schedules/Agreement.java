@@ -5,13 +5,13 @@ import java.util.List;
 import java.util.function.UnaryOperator;
 
 /**
- * How far a run goes along with some wanted lines.
+ * How well a run's output matches the lines that the user asked about.
  *
- * @param lines how many of them it printed first
- * @param firstWrongRun the rank of the callback that printed otherwise, after which no schedule can
- *     help
- * @param printed the essence of what it printed, on the terminal or on standard output, whichever
- *     goes further
+ * @param lines how many lines match, counted from the start
+ * @param firstWrongRun the index of the callback that printed the first wrong line; changing the
+ *     schedule after that point cannot help
+ * @param printed the normalised output, either of the terminal or of standard output alone,
+ *     whichever matches better
  */
 record Agreement(int lines, int firstWrongRun, List<String> printed) {
   static final Agreement NOTHING_WANTED = new Agreement(0, Integer.MAX_VALUE, List.of());

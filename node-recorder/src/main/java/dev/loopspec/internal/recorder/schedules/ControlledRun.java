@@ -15,7 +15,7 @@ import java.util.Optional;
  */
 record ControlledRun(Schedule given, Printout printout, JsonNode report) {
 
-  /** What was not under control. */
+  /** The things that the script used and that loopspec does not control. */
   List<String> loose() {
     return report.isMissingNode() && printout.ending().exits()
         ? List.of(
@@ -23,7 +23,7 @@ record ControlledRun(Schedule given, Printout printout, JsonNode report) {
         : texts("loose");
   }
 
-  /** What was under control, but is not tried in every way. */
+  /** The things that loopspec controls, but for which the search does not try every possibility. */
   List<String> untried() {
     return texts("untried");
   }
@@ -49,7 +49,7 @@ record ControlledRun(Schedule given, Printout printout, JsonNode report) {
     return Duration.ofMillis(report.path("tookMs").asLong());
   }
 
-  /** What the loop has waited for longest, other than a timer. */
+  /** The request or other work that the loop waited for longest. Timers do not count. */
   Optional<Needs.Slow> slowest() {
     JsonNode slowest = report.path("slowest");
     return Optional.of(

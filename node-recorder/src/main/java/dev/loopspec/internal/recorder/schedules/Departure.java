@@ -5,15 +5,16 @@ import dev.loopspec.internal.reference.search.Schedule;
 import java.util.function.Predicate;
 
 /**
- * A schedule that follows an earlier run up to some entry of its log, and goes another way there.
+ * A schedule that follows an earlier run up to some entry of its log, and makes a different choice
+ * there.
  *
  * @param schedule the schedule
  * @param entry the index of that entry, or -1 for a first run
  * @param expected what the new run must log there
- * @param count how many departures lead to it
+ * @param count how many choices differ from the first run's
  * @param pause the pause that it needs up to there
  * @param race what is decided there, in words
- * @param run the rank of the latest callback that had begun there
+ * @param run the index of the latest callback that had begun there
  * @param timesTried for a clock that the script reads there, how many earlier times have been tried
  */
 record Departure(

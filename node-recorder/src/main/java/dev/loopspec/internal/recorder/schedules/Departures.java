@@ -14,11 +14,15 @@ import java.util.function.BooleanSupplier;
 import java.util.function.Predicate;
 
 /**
- * The further schedules that one run suggests. The clock's readings are taken as unknowns, as in
- * the oracle, so a pause costs a run only where it changes a comparison.
+ * Derives new schedules to try from the log of one run. As in the oracle, clock readings are
+ * treated as unknowns. So a pause gets a run of its own only where it would change the result of a
+ * comparison.
  */
 final class Departures {
-  /** A clock that the script reads is tried at each of so many milliseconds, and then in leaps. */
+  /**
+   * When the script reads the clock, this many consecutive milliseconds are tried. After that the
+   * steps grow exponentially.
+   */
   private static final int TIMES_ONE_BY_ONE = 6;
 
   private static final int MOST_TIMES = TIMES_ONE_BY_ONE + 24;
@@ -29,13 +33,13 @@ final class Departures {
 
   final List<Departure> found = new ArrayList<>();
 
-  /** Why the runs that follow from this one may not be all. */
+  /** The reasons why the schedules derived from this run may not cover everything. */
   final Set<Gap> gaps = new LinkedHashSet<>();
 
   private Schedule sofar;
   private int choices;
 
-  /** Whether the rest of the run is like that of another schedule, which departs from it too. */
+  /** Whether the rest of this run repeats another run, whose alternatives are explored anyway. */
   private boolean isRepetition;
 
   Departures(Departure parent, JsonNode log, long mostPause, BooleanSupplier hasTime) {
@@ -74,7 +78,8 @@ final class Departures {
       }
       case "repetition" -> isRepetition = true;
       case "choice" -> {
-        // That a request races with another may show only in a run that departs much later.
+        // We may learn that a request races with another only in a run that differs much later. So
+        // a request's choice is offered again even in the part of the log that is not new.
         boolean mayBeNew = isNew || (entry.has("isOfRequest") && !isRepetition);
         choice(entry, index, mayBeNew && !entry.path("isFixed").asBoolean());
       }
@@ -118,7 +123,10 @@ final class Departures {
     sofar = taken == 0 ? sofar : sofar.with(key, taken);
   }
 
-  /** The script may have done anything with this time, so it is kept, and the next is tried. */
+  /**
+   * Handles a time that the script has read. We cannot see what the script does with it, so this
+   * run keeps that exact time, and a new schedule tries a later one.
+   */
   private void shown(JsonNode entry, int index, long moment, boolean isOpen) {
     long value = entry.path("value").asLong();
     if (entry.has("isFixed") || value > Integer.MAX_VALUE) {

@@ -1,7 +1,7 @@
 package dev.loopspec.internal.recorder.schedules;
 
 /**
- * How a run of a script is over.
+ * How a run of a script ended.
  *
  * @param kind whether it ended by itself
  * @param status its exit status if it did, and otherwise 0
@@ -9,7 +9,7 @@ package dev.loopspec.internal.recorder.schedules;
 public record Ending(Kind kind, int status) {
   static final Ending RUNS_ON = new Ending(Kind.RUNS_ON, 0);
 
-  /** The ways of being over. */
+  /** The ways in which a run can end. */
   public enum Kind {
     EXITS,
     /** It waits, and nothing is under way that could wake it. */

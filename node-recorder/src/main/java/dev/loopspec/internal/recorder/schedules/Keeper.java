@@ -44,10 +44,10 @@ final class Keeper implements AutoCloseable {
   }
 
   /**
-   * What a run has left.
+   * The output and status of a run.
    *
    * @param out standard output, and unless the run was controlled also standard error
-   * @param report what a controlled run wrote of itself; missing if it did not get that far
+   * @param report the report that control.cjs wrote; missing if it did not get that far
    */
   @SuppressWarnings("ArrayRecordComponent")
   record Result(Stop stop, int status, byte[] out, byte[] err, JsonNode report) {}
@@ -132,7 +132,8 @@ final class Keeper implements AutoCloseable {
     } catch (NoSuchFileException neverWritten) {
       return new byte[0];
     } finally {
-      // Windows refuses while a process that has just been killed has the file open.
+      // The result is ignored. On Windows, deleting fails while a process that was just killed
+      // still has the file open.
       file.toFile().delete();
     }
   }
@@ -150,7 +151,7 @@ final class Keeper implements AutoCloseable {
     try {
       send("end");
     } catch (IOException dead) {
-      // It has cleaned up already.
+      // The keeper has already cleaned up and ended.
     }
     RuntimeLauncher.dismiss(process);
   }

@@ -1,15 +1,18 @@
 package dev.loopspec.internal.recorder.schedules;
 
 /**
- * The keys of a script's {@link Schedule}, as the preloaded scripts read them. Beside the choices,
- * {@code t5} says how late the fifth reading of the clock is, and {@code w2} how long the second
- * stretch of synchronous work takes. A key of one letter holds for a whole run.
+ * The keys of a script's {@link Schedule}, which the preloaded scripts read. Besides the choices,
+ * {@code t5} says how late the fifth clock reading is, and {@code w2} how long the second stretch
+ * of synchronous work takes. A key without a number applies to the whole run.
  */
 final class Keys {
   /** The date at the start, in seconds. */
   static final String DATE = "d";
 
-  /** By how many milliseconds the script's clock gains on the loop's at each read. */
+  /**
+   * At each read, the clock that the script sees moves ahead of the loop's clock by this many
+   * milliseconds.
+   */
   static final String CLOCK_GAIN = "g";
 
   /** The script reads standard input. */
@@ -18,7 +21,10 @@ final class Keys {
   /** Waits take real time, because the script can see the real clock. */
   static final String REAL_WAITS = "l";
 
-  /** Real time is measured from this entry of the log on. */
+  /**
+   * Synchronous work is timed only from this entry of the log on. Earlier work takes the times that
+   * the schedule gives.
+   */
   static final String MEASURES_FROM = "n";
 
   static final String RANDOM_SEED = "r";

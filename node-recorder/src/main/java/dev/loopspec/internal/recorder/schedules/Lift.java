@@ -16,16 +16,16 @@ import java.util.Optional;
 import java.util.stream.Stream;
 
 /**
- * One run of a script, as a scenario.
+ * One run of a script, converted ("lifted") to a scenario.
  *
  * @param scenario what the script did, unless no scenario can say it
  * @param ran the callbacks in the order that they ran, without the main script
  * @param places for each callback, where the script asked for it, or nothing
  * @param problems what it did that a scenario cannot express
- * @param isOwnOrder false if control may have moved a drain, to a place that only another version
- *     has for it
+ * @param isOwnOrder false if our hooks may have moved a drain after an error to where only another
+ *     version of Node runs it
  * @param isModule whether it ran as an ES module
- * @param crash the error that ended it and that it did not mean to throw, or nothing
+ * @param crash the error that ended the script if it did not throw that on purpose; otherwise empty
  * @param inFull the same run with the I/O that printed nothing, if it is small enough to draw
  */
 public record Lift(
@@ -62,14 +62,20 @@ public record Lift(
         Optional.ofNullable(report.get("inFull")).map(Lift::of));
   }
 
-  /** The lines that the callbacks printed, which leaves out Node's warnings and its last words. */
+  /**
+   * The lines that the callbacks printed. That excludes Node's warnings and its report of an
+   * uncaught error.
+   */
   public List<String> lines() {
     Stream<Event> begins =
         Stream.concat(Stream.of(0), ran.stream()).map(id -> Event.at(Event.Type.BEGIN, id, 0));
     return new Trace(scenario.orElseThrow(), begins.toList(), Trace.Ending.CUT).order();
   }
 
-  /** This very run with its turns, phases and rules, unless it is too large or beyond the spec. */
+  /**
+   * This run with the turn, phase and rule of each callback. It is empty if the run is too large,
+   * or does something that the spec does not cover.
+   */
   public Optional<Order> order() {
     return scenario
         .filter(one -> one.size() <= LARGEST_TO_TELL)

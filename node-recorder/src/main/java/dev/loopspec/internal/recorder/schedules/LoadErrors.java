@@ -6,7 +6,10 @@ import java.nio.file.Path;
 import java.util.regex.Matcher;
 import java.util.regex.Pattern;
 
-/** Recognises a script that has not really run, whose error must not be listed as its output. */
+/**
+ * Recognises a script that could not be loaded. Its error is reported as bad input, and not listed
+ * as one of its outputs.
+ */
 final class LoadErrors {
   private static final Pattern CANNOT_LOAD =
       Pattern.compile(
@@ -34,7 +37,7 @@ final class LoadErrors {
       throw needsATestRunner(script, "");
     }
     Matcher cannotLoad = CANNOT_LOAD.matcher(errors);
-    // JSON.parse throws the same kind of error, in a script that has loaded well.
+    // A SyntaxError can also come from JSON.parse in a script that loaded without trouble.
     if (!hasPrinted
         && cannotLoad.find()
         && errors.contains("node:internal/modules")

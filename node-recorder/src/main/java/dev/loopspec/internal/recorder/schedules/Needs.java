@@ -10,7 +10,10 @@ import java.util.Optional;
  * @param slow what else takes long, if anything does
  */
 public record Needs(long pauseMs, Optional<Slow> slow) {
-  /** The order from the most likely to the least. */
+  /**
+   * Sorts the likeliest outputs first: those that need the shortest pause, and then the least slow
+   * request.
+   */
   public static final Comparator<Needs> LEAST_FIRST =
       Comparator.comparingLong(Needs::pauseMs)
           .thenComparingLong(needs -> needs.slow.map(Slow::ms).orElse(0L));

@@ -25,7 +25,8 @@ final class Operations {
             line -> printedByRun.putIfAbsent(line.run(), Printout.withoutColours(line.text())));
     List<JsonNode> entries = run.report().path("operations").valueStream().toList();
     Deque<Operation> operations = new ArrayDeque<>();
-    // Going backward tells each callback where the ticks and microtasks that follow it end.
+    // The entries are read backward, so that each callback knows where the next one begins. What is
+    // printed up to there, also by ticks and microtasks, counts as its own.
     int nextRun = run.report().path("callbacks").asInt();
     for (int index = entries.size() - 1; index >= 0; index--) {
       JsonNode entry = entries.get(index);

@@ -15,7 +15,7 @@ import java.util.stream.Stream;
 public final class Outcome {
 
   /**
-   * What tells an outcome from one that was found before it.
+   * How an outcome differs from the outcome whose run the search changed in order to find it.
    *
    * @param other that one
    * @param question what decides between them, in words
@@ -24,7 +24,7 @@ public final class Outcome {
   public record Race(Outcome other, String question, Optional<Story> story) {}
 
   /**
-   * A run under control.
+   * A controlled run that gives this outcome.
    *
    * @param schedule what gives it again
    * @param needs what is slow in it
@@ -55,12 +55,17 @@ public final class Outcome {
     return printout;
   }
 
-  /** Missing if only a plain run has shown it. */
+  /**
+   * The simplest controlled run with this outcome. It is empty if only a plain run has shown the
+   * outcome.
+   */
   public Optional<Witness> witness() {
     return witness;
   }
 
-  /** Missing for the first. */
+  /**
+   * How this outcome differs from an earlier one. It is empty for the first outcome that was found.
+   */
   public Optional<Race> race() {
     return race;
   }
@@ -75,7 +80,7 @@ public final class Outcome {
     return onTerminal.varies();
   }
 
-  /** Whether it is the same as one of another runtime. */
+  /** Whether this outcome is the same as one that was found on another runtime. */
   public boolean isLike(Outcome other) {
     return covers(other.printout);
   }
@@ -98,7 +103,10 @@ public final class Outcome {
     return onTerminal.fits(Stream.concat(other.stream(), own.stream().skip(other.size())).toList());
   }
 
-  /** Takes in a run that it covers, as its witness if that prints the same and needs less. */
+  /**
+   * Records one more run with this outcome. That run becomes the witness if it prints exactly the
+   * same and needs a shorter pause.
+   */
   void merge(Printout other, Needs needs, Supplier<Witness> otherWitness) {
     onTerminal.widen(other.onTerminal());
     onStdout.widen(other.onStdout());

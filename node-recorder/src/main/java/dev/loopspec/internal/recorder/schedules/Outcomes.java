@@ -18,14 +18,20 @@ final class Outcomes {
   private static final long MOST_BYTES = 100 << 20;
   private static final int BYTES_A_LINE = 400;
 
-  /** A probe runs a day, an hour, a minute and a second later, so that every form of date moves. */
+  /**
+   * The runs that test which numbers are times start a day, an hour, a minute and a second later,
+   * so that every part of a printed date changes.
+   */
   private static final long PROBE_DATE_SHIFT_SECONDS = 90_061;
 
   private static final long MOST_GAIN_MS = 1L << 40;
 
   final List<Outcome> all = new ArrayList<>();
 
-  /** What two runs under one schedule have shown to differ. */
+  /**
+   * Reasons for an incomplete answer that came from running one schedule twice and getting
+   * different results.
+   */
   final Set<Gap> gaps = new LinkedHashSet<>();
 
   private final ScriptRunner runner;
@@ -129,7 +135,10 @@ final class Outcomes {
     return all.stream().filter(outcome -> canPrint(outcome, lines)).findFirst();
   }
 
-  /** A script may print something else once a time is long, so a long time has to be tried. */
+  /**
+   * Whether the outcome can print these lines. If they show a long time, the script is really run
+   * with such a time, because it might then print something else.
+   */
   boolean canPrint(Outcome outcome, List<String> lines) {
     return !outcome.printout().ending().equals(Ending.RUNS_ON)
         && Stream.of(outcome.onTerminal, outcome.onStdout)

@@ -17,10 +17,10 @@ public final class PastedOutput {
   private static final Pattern PROMPT = Pattern.compile(".*[$#>%❯➜λ]");
 
   /**
-   * Where the lines become impossible.
+   * The point at which the user's lines become impossible.
    *
-   * @param line the number of the first that is, from 1, among those given
-   * @param rule the rule that forbids it, unless it is no matter of order
+   * @param line the number of the first impossible line, from 1
+   * @param rule the rule that forbids it, if it is the order that is wrong
    * @param why what is wrong with it
    */
   public record Refusal(int line, Optional<Rule> rule, String why) {}
@@ -28,7 +28,10 @@ public final class PastedOutput {
   private final int size;
   private final List<Printout.Line> asGiven;
 
-  /** Each has its number among the given lines in place of a callback's rank. */
+  /**
+   * The lines without shell prompts. Each line's {@code run} field holds its line number in the
+   * user's file.
+   */
   private final List<Printout.Line> withoutPrompts;
 
   /** The lines, which may begin with the command that ran the script and end with a prompt. */
@@ -55,7 +58,7 @@ public final class PastedOutput {
     return Printout.texts(withoutPrompts);
   }
 
-  /** In case that what looks like a prompt was printed by the script. */
+  /** The lines with nothing removed, in case what looks like a prompt was printed by the script. */
   List<String> linesAsGiven() {
     return Printout.texts(asGiven);
   }

@@ -4,22 +4,28 @@ import java.time.Duration;
 import java.util.ArrayList;
 import java.util.List;
 
-/** Runs a script with nothing under control, as the referee of a search. */
+/** Runs a script in plain Node, to check the results of the search against. */
 final class PlainRuns {
-  /** A script that is known to take longer than a run may is compared for this long. */
+  /**
+   * If a script is known to take longer than a run is allowed to, only this much of a plain run is
+   * compared.
+   */
   static final Duration PARTIAL_RUN = Duration.ofSeconds(2);
 
   private static final int MOST_RUNS = 8;
   private static final Duration TIME_FOR_MOST = Duration.ofMillis(600);
 
-  /** Three runs show which output is the usual one, so more time is given for that many. */
+  /**
+   * It takes three runs to tell which output is the usual one, so extra time is allowed until there
+   * are that many.
+   */
   private static final int FEW_RUNS = 3;
 
   private static final Duration TIME_FOR_FEW = Duration.ofSeconds(2);
 
   private PlainRuns() {}
 
-  /** At least one run, and more as far as they are quick. */
+  /** Makes one plain run, and further ones while they are quick. */
   static List<Printout> of(ScriptRunner runner, Outcome usual) {
     Duration limit = isTooLong(usual) ? PARTIAL_RUN : ScriptRunner.LONGEST_RUN;
     List<Printout> runs = new ArrayList<>();
@@ -33,7 +39,7 @@ final class PlainRuns {
     return runs;
   }
 
-  /** Whether a plain run with this outcome could not be waited for. */
+  /** Whether a plain run with this outcome would take too long to wait for. */
   static boolean isTooLong(Outcome outcome) {
     Duration took = outcome.witness().map(Outcome.Witness::took).orElse(Duration.ZERO);
     return !outcome.printout().ending().exits()

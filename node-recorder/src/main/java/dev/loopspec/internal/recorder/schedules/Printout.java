@@ -21,11 +21,15 @@ public record Printout(List<Line> terminal, List<Line> stdout, Ending ending) {
    * One line.
    *
    * @param text the line
-   * @param run the rank of the callback's run that printed its end
+   * @param run the index, in the order of execution, of the callback that printed the end of the
+   *     line
    */
   public record Line(String text, int run) {}
 
-  /** Above the stack of an uncaught error Node shows its place, its source, carets and a blank. */
+  /**
+   * For an uncaught error, Node prints the file and line, followed by this many lines: the source,
+   * a row of carets, and a blank line.
+   */
   static final int LINES_BELOW_A_PLACE = 3;
 
   private static final int LINES_OF_AN_ENDLESS_RUN = 20;
@@ -41,7 +45,7 @@ public record Printout(List<Line> terminal, List<Line> stdout, Ending ending) {
   private static final Pattern CARETS = Pattern.compile("\\s*\\^+");
   private static final Pattern PROCESS_ID = Pattern.compile("^\\(node:\\d+\\)");
 
-  /** The lines of a text whose printers are not known. */
+  /** Splits a text into lines, when it is not known which callback printed each. */
   public static List<Line> linesOf(String text) {
     return text.lines().map(line -> new Line(line, Integer.MAX_VALUE)).toList();
   }
@@ -57,8 +61,8 @@ public record Printout(List<Line> terminal, List<Line> stdout, Ending ending) {
   }
 
   /**
-   * What is compared of some lines: not their colours or the spaces at their ends, nor blank lines,
-   * the frames of a stack, or the piece of source that Node shows above one.
+   * Normalises lines for comparison. It removes colours, trailing spaces, blank lines, stack
+   * frames, and the line of source that Node shows above a stack.
    */
   public static List<Line> essence(List<Line> lines) {
     return withoutStacks(lines).stream().filter(line -> !line.text.isEmpty()).toList();
@@ -79,25 +83,28 @@ public record Printout(List<Line> terminal, List<Line> stdout, Ending ending) {
     return kept;
   }
 
-  /** The essence of what a terminal shows. */
+  /** The normalised lines that a terminal would show. */
   List<String> onTerminal() {
     return texts(essence(terminal));
   }
 
-  /** The essence of standard output. */
+  /** The normalised lines of standard output. */
   List<String> onStdout() {
     return texts(essence(stdout));
   }
 
   /**
-   * The lines without their numbers. Blank lines count here, unless the run has crashed: those of a
-   * crash depend on the code that the error has passed through.
+   * The lines with their numbers removed. Blank lines are kept, unless the run crashed. The blank
+   * lines in a crash report depend on which code the error passed through.
    */
   List<String> layout() {
     return Template.shape(ending.status() == 0 ? texts(withoutStacks(terminal)) : onTerminal());
   }
 
-  /** Runs that are stopped at different points count as one if they begin alike. */
+  /**
+   * Shortens the output of a run that never ends. Such runs are stopped at different points, and
+   * should count as one outcome if they begin alike.
+   */
   Printout shortenedIfEndless() {
     UnaryOperator<List<Line>> start =
         lines -> lines.stream().limit(LINES_OF_AN_ENDLESS_RUN).toList();
@@ -106,7 +113,7 @@ public record Printout(List<Line> terminal, List<Line> stdout, Ending ending) {
         : this;
   }
 
-  /** The first so many streams, merged in the order in which they were written. */
+  /** Merges the first {@code count} streams in the order in which they were written. */
   static List<Line> merge(JsonNode written, byte[][] streams, int count) {
     List<Line> lines = new ArrayList<>();
     ByteArrayOutputStream line = new ByteArrayOutputStream();

@@ -20,7 +20,10 @@ public final class Replay {
 
   private Replay() {}
 
-  /** The schedule as the user gets it. */
+  /**
+   * Adds a hash of the script and Node's version to a schedule, so that a replay can tell if either
+   * has changed.
+   */
   static Schedule seal(Schedule schedule, Script script, String nodeVersion) {
     long version = 0;
     for (String part : nodeVersion.replaceFirst("-.*", "").split("\\.", -1)) {
@@ -35,8 +38,9 @@ public final class Replay {
   }
 
   /**
-   * Runs a script once on the user's own terminal, for as long as it takes, and gives its status.
-   * The preload refuses another version of Node, and a run that meets other races.
+   * Runs a script once on the user's terminal, with no time limit, and returns its exit status. The
+   * preload refuses to run on another version of Node, and reports it if the run meets different
+   * races than the original did.
    *
    * @throws BadInputException if the schedule is not for this script
    */

@@ -18,7 +18,7 @@ import java.util.stream.Stream;
 
 /** Runs a script under one schedule after another, the simplest first. */
 final class ScheduleSearch {
-  /** A search that cannot end in a complete list stops after so many runs. */
+  /** Once the answer is known to be incomplete, the search stops after this many runs. */
   private static final int MOST_RUNS_IF_INCOMPLETE = 60;
 
   private static final Gap STOPPED_EARLY =
@@ -30,7 +30,7 @@ final class ScheduleSearch {
    * What a search is after.
    *
    * @param mostPause the pause that a schedule may need
-   * @param lines if one output is wanted, its essence
+   * @param lines the normalised lines, if the search is for one particular output
    * @param isReachedBy whether an outcome is the wanted one
    */
   record Goal(long mostPause, Optional<List<String>> lines, Predicate<Outcome> isReachedBy) {
@@ -65,7 +65,7 @@ final class ScheduleSearch {
     }
   }
 
-  /** Why the search may not have shown all. */
+  /** The reasons why the search may have missed an outcome. */
   final Set<Gap> gaps = new LinkedHashSet<>();
 
   private final Function<Schedule, ControlledRun> runner;
@@ -153,7 +153,8 @@ final class ScheduleSearch {
                         taken.departure.race(),
                         Story.atFirstDifference(other.operations, operations))));
     Optional<Made> made = Optional.of(new Made(outcome, operations));
-    // The times of an outcome that varies may have been widened by this run.
+    // Check a known outcome again if it prints times, because this run may have shown that those
+    // times can be shorter.
     if ((examined.add(outcome) || outcome.varies()) && goal.isReachedBy.test(outcome)) {
       found = Optional.of(outcome);
     }

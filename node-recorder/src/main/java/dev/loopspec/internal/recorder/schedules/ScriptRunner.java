@@ -23,12 +23,18 @@ import org.jspecify.annotations.Nullable;
 final class ScriptRunner implements AutoCloseable {
   static final Duration LONGEST_RUN = Duration.ofSeconds(10);
 
-  /** The changes of such a run are not undone, so stopping it early may leave work half done. */
+  /**
+   * The time limit for a run whose changes to files are not undone. It is generous, because
+   * stopping such a run may leave files half written.
+   */
   static final Duration LONGEST_UNGUARDED_RUN = Duration.ofSeconds(60);
 
   static final int MOST_CALLBACKS = 200_000;
 
-  /** Once a run has ended, others are stopped at ten times its callbacks, or at this many. */
+  /**
+   * Once one run has ended, later runs are stopped after ten times as many callbacks as it had, or
+   * after this many if that is more.
+   */
   private static final int LEAST_CALLBACK_LIMIT = 5000;
 
   private static final int CALLBACK_MARGIN = 10;
@@ -96,7 +102,8 @@ final class ScriptRunner implements AutoCloseable {
       Preload.write(folder.resolve("stdin"), script.input().content());
       return run(asked);
     }
-    // A run that has skipped time and then seen the real clock may have printed what Node cannot.
+    // If the run skipped waiting time and then read the real clock, it may have printed something
+    // that plain Node cannot. So it is repeated with real waits.
     if (!waitsForReal && report.path("seesRealTime").asBoolean()) {
       waitsForReal = true;
       return run(asked);
@@ -145,7 +152,10 @@ final class ScriptRunner implements AutoCloseable {
         : Ending.exit(result.status());
   }
 
-  /** An error that passes through one of our hooks shows that hook's source above its stack. */
+  /**
+   * Removes our own source from a crash report. Node shows it there if the error passed through one
+   * of our hooks.
+   */
   private List<Printout.Line> withoutOwnFrames(List<Printout.Line> lines) {
     String own = folder.getFileName() + File.separator;
     List<Printout.Line> kept = new ArrayList<>();
@@ -163,7 +173,7 @@ final class ScriptRunner implements AutoCloseable {
     return kept;
   }
 
-  /** Ends the processes that have been started ahead. A later run starts them again. */
+  /** Ends the Node processes that were started in advance. A later run starts new ones. */
   @Override
   public void close() {
     if (keeper != null) {

@@ -21,8 +21,9 @@ import java.util.function.Predicate;
 import java.util.stream.Stream;
 
 /**
- * What one version of Node can do with one script. Every outcome is one that the script has shown,
- * and there are no others only if {@link #gaps} is empty after {@link #list} or {@link #find}.
+ * Finds out what one script can do on one version of Node. Every outcome comes from a real run of
+ * the script. The list is complete only if {@link #gaps} is empty after {@link #list} or {@link
+ * #find}.
  */
 public final class ScriptStudy implements AutoCloseable {
   private final JsRuntime runtime;
@@ -97,18 +98,24 @@ public final class ScriptStudy implements AutoCloseable {
     return Replay.seal(witness.schedule(), script, runtime.nodeVersion()).toString();
   }
 
-  /** Hands over the lift of each run from now on, with what was not under control in it. */
+  /**
+   * From now on, passes each run to the listener as a scenario, together with whatever was not
+   * under control in it.
+   */
   public void watchLifts(BiConsumer<Lift, List<String>> listener) {
     onRun = run -> listener.accept(Lift.of(run.report()), run.loose());
   }
 
-  /** Whether no two runs need print the same. */
+  /**
+   * Whether the script prints values that differ from run to run, such as times or random numbers.
+   */
   public boolean printsTimesOrRandomValues() {
     return outcomes.all.stream().anyMatch(Outcome::varies) || gaps.contains(Gap.PRINTS_OTHERWISE);
   }
 
   /**
-   * Finds the outcomes that need no more than a pause, and holds them against plain runs.
+   * Finds the outcomes that need at most the given pause, and checks that plain runs agree with
+   * them.
    *
    * @throws BadInputException if the script cannot be loaded, never ends or is past a limit
    */
@@ -118,7 +125,7 @@ public final class ScriptStudy implements AutoCloseable {
     runOnceIfStoppedAtOnce();
   }
 
-  /** The search of {@link #list} alone. */
+  /** Like {@link #list}, but without the plain runs. */
   public void search(Duration pause) {
     unlessStopped(
         () -> {
@@ -129,7 +136,7 @@ public final class ScriptStudy implements AutoCloseable {
         });
   }
 
-  /** An outcome that prints these lines, after whatever pause. */
+  /** Searches for an outcome that prints these lines, with no limit on the pause. */
   public Optional<Outcome> find(PastedOutput pasted) {
     unlessStopped(
         () -> {
@@ -197,7 +204,10 @@ public final class ScriptStudy implements AutoCloseable {
     }
   }
 
-  /** One plain run leaves the files as they would be if the user had run the script. */
+  /**
+   * If even the first run had to be stopped, run the script once in plain Node. That leaves the
+   * files as if the user had run it.
+   */
   private void runOnceIfStoppedAtOnce() {
     if (wasStopped && outcomes.all.isEmpty()) {
       Printout plain = runner.runUnguarded();
@@ -245,7 +255,10 @@ public final class ScriptStudy implements AutoCloseable {
         .plainRuns++;
   }
 
-  /** A plain run may have met a longer pause than the search was asked to cover. */
+  /**
+   * Searches for an unexpected plain output with no limit on the pause, because the plain run may
+   * have been paused for longer than the search covered.
+   */
   private Optional<Outcome> afterALongerPause(Printout plain) {
     return gaps.isEmpty()
         ? search(

@@ -10,8 +10,8 @@ import java.util.Optional;
 import org.jspecify.annotations.Nullable;
 
 /**
- * The input that every run of a script gets anew. It is read only once a script asks for it, since
- * a command's standard input is often left open with nothing in it.
+ * The standard input of a script, which every run gets from the start. It is read only once a
+ * script asks for it, because a command's standard input is often left open and empty.
  */
 public final class StandardInput {
   private static final int LARGEST = 16 << 20;
@@ -21,7 +21,7 @@ public final class StandardInput {
   private byte @Nullable [] content;
   private boolean isWhole = true;
 
-  /** Input that comes from a stream, whose end is waited for at most for some time. */
+  /** Input from a stream. We wait at most the given time for the stream to end. */
   public StandardInput(InputStream source, Duration patience) {
     this.source = source;
     this.patience = patience;
@@ -64,7 +64,10 @@ public final class StandardInput {
     }
   }
 
-  /** Why the runs may have got less than a plain run would. */
+  /**
+   * A reason for an incomplete answer, if the input did not end in time and the runs may have got
+   * only part of it.
+   */
   Optional<Gap> gap() {
     return isWhole
         ? Optional.empty()

@@ -12,12 +12,15 @@ import java.util.stream.IntStream;
 import java.util.stream.Stream;
 
 /**
- * The lines of an output, with a slot for each number or date in them that is not mere text. A
- * number is text unless runs that are otherwise the same have shown that it moves with the clock,
- * or that it differs for no known reason.
+ * The lines of an output, with a slot for each number or date that can vary. A number gets a slot
+ * only if runs with the same schedule show that it moves with the clock, or that it differs for
+ * some unknown reason. Any other number is compared as text.
  */
 final class Template {
-  /** How far the clock gains at each read in the first probe. In the second it is twice that. */
+  /**
+   * To find out which numbers are times, the script is run with a clock that jumps ahead by this
+   * much at each read, and then again with twice this.
+   */
   static final int PROBE_GAIN_MS = 3;
 
   private static final String DAY = "(?:Mon|Tue|Wed|Thu|Fri|Sat|Sun)";
@@ -34,12 +37,18 @@ final class Template {
 
   private sealed interface Slot {}
 
-  /** A duration, which a pause can only move away from {@code least}. */
+  /**
+   * A printed duration. It is {@code least} with no pause, and changes by {@code perGainMs} for
+   * each millisecond that the clock jumps.
+   */
   private record Time(double perGainMs, double least) implements Slot {}
 
   private enum Wildcard implements Slot {
     DATE,
-    /** Such as a process id. Nothing is known of which values it can have. */
+    /**
+     * A number that differs from run to run for no known reason, such as a process id. It may have
+     * any value.
+     */
     NOISE
   }
 
@@ -72,7 +81,10 @@ final class Template {
     return !slots.isEmpty();
   }
 
-  /** Learns from a run under the very same schedule. */
+  /**
+   * Compares with a second run under the same schedule. Any number that differs becomes a slot that
+   * accepts any value.
+   */
   void addNoise(List<String> again) {
     if (shape.equals(shape(again))) {
       List<String> others = values(again);
@@ -82,7 +94,10 @@ final class Template {
     }
   }
 
-  /** Learns from two runs on other dates, with clocks that gain at one and at two times a rate. */
+  /**
+   * Compares with two runs whose date is different and whose clock jumps ahead, by twice as much in
+   * the second. The numbers that follow the clock become slots.
+   */
   void addTimes(List<String> firstProbe, List<String> secondProbe) {
     if (!shape.equals(shape(firstProbe)) || !shape.equals(shape(secondProbe))) {
       return;
@@ -96,7 +111,10 @@ final class Template {
     }
   }
 
-  /** A status or a flag may change with the clock too, but not by equal steps. */
+  /**
+   * A number counts as a time only if it grows by equal steps over the three runs. A status code or
+   * a flag may also change with the clock, but not in that way.
+   */
   private static Optional<Slot> slotFor(String base, String first, String second) {
     if (Stream.of(base, first, second).anyMatch(DATE.asMatchPredicate())) {
       return base.equals(first) ? Optional.empty() : Optional.of(Wildcard.DATE);
@@ -111,7 +129,7 @@ final class Template {
         : Optional.empty();
   }
 
-  /** Whether some lines differ from these in their slots at most. */
+  /** Whether the given lines equal these, apart from the values in the slots. */
   boolean fits(List<String> lines) {
     if (!shape.equals(shape(lines))) {
       return false;
@@ -127,7 +145,7 @@ final class Template {
                             == DATE.matcher(others.get(at)).matches()));
   }
 
-  /** Learns how short each time can be, from a run that fits. */
+  /** Lowers the least value of each time, if a matching run has printed a smaller one. */
   void widen(List<String> lines) {
     if (fits(lines)) {
       List<String> others = values(lines);
@@ -144,8 +162,8 @@ final class Template {
   }
 
   /**
-   * By how many milliseconds the clock must gain at each read for the times in some lines to come
-   * about. It is empty if the lines do not fit, or no pause can explain them.
+   * How many milliseconds the clock must jump at each read for the script to print the times in
+   * these lines. It is empty if the lines do not match, or if no pause could explain the times.
    */
   OptionalLong gainFor(List<String> lines) {
     if (!fits(lines)) {

@@ -1,5 +1,5 @@
-// The thread pool reads or fills a buffer at any time between a call and its callback, while the script can still reach
-// the buffer.
+// Races on buffers. The thread pool may read or fill a buffer at any time between a call and its callback, and the
+// script can use that buffer meanwhile.
 'use strict';
 const clock = require('./control-clock.cjs');
 const { requestChoice, notTried } = require('./control-schedule.cjs');
@@ -25,8 +25,8 @@ function watchInput(args, line) {
 }
 
 /**
- * Under one option of a choice, the pool is given copies, and the script's buffers get their bytes only with the
- * callback.
+ * Lets the search choose whether a read fills its buffers early or late. For late, the pool gets copies, and the bytes
+ * are moved to the script's buffers just before the callback.
  * @param {any[]} args whose second is a buffer or a list of buffers, which may be replaced
  * @param {string} name
  * @returns {() => void} to be called just before the callback
@@ -45,7 +45,10 @@ function watchOutput(args, name) {
   };
 }
 
-/** Says that a callback begins, which could look at the buffers that are being filled. */
+/**
+ * Called when a callback begins. It might look at a buffer that is being filled, so the search must try both timings
+ * for each such buffer.
+ */
 const callbackBegins = () => filling.forEach((choice) => (choice.isFixed = false));
 
 module.exports = { watchInput, watchOutput, callbackBegins };

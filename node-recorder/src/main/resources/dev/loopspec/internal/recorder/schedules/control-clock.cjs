@@ -1,21 +1,27 @@
-// The loop's clock. It moves only by waiting, by blocking and as the schedule says, and every comparison of two moments
-// is logged.
+// The virtual clock of the loop. It advances only when the loop waits, when the script blocks, or when the schedule
+// adds a pause. Every comparison of two times is logged, so that the search can try the other result.
 'use strict';
 const { intercept, isQuiet } = require('./intercept.cjs');
 const { Builtin, binding, cpuTime, realNow, sleep } = require('./internals.cjs');
 const { given, log, note, notControlled } = require('./control-schedule.cjs');
 const { nearestLine } = require('./stacks.cjs');
 
-/** A delay after the reading with some number. @typedef {{reading: number, delay: number, name?: string}} Moment */
+/**
+ * A point in time, given as a delay after one of the numbered clock readings.
+ * @typedef {{reading: number, delay: number, name?: string}} Moment
+ */
 
 /**
  * Something that the loop waits for, with how long it has been waited for.
  * @typedef {{name: string, tookMs: number}} Awaited
  */
 
-/** Computing for less than this in one go costs no time. */
+/** Synchronous work that takes less than this is treated as taking no time. */
 const LEAST_WORK_MS = 20;
-/** Our hooks cost more than can be measured inside them, through V8's calls to them and the garbage that they leave. */
+/**
+ * The time measured inside our hooks is multiplied by this. Their true cost is higher, because V8 has to call them and
+ * collect their garbage.
+ */
 const HOOK_FACTOR = 2;
 const FOR_EVER = 2 ** 31 - 1;
 
@@ -33,20 +39,23 @@ let lastReadAt = 0;
 let lastWait = null;
 /** @type {Awaited} */
 let slowest = { name: '', tookMs: 0 };
-/** For a scenario's steps. */
+/** The milliseconds of blocking that have not yet been added to the scenario as a step. */
 let blockedOfStep = 0;
 let waits = 0;
 
 let stretches = 0;
 let workSince = { wall: 0, cpu: 0 };
 let notWork = 0;
-/** Until the script has used a clock, no time matters. */
+/**
+ * Synchronous work is not timed until the script has used a clock or a timer, because nothing could notice it before
+ * then.
+ */
 let isUsed = false;
 
 /** @param {Moment} moment */
 const valueOf = ({ reading, delay }) => values[reading] + delay;
 
-/** The earliest that it can be now. @returns {Moment} */
+/** The earliest time that it can be now, which is the time if there has been no pause. @returns {Moment} */
 const earliest = () => ({ reading: values.length - 1, delay: blocked });
 
 const current = () => Math.max(valueOf(earliest()), wokeAt);
@@ -67,7 +76,7 @@ function chargeWait(now) {
 }
 
 /**
- * A script that can see the real clock must not find that time has been skipped.
+ * Really waits, if the script can see the real clock. Otherwise the script would notice that time had been skipped.
  * @param {number} ms since the last reading
  */
 function keepPace(ms) {
@@ -117,7 +126,7 @@ function waitFor(moment, toTheEnd, awaited) {
 }
 
 /**
- * What has just happened may have taken up to so long, with no pause.
+ * Lets the search try any duration up to the given one for what has just happened. That time does not count as a pause.
  * @param {number} ms
  * @param {string} name
  */
@@ -140,10 +149,7 @@ function block(ms, stretch) {
   else note({ is: 'block', ms: whole, stretch });
 }
 
-/**
- * The script waits on purpose.
- * @param {number} ms
- */
+/** Advances the clock because the script blocks on purpose, as in Atomics.wait or a busy wait. @param {number} ms */
 function standStill(ms) {
   waits++;
   keepPace(blocked + fraction + ms);
@@ -151,8 +157,10 @@ function standStill(ms) {
 }
 
 /**
- * Real time counts half, as machines differ. It is measured once, and further runs are given that figure.
- * @param {number} measured @param {number} most how much longer it may take
+ * Advances the clock for synchronous work. Only half of the measured time is certain, because another machine may be
+ * faster. The work is measured in one run, and later runs reuse that figure.
+ * @param {number} measured
+ * @param {number} most how much longer it may take
  */
 function spend(measured, most) {
   const isNew = log.length > (given.get('n') ?? Infinity) || given.get('n') === 0;
@@ -177,7 +185,7 @@ function countWork() {
 let nested = 0;
 
 /**
- * Does something whose time is not the script's.
+ * Runs some of our own code, and keeps its time from being counted as the script's work.
  * @template T
  * @param {() => T} action
  * @returns {T}
@@ -224,7 +232,8 @@ function watchBlocking(hasThreads) {
     spend(Math.max(2, realNow() - start), FOR_EVER);
     return result;
   });
-  // A busy machine and a cold cache would otherwise decide races.
+  // Do not count the time that Node takes to compile its own modules. Otherwise the machine's load and its disk cache
+  // would decide races.
   intercept(Builtin.prototype, 'compileForInternalLoader', (call, _, self) =>
     self.loaded ? call() : unmeasured(call),
   );

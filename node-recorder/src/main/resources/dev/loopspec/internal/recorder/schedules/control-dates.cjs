@@ -14,7 +14,7 @@ const realDate = Date.now;
 const realStart = realDate();
 const CALENDAR = 'depends on the date or the time of day, and only one of those is tried';
 const DAY_MS = 86400000;
-/** The wall clock's milliseconds do not begin where the loop's do. */
+/** An offset that keeps Date.now() from ticking at the same instant as the loop's clock, as on a real machine. */
 const PHASE_MS = 0.5;
 /** File systems take their times from a clock that lags by up to a tick of the kernel. */
 const FILE_CLOCK_LAG_MS = 20;
@@ -39,7 +39,7 @@ function fineTime() {
 }
 
 /**
- * Whether a date may have been worked out from the present one.
+ * Whether a date is near enough to the present that the script may have computed it from the current time.
  * @param {Date} value
  */
 const isPresent = (value) =>
@@ -87,7 +87,10 @@ function watchContext(scope) {
   });
 }
 
-/** A file that has changed since this process began has a time from the real clock. */
+/**
+ * Notices when the script reads the timestamp of a file that changed during this run. That timestamp comes from the
+ * real clock.
+ */
 function watchFileTimes() {
   const prototypes = [Stats.prototype, internal('internal/fs/utils').BigIntStats.prototype];
   for (const [prototype, name] of prototypes.flatMap((one) =>
@@ -130,11 +133,12 @@ function watchFileTimes() {
 
 function watch() {
   origin = (given.get('d') ?? Math.floor(realStart / 1000)) * 1000 + PHASE_MS;
-  // A script that can see the real clock may compare it with the date. A probe needs another date all the same.
+  // If the script can see the real clock, use the real date, because it may compare the two. The exception is a run
+  // that tests which numbers are times, which needs a different date.
   if (given.has('l') && !given.has('g')) origin = realDate() - Math.floor(quietly(reads.now)) + PHASE_MS;
   watchContext(globalThis);
   watchFileTimes();
-  // Node's cache of the Date header reads the real clock, and sets a timer for the rest of that second.
+  // Replace Node's cached Date header, because that cache reads the real clock and sets a timer of its own.
   const header = () => {
     hasSentDate = true;
     return watchText(

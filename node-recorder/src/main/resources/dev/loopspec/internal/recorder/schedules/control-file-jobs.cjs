@@ -1,4 +1,5 @@
-// Runs the jobs of file-jobs.cjs call by call, in place of the C++ code that does each in one go.
+// Runs the jobs of file-jobs.cjs one system call at a time. They replace Node's C++ code, which does each job in one
+// go.
 'use strict';
 const fs = require('fs');
 const clock = require('./control-clock.cjs');
@@ -83,7 +84,7 @@ function submitJob(operation, args, native) {
             try {
               return callFor(clock.unmeasured(() => takeStep(job, value)));
             } catch (/** @type {any} */ error) {
-              // An error from the pool has no stack.
+              // An error from the thread pool has no stack frames, so remove them from ours too.
               return end(Object.assign(error, { stack: String(error) }));
             }
           },
@@ -108,7 +109,7 @@ function runNow(operation, args, origin) {
 }
 
 /**
- * Node 26 reads or writes a whole file in one request.
+ * Intercepts the jobs with which Node 26 reads or writes a whole file in one request.
  * @param {(operation: string, file: unknown) => void} onUse
  */
 function watch(onUse) {
@@ -124,8 +125,8 @@ function watch(onUse) {
         : submitWithCallback(name, call, jobArguments, job, 'ondone');
     });
   }
-  // These two functions have kept the constructors from before any hook was set, so their arguments are worked out
-  // here.
+  // fs.readFile and fs.writeFile saved their job constructors before our hooks were installed. So we cannot see the
+  // constructor's arguments, and work them out from the call.
   const { getValidatedPath, stringToFlags } = internal('internal/fs/utils');
   for (const name of files.ReadFileJob ? ['readFile', 'writeFile'] : []) {
     intercept(fs, name, (call, args) => {

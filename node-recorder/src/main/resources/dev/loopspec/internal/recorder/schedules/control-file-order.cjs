@@ -8,8 +8,8 @@ const { clash } = require('./file-footprints.cjs');
 
 /** @typedef {import('./file-footprints.cjs').Part} Part */
 /**
- * Calls that follow each other with none of the script's code between them, such as those of one readFile.
- * `after` is a vector clock: for each task, the number of its latest call that this task has surely come after.
+ * A sequence of system calls with none of the script's code between them, such as those of one readFile. `after` is a
+ * vector clock. For each other task, it has the number of the latest call that surely happened before this task's.
  * @typedef {{after: Map<Task, number>}} Task
  */
 /**
@@ -32,11 +32,17 @@ const { clash } = require('./file-footprints.cjs');
  * @typedef {{call: Call, number: number, parts: Part[], after: Map<Task, number>, choice: {isFixed: boolean}}} Executed
  */
 
-/** The script's callbacks, with the synchronous calls that they make. @type {Task} */
+/** The task that stands for the script's own callbacks and its synchronous calls. @type {Task} */
 const script = { after: new Map() };
-/** The calls of tasks whose end the script has not seen yet, the oldest first. @type {Executed[]} */
+/**
+ * The executed calls of those tasks whose completion the script has not yet seen, the oldest first.
+ * @type {Executed[]}
+ */
 let executed = [];
-/** The calls that wait for a rival. Each keeps a thread of the pool. @type {Waiting[]} */
+/**
+ * The calls that are held back until a conflicting call has executed. Each occupies a thread of the pool.
+ * @type {Waiting[]}
+ */
 const delayed = [];
 /** The calls for which no thread is free. @type {Call[]} */
 const queued = [];
@@ -60,13 +66,15 @@ function noteIfLong(call) {
 }
 
 /**
- * Opens the choice of each executed call that could also have come after this one.
+ * Finds the earlier calls that conflict with this one and could also have come after it. The search will try delaying
+ * each of them.
  * @param {Waiting} later
  */
 function findRaces({ call, wokenAt, parts }) {
   for (const earlier of executed.toReversed()) {
     if (earlier.number <= (call.task.after.get(earlier.call.task) ?? 0) || !clash(parts, earlier.parts)) continue;
-    // If the earlier call has ended this one's wait, the other order belongs to a schedule with a shorter wait.
+    // Skip the earlier call that this one was waiting for. The opposite order is already covered by the schedule in
+    // which this call waits less.
     if (earlier.number !== wokenAt) earlier.choice.isFixed = false;
     [call, earlier.call].forEach(noteIfLong);
     merge(call.task.after, earlier.after);
@@ -74,7 +82,8 @@ function findRaces({ call, wokenAt, parts }) {
 }
 
 /**
- * Lets each delayed call that clashes with this one follow it now, or wait for the next.
+ * For each delayed call that conflicts with the call that has just executed, lets the search choose whether it executes
+ * now or waits for the next conflict.
  * @param {Part[]} parts
  */
 function wakeRivals(parts) {
@@ -99,7 +108,7 @@ function execute({ call, wokenAt }, choice) {
   call.tell();
   const next = call.execute();
   pool.finishWork();
-  // A file that the call has created has a content only now.
+  // If the call created a file, that file's content only exists now, so add it to the footprint.
   if (parts.some(({ kind, changes }) => kind === 'entry' && changes))
     parts.push(...call.footprint().filter(({ kind }) => kind === 'content'));
   findRaces({ call, wokenAt, parts });
@@ -155,7 +164,8 @@ function executeNow(call, action) {
 }
 
 /**
- * Says that the script is about to hear of a task's end, so that all that it does from now on comes after the task.
+ * Called just before a task's callback. Everything that the script does from now on happens after that task, and so
+ * cannot race with it.
  * @param {Task} task
  */
 function finish(task) {
@@ -165,7 +175,10 @@ function finish(task) {
   [...script.after.keys()].filter((other) => !open.has(other)).forEach((other) => script.after.delete(other));
 }
 
-/** No rival has come for the oldest delayed call. From here on, the run is like one in which that call did not wait. */
+/**
+ * Executes the oldest delayed call, because no conflicting call has come. The rest of the run repeats the run in which
+ * that call was not delayed.
+ */
 function giveUpWaiting() {
   note({ is: 'repetition' });
   release(delayed[0], { isFixed: true });

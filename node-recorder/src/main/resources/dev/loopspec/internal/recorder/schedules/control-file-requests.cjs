@@ -19,7 +19,10 @@ const { systemCallExecutes } = require('./story.cjs');
 
 const WHOLE_FILE = /^(Object\.|async )?(readFile|writeFile)$/;
 const LONG = /^(copyFile|cpSync[OC]|CpDirJob|rmSync|readdirRecursive|spawn)/;
-/** A read that comes through more of Node's frames fills a buffer of Node's own. */
+/**
+ * If a read has more of Node's frames on its stack than this, it is a step inside another function, and its buffer is
+ * not the script's.
+ */
 const FRAMES_OF_A_DIRECT_READ = 3;
 const PAGE_SIZE = 4096;
 const RANDOM_CHARACTERS = 6;
@@ -35,7 +38,7 @@ const nounOf = (operation) =>
   operation.replace(/Buffers?|String|Utf8|FileHandle|Job/, '').replace(/^./, (first) => first.toLowerCase());
 
 /**
- * Whether others can see an operation half done.
+ * Whether an operation takes several system calls, so that other code could see it half done.
  * @param {string} operation
  * @param {any[]} args
  */
@@ -65,13 +68,15 @@ function noteStandardStreams(operation, args, line) {
     /^write/i.test(operation) &&
     [1, 2].some((stream) => clash(footprint(operation, args), footprint('fstat', [stream])));
   if (prints) notControlled('prints from the thread pool, at no fixed place among its callbacks', line);
-  // From a pipe, unlike from the file that stands in for it, the data and the end can come in one poll.
+  // We supply standard input from a file. From a real pipe, the data and its end could arrive in one poll phase, and
+  // the search cannot try that.
   if (args[0] === 0 && given.has('i') && binding('timers').immediateInfo[0] > 0)
     notTried('reads standard input while immediates are queued', line);
 }
 
 /**
- * Makes the request for an operation, as the next step of a task if it is one.
+ * Creates the request for an operation. If the operation is the next step of a call such as readFile, it joins that
+ * call's task.
  * @param {string} operation
  * @param {any[]} args
  */
@@ -87,7 +92,7 @@ function request(operation, args) {
     line,
   );
   held.lifted.line ||= before?.lifted.line ?? '';
-  // An inner step runs none of the script's code, so when it completes is no choice.
+  // An inner step runs none of the script's code, so the search need not vary when it completes.
   held.isInner = (begins && !nextIsWatched) || (continues && operation !== 'close');
   held.isLaterStep = continues;
   held.task = (continues && before?.task) || order.newTask();
@@ -184,7 +189,8 @@ function submitForPromise(operation, call, args) {
 }
 
 function watch() {
-  // Each function that takes a signal checks it before its first request.
+  // Every fs function that takes a signal reads `aborted` before its first request. That is how we notice that it has
+  // one.
   whenLoaded('internal/abort_controller', ({ AbortSignal }) =>
     interceptGetter(AbortSignal.prototype, 'aborted', (get) => {
       nextIsWatched = true;

@@ -20,7 +20,7 @@ const files = binding('fs');
 let readsStandardInput = false;
 
 /**
- * Notes a file whose content does not come from the file system.
+ * Notes the use of a special file, such as standard input or /dev/random.
  * @param {string} operation
  * @param {unknown} file
  */
@@ -73,7 +73,8 @@ function watch() {
     requests.submitForPromise('close', call, [handle.fd]),
   );
   intercept(binding('spawn_sync'), 'spawn', (call) => access('spawn', call, []));
-  // The pool resolves a relative path, and applies the umask, only when it executes a request.
+  // Changing the folder or the umask races with requests, because the pool applies both only when it executes a
+  // request.
   for (const name of ['chdir', 'umask'])
     intercept(process, name, (call, args) => (args.length > 0 ? callSynchronously(name, call, args) : call()));
   jobs.watch(noteUse);

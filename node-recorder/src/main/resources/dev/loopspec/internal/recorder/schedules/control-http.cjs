@@ -1,4 +1,5 @@
-// An HTTP server's headersTimeout and requestTimeout, which Node measures in C++ by the real clock.
+// Puts an HTTP server's headersTimeout and requestTimeout on the virtual clock. Node measures them in C++, on the real
+// clock.
 'use strict';
 const clock = require('./control-clock.cjs');
 const { intercept } = require('./intercept.cjs');

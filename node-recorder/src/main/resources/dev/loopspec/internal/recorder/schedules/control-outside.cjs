@@ -34,11 +34,12 @@ function created(type, resource) {
   });
 }
 
-/** Whether poll may have events beside those of the thread pool. */
+/** Whether the poll phase can have events from sockets or message ports, besides those from the thread pool. */
 const hasChannels = () => kinds.has('TCPWRAP') || kinds.has('PIPEWRAP') || kinds.has('MESSAGEPORT');
 
 function watch() {
-  // A worker inherits the preloaded guard only together with the other options.
+  // A worker gets the preloaded guard only if it inherits the process's options, so add the guard if it has options of
+  // its own.
   whenLoaded('internal/worker', (workers) =>
     interceptNew(workers, 'Worker', (create, [, options]) => {
       if (options?.execArgv) stopBefore('starts a worker with options of its own, which may change any file');
@@ -56,6 +57,6 @@ module.exports = {
   hasHandles: () => hasChannels() || kinds.has('TCPSERVERWRAP') || kinds.has('PIPESERVERWRAP'),
   awaited: () => [...running.values()],
   hasThreads: () => kinds.has('WORKER'),
-  /** Whether something may come that takes real time. */
+  /** Whether the script is waiting for something from outside, which has to be waited for in real time. */
   isAwaited: () => hasOpenEnded || sockets.talksToOthers() || running.size > 0,
 };

@@ -1,4 +1,5 @@
-// Work of the thread pool. It runs for real, on one thread, and its callback is held until a poll chooses it.
+// Controls the thread pool. The work really runs, on a single thread, but each callback is held back until the schedule
+// picks it in a poll phase.
 'use strict';
 const { AsyncResource } = require('async_hooks');
 const fs = require('fs');
@@ -29,7 +30,7 @@ const { named, site } = require('./stacks.cjs');
 const LONGEST_WORK_MS = 5000;
 const MOST_THREADS = 1024;
 const LOCAL_HOST = /^(localhost|127\.0\.0\.1|::1)$/;
-/** Those that have not been delivered, the oldest first. @type {Request[]} */
+/** The requests whose callbacks have not run yet, the oldest first. @type {Request[]} */
 const requests = [];
 /** @type {Request | null} */
 let delivered = null;
@@ -51,7 +52,8 @@ function sizeAskedFor() {
 }
 
 /**
- * The pool reads its size once, when it gets its first work.
+ * Runs a function that may give the pool its first work. libuv reads the pool's size at that moment, so the size is set
+ * to 1 meanwhile.
  * @template T
  * @param {() => T} mayGiveWork
  * @returns {T}
@@ -99,16 +101,16 @@ function started() {
   isBusy = true;
 }
 
-/**
- * One that Node refused at once.
- * @param {Request} refused
- */
+/** Forgets a request that Node rejected at once, for example because of a bad argument. @param {Request} refused */
 function withdraw(refused) {
   requests.splice(requests.indexOf(refused), 1);
   onChange();
 }
 
-/** The pool's one thread takes work in order, so all is done once a read behind it is. */
+/**
+ * Blocks until the pool has finished all its work. Its single thread works in order, so we queue one more read and wait
+ * for that.
+ */
 function finishWork() {
   if (!isBusy) return;
   isBusy = false;
@@ -136,7 +138,8 @@ function holding(held, real) {
 }
 
 /**
- * Completes a request whose work has been done on this thread, no sooner than the pool could.
+ * Completes a request whose work we did on the main thread. A dummy request goes through the pool first, so that the
+ * callback comes no earlier than a real one could.
  * @param {Request} held
  * @param {unknown[]} values
  * @param {() => void} finish
@@ -217,7 +220,8 @@ function watch(changed) {
   onChange = changed;
   ownFile = fs.openSync(__filename, 'r');
 
-  // V8 compiles on threads of its own, as it does for the first fetch.
+  // V8 compiles WebAssembly on its own threads, for example during the first fetch. Compile at once instead, and
+  // deliver the result like a request of the pool.
   const wasm = /** @type {any} */ (globalThis).WebAssembly;
   /** @type {Record<string, (source: any, imports: unknown) => unknown>} */
   const atOnce = {
@@ -238,10 +242,10 @@ function watch(changed) {
 }
 
 /**
- * The requests that could be the next to complete. A request starts only when a thread is free, and lookups get at most
- * half of the threads. A lookup that is behind another goes to the back of libuv's queue, so it holds nothing up. With
- * several threads, tasks can overtake each other at every step, so the place of a later step in the queue says nothing
- * either.
+ * The requests that could be the next to complete. A request can start only when a thread is free, and name lookups may
+ * use at most half of the threads. There are two exceptions to the order of the queue. A lookup that waits for another
+ * lookup goes to the back of libuv's queue, so it blocks nothing. And with several threads, a later step of a task can
+ * complete whatever its position, because tasks overtake each other at every step.
  */
 function deliverable() {
   const ahead = { blocking: 0, lookups: 0 };

@@ -1,6 +1,6 @@
-// The script's reads of the clock. What it does with a time cannot be seen, so each read is logged for the search to
-// try other times. A read costs no time. In a busy wait the clock moves on at half the rate at which the loop really
-// uses the CPU.
+// Handles the script's reads of the clock. We cannot see what the script does with a time, so each read is logged, and
+// the search tries other times for it. A read itself takes no time. During a busy wait, the clock advances by half of
+// the CPU time that the wait really uses.
 'use strict';
 const clock = require('./control-clock.cjs');
 const { choose, given, log, note, notTried } = require('./control-schedule.cjs');
@@ -13,11 +13,11 @@ const MOST_LOGGED_READS = 20;
 /** After so many reads by different callbacks with no time passing, the script is taken to be polling the clock. */
 const READS_OF_POLLING = 5000;
 const STEP_MS = 0.125;
-/** A loop that does nothing but read the clock makes more reads than this for each step. */
+/** If a loop reads the clock more often than this during one step of the clock, we assume that it does nothing else. */
 const READS_OF_AN_EMPTY_LOOP = 50;
 /**
- * An empty loop that goes on for this long in real time is a busy wait, and need not be followed in real time any
- * further.
+ * An empty loop that has lasted this long is surely a busy wait. From then on the clock advances at each read, without
+ * waiting for real time.
  */
 const SURELY_BUSY_MS = 1000;
 const LATE_IN_A_MS = 0.9;
@@ -48,11 +48,17 @@ let loop = null;
 let count = 0;
 let hasWaitedUnlogged = false;
 let readsAtThisTime = 0;
-/** A run that finds out which printed numbers are times shows the script a clock that gains on the loop's. */
+/**
+ * How far the script's clock has jumped ahead of the loop's. That happens only in the runs that test which printed
+ * numbers are times.
+ */
 let gained = 0;
 let whole = 0;
 let fraction = 0;
-/** A timer never comes on the dot, so each millisecond is entered a little later than the one before. */
+/**
+ * A real timer never fires exactly on the millisecond. So each time that the clock advances, it starts a little further
+ * into the new millisecond.
+ */
 let drift = 0;
 
 function catchUp() {
@@ -62,7 +68,7 @@ function catchUp() {
   readsAtThisTime = 0;
 }
 
-/** No two reads show quite the same time. */
+/** Moves the clock by a tiny amount, so that no two reads return the same time. */
 function advance() {
   catchUp();
   fraction = Math.min(fraction + 0.001, 0.999);
@@ -96,15 +102,16 @@ function leaveUntried(some) {
 /** @param {string} line */
 function beginLoop(line) {
   const places = [...new Set(reads.slice(MOST_LOGGED_READS / 2).map(({ place }) => place))];
-  // A busy wait takes as long whenever it starts. The read before the loop is the one that sets its deadline.
+  // A busy wait lasts equally long whenever it starts, so the search need not try other times for its reads. That
+  // includes the read just before the loop, which sets its deadline.
   const first = reads.findIndex(({ place }) => places.includes(place));
   leaveUntried(reads.slice(Math.max(0, first - 1)));
   loop = { line, places, since: { wall: realNow(), cpu: cpuTime() }, passed: 0, reads: 1, isEmpty: false };
 }
 
 /**
- * A loop that ends at the very read at which the clock has moved was waiting for that. Any other was doing a finite
- * amount of work.
+ * Decides what a loop of clock reads was. If it ended at the very read at which the clock advanced, it was a busy wait.
+ * Otherwise it was doing a fixed amount of work.
  */
 function endLoop() {
   if (loop && loop.reads > 0)
@@ -140,7 +147,8 @@ function readInLoop(running) {
 }
 
 function read() {
-  // Finding the caller is slow, and a busy wait can end only when the clock has moved.
+  // Skip the slow search for the caller. A busy wait cannot end until the clock has advanced, so this read is still
+  // part of the loop.
   if (loop && loop.reads > 0) return readInLoop(loop);
   const { line, place, between } = clock.unmeasured(site);
   if (!line || !between.every((file) => ON_BEHALF.test(file))) return advance();
@@ -149,14 +157,15 @@ function read() {
   count++;
   if (reads.length === MOST_LOGGED_READS) return beginLoop(line);
   logRead(line, place);
-  // The console only prints what it reads, so no other time can lead to another output.
+  // console.time only prints the time that it reads, and never branches on it. So the search need not try other times.
   if (between.some((file) => file.startsWith('node:internal/console/'))) leaveUntried(reads.slice(-1));
   else if (hasWaitedUnlogged) notTried('reads the clock after a request, which may take any time', line);
 }
 
 /**
- * With no timer to end it, a wait can last for any time, which only a clock shows. Most scripts read none, and the wait
- * is left out of their logs so that it cannot stand in for a later pause.
+ * Called when the loop has waited for a request while no timer was set. Such a wait can last for any time, but only a
+ * script that reads a clock can tell. For other scripts the wait is not logged, because the search could otherwise use
+ * it in place of a pause that is needed later.
  * @param {import('./control-clock.cjs').Awaited[]} awaited
  */
 function waitedForARequest(awaited) {

@@ -1,4 +1,4 @@
-// Makes sure that a replay runs what its text stands for, and that it does not outlive the JVM.
+// Checks that a replay matches the run that its text was made from, and makes sure that it does not outlive the JVM.
 'use strict';
 const { writeSync } = require('fs');
 
@@ -6,8 +6,8 @@ const { writeSync } = require('fs');
 const REFUSED = 2;
 
 /**
- * Runs in a process of its own, which ends when the script does, since the script holds the other end of its standard
- * input.
+ * The source of a watcher process. The script holds the other end of the watcher's standard input, so the watcher ends
+ * when the script does.
  */
 const WATCHER = `
   const [, jvm, script, folder] = process.argv;

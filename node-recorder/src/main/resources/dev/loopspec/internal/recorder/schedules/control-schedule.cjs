@@ -1,4 +1,5 @@
-// The schedule that this run follows, the log from which the search makes further schedules, and the gaps in both.
+// Holds the schedule that this run follows, and the log from which the search derives further schedules. It also
+// collects the reasons why the search may be incomplete.
 'use strict';
 
 const LONGEST_LOG = 30000;
@@ -8,11 +9,15 @@ const given = new Map();
 /** @type {Record<string, any>[]} */
 const log = [];
 /**
- * By their causes, what is not under control. Each text continues a sentence about the script.
+ * What the script has used that is not under control, one entry for each cause. Each text continues a sentence that
+ * begins with the script's name.
  * @type {Map<string, string>}
  */
 const loose = new Map();
-/** The same for what is under control, but is not tried in every way. @type {Map<string, string>} */
+/**
+ * Like `loose`, but for things that are under control and for which the search does not try every possibility.
+ * @type {Map<string, string>}
+ */
 const untried = new Map();
 let seesRealTime = false;
 let choices = 0;
@@ -31,7 +36,7 @@ const notControlled = addingTo(loose);
 const notTried = addingTo(untried);
 
 /**
- * For something that is not under control and may show the real clock.
+ * Notes something that is not under control and could reveal the real clock to the script.
  * @param {string} what
  * @param {string} line
  */
@@ -49,8 +54,9 @@ function note(entry) {
 }
 
 /**
- * A choice whose other options the search leaves alone, unless `isFixed` has been cleared by the end of the run.
- * @param {number} options @param {string} race what depends on it, in words
+ * Makes a choice whose other options the search does not try, unless its `isFixed` is set to false before the run ends.
+ * @param {number} options
+ * @param {string} race what depends on it, in words
  */
 function fixedChoice(options, race) {
   const option = Math.min(given.get(`c${++choices}`) ?? 0, options - 1);
@@ -58,13 +64,14 @@ function fixedChoice(options, race) {
 }
 
 /**
- * Whether a thread-pool request takes effect early or late, which matters only if the script is seen to depend on it.
+ * Chooses whether a thread-pool request takes effect early or late. The search tries late only if the script turns out
+ * to depend on it.
  * @param {string} race what depends on it, in words
  */
 const requestChoice = (race) => Object.assign(fixedChoice(2, race), { isOfRequest: true });
 
 /**
- * One of so many options, counted from 0.
+ * Chooses one of the options as the schedule says, and returns its index. The search will try all the others.
  * @param {number} options
  * @param {string} race what depends on it, in words
  */

@@ -95,8 +95,8 @@ function connects(end, host, port) {
 /** @param {End} end @param {() => number} write */
 function writes(end, write) {
   const peer = peerOf(end);
-  // Nagle's algorithm holds a second write until the first is acknowledged, and a peer that has been replying delays
-  // that.
+  // Nagle's algorithm holds back a second write until the first is acknowledged, and the peer may delay that
+  // acknowledgement. So this write can be late.
   if (end.usesNagle && end.awaitsReply && peer?.sent)
     notControlled(
       "writes twice to a socket without setNoDelay, so the kernel's timers decide when the data arrives",
@@ -164,7 +164,7 @@ function watchServer(handle) {
   /** @type {Server} */
   const server = { address: 0, line: '', isPublic: false, isOpen: false, backlog: [] };
   for (const name of ['bind', 'bind6']) {
-    // Another process can know a path or a fixed port, but not a port that the system picks.
+    // Another process could connect to a path or to a fixed port. It cannot know a port that the system picks.
     beforeCall(handle, name, ([path, port]) => Object.assign(server, { address: path, isPublic: port !== 0 }));
   }
   intercept(handle, 'listen', (call) => {
@@ -180,7 +180,7 @@ function watchServer(handle) {
 
 /** @param {string} type @param {any} resource */
 function created(type, resource) {
-  // When an HTTP agent uses a socket again, it announces a stand-in for the handle.
+  // When an HTTP agent reuses a socket, it reports a placeholder resource that is not a real handle.
   if (/^(TCP|PIPE)WRAP$/.test(type) && resource.readStart) watchStream(resource);
   if (/^(TCP|PIPE)SERVERWRAP$/.test(type)) watchServer(resource);
 }

@@ -1,5 +1,5 @@
-// Node's own timer lists on the controlled clock. Each comparison that a pass is about to make is made here first, and
-// so logged.
+// Runs Node's own timer lists on the virtual clock. Before each timers phase, this file makes the same comparisons that
+// Node is about to make, so that they are logged.
 'use strict';
 const clock = require('./control-clock.cjs');
 const http = require('./control-http.cjs');
@@ -12,8 +12,8 @@ const { named } = require('./stacks.cjs');
 
 const MOST_COMPARED = 50;
 /**
- * A reading's number rides in the fraction of its value, from Node's call of the clock to the timer or list that keeps
- * it.
+ * We need to know which clock reading each timer started from. So the reading's index is encoded in the fraction of the
+ * value that Node gets, in units of this size.
  */
 const TAG = 2 ** -21;
 const { Timeout, timerListMap } = internal('internal/timers');
@@ -24,9 +24,9 @@ const starts = new WeakMap();
 const expiries = new WeakMap();
 /** @type {WeakMap<object, string>} */
 const lines = new WeakMap();
-/** The readings that may still be on their way to a timer. @type {Moment[]} */
+/** The recent clock readings, which Node may be about to store in a timer. @type {Moment[]} */
 let recent = [];
-/** When libuv would call back. @type {Moment | null} */
+/** The time at which libuv would next run the timers. @type {Moment | null} */
 let wake = null;
 /** @type {object} */
 let lastArmed = {};
@@ -61,7 +61,7 @@ function lists() {
 }
 
 /**
- * Compares what Node will: which lists are due, in which order, and how much of each.
+ * Makes the comparisons that Node is about to make: which lists are due, in which order, and which timers in each.
  * @param {Moment} now
  */
 function beforePass(now) {
@@ -152,7 +152,7 @@ module.exports = {
     wake = null;
   },
   wakeAt: () => wake,
-  /** The same, unless no timer would do anything. */
+  /** Like `wakeAt`, but null if the only timers are idle checks of an HTTP server. */
   deadline: () => (wake && areAllIdle() ? null : wake),
   /** @param {object} timer @param {string} line */
   created: (timer, line) => void (lines.has(timer) || lines.set(timer, line)),

@@ -1,5 +1,5 @@
-// Takes part in each turn of the real loop: a message of its own stands in poll, and a timer of no delay in the timers
-// phase.
+// Gives us control in every turn of the real loop. A message to our own port runs our code in the poll phase, and a
+// timer with no delay runs it in the timers phase.
 'use strict';
 const buffers = require('./control-buffers.cjs');
 const clock = require('./control-clock.cjs');
@@ -16,44 +16,61 @@ const { close, state } = require('./lift-model.cjs');
 
 /** @typedef {import('./control-clock.cjs').Moment} Moment */
 
-/** Turns cost no time. After so many in a row with no wait, the script is taken to be spinning until a timer is due. */
+/**
+ * A turn takes no virtual time. After this many turns without a wait, we assume that the script is spinning until a
+ * timer is due, and advance the clock.
+ */
 const TURNS_OF_A_SPIN = 12000;
-/** Once it is known to spin, it gets this many turns before each further timer. */
+/** Once a script is known to spin, each further timer becomes due after this many turns. */
 const TURNS_OF_A_KNOWN_SPIN = 100;
-/** A delayed request waits for a rival for this many turns at most. */
+/** A delayed request waits at most this many turns for a conflicting call. */
 const LONGEST_DELAY_IN_TURNS = 2000;
 /**
- * A script hangs if nothing is under way and it is silent in this many looks, which are this far apart in real time.
+ * A script counts as hung if nothing is under way and no callback runs during this many checks, which are LOOK_EVERY_MS
+ * apart.
  */
 const SILENT_LOOKS = 3;
 const LOOK_EVERY_MS = 30;
 const SOCKET_EVENT_MS = 10;
-/** Real time for the kernel to pass on what a socket has sent. */
+/** How long we really wait for the kernel to deliver what a socket has sent. */
 const SOCKET_GRACE_MS = 2;
 const LONGEST_REAL_WAIT_MS = 3000;
 const HOLD_UP_MS = 60;
 
 const real = binding('timers');
-/** Once it is compiled, it crashes with any other receiver. */
+/** This is bound because, once V8 has optimised the call, it crashes if `this` is anything else. */
 const scheduleTimer = real.scheduleTimer.bind(real);
 const { port1, port2 } = quietly(() => new MessageChannel());
 
 let isPosted = false;
-/** From the end of a poll until the timers phase, a message would come in that same poll. */
+/**
+ * True from our poll callback until the timers phase. A message that we posted in that time would arrive in the same
+ * poll phase, so we post none.
+ */
 let hasPolled = false;
-/** Whether the next message goes on with the same poll. */
+/** Whether our next message continues the current poll phase. */
 let isDelivering = false;
-/** The reading of the pass under way; after an error Node calls again for the same. @type {Moment | null} */
+/**
+ * The clock reading of the current timers phase. After a timer throws, Node calls us again to resume the phase with the
+ * same reading.
+ * @type {Moment | null}
+ */
 let pass = null;
 let passHasJustEnded = false;
-/** While poll waits, the real time until which something else may end that. @type {number | null} */
+/**
+ * While the poll phase is waiting, the real time until which an outside event may still end the wait.
+ * @type {number | null}
+ */
 let waitingUntil = null;
 let ranSincePoll = true;
 let turnsWithNoWait = 0;
 let turnsDelayed = 0;
 let isTimersPhaseDue = false;
 let silentLooks = 0;
-/** A handled error can leave the drain for the next callback, which must not be one of ours. */
+/**
+ * After a handled error, Node may postpone the drain until after the next callback. If that callback is one of ours,
+ * the drain runs earlier than it would in plain Node. These flags track that.
+ */
 const drain = { isOwed: false, isEarly: false, wasMoved: false };
 
 const isNeeded = () => timers.deadline() !== null || pool.count() > 0 || sockets.isHoldingBack();
@@ -64,7 +81,10 @@ function enterTimersPhase() {
   scheduleTimer(0);
 }
 
-/** With no timer and no request, only a handle keeps the loop alive, and nothing may ever come of it. */
+/**
+ * Schedules a check for a hang. With no timer and no request, only a handle such as a server keeps the loop alive, and
+ * it may never get an event.
+ */
 function lookForAHangLater() {
   if (!isTimersPhaseDue && outside.hasHandles()) scheduleTimer(LOOK_EVERY_MS);
 }
@@ -84,7 +104,7 @@ function update() {
   post();
 }
 
-/** The wait has come to its end. */
+/** Ends the poll phase's wait, because the next timer is due. */
 function wakeUp() {
   const wake = timers.wakeAt();
   if (waitingUntil !== null && wake) clock.waitFor(wake, true, [...pool.outstanding(), ...outside.awaited()]);
@@ -107,14 +127,14 @@ function beginToWait(wake) {
         : 0;
 }
 
-/** Whether ending this poll loses no order, since nothing else can run before the next. */
+/** Whether nothing else could run between this poll phase and the next. If so, ending this one rules out no order. */
 function isAlone() {
   const wake = timers.wakeAt();
   return real.immediateInfo[0] === 0 && !outside.hasChannels() && (!wake || !timers.isDue(wake, clock.earliest()));
 }
 
 /**
- * No request completes in this poll.
+ * Handles a poll phase in which no request completes.
  * @param {boolean} waits whether poll would sleep
  * @param {Moment | null} wake
  */
@@ -169,7 +189,7 @@ function poll() {
   try {
     pool.complete(chosen);
   } catch (error) {
-    // A port would throw it again from a tick.
+    // Report the error directly. If it escaped from our port's listener, Node would throw it again from a tick.
     binding('errors').triggerUncaughtException(error, false);
     drain.isEarly = true;
   }
@@ -186,7 +206,7 @@ function duePass() {
   if (waitingUntil !== null && realNow() < waitingUntil) return null;
   wakeUp();
   const wake = timers.wakeAt();
-  // Only the libuv of Node 20 comes back in the same phase, and goes by the last reading then.
+  // Only Node 20 runs the timers a second time within one phase, and it then uses the previous clock reading.
   if (!wake || (passHasJustEnded && !timers.isDue(wake, { reading: clock.earliest().reading, delay: 0 }))) return null;
   if (++turnsWithNoWait > TURNS_OF_A_SPIN) {
     notTried(
@@ -200,7 +220,7 @@ function duePass() {
 }
 
 function timersPhase() {
-  // The main script has no hook that tells of its end.
+  // No hook tells us when the main script ends, so mark it as ended here.
   close();
   const isLook = !isTimersPhaseDue && !pass && !isNeeded();
   isTimersPhaseDue = false;
@@ -245,7 +265,8 @@ function begins({ kind, isOwn }) {
   drain.isEarly = false;
   if (kind !== 'io') pool.drainIsOver();
   passHasJustEnded &&= kind === 'rejection' || kind === 'error';
-  // An unref'd immediate runs after the wait; anything else shows that there was none.
+  // An unref'd immediate runs only after the poll phase has finished waiting. Any other callback means that the wait
+  // was cut short.
   if (kind === 'immediate') wakeUp();
   waitingUntil = null;
   if (kind !== 'socket' || !outside.hasConnections()) return;
@@ -255,7 +276,8 @@ function begins({ kind, isOwn }) {
 }
 
 /**
- * Says that one of the script's callbacks has ended. An HTTP server's idle timer may have been given something to do.
+ * Called when one of the script's callbacks has ended. The callback may have started an HTTP request, so a server's
+ * timeout check may no longer be idle.
  */
 function ends() {
   if (!outside.hasHandles() || pass) return;

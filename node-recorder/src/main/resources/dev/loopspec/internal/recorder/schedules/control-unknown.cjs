@@ -14,7 +14,7 @@ function used(name, line) {
 }
 
 /**
- * Node's own uses do not count.
+ * Reports the script's uses of one function or getter. Uses by Node's own code are ignored.
  * @param {any} owner
  * @param {string} key
  * @param {string} name

@@ -1,6 +1,6 @@
-// Values that differ from run to run: the name of a temporary folder, a formatted date, a timestamp, a process id or a
-// port. Scripts pass them on and print them, which is harmless. A script that takes one apart may behave in ways that
-// no schedule shows.
+// Watches values that differ from run to run: the name of a temporary folder, a formatted date, a timestamp, a process
+// id or a port. Passing such a value on or printing it is harmless. A script that inspects its parts may behave in ways
+// that the search cannot find.
 'use strict';
 const { readFileSync } = require('fs');
 const { notTried } = require('./control-schedule.cjs');
@@ -27,14 +27,17 @@ const INSPECTING = [
   'substring',
   Symbol.iterator,
 ];
-/** Arithmetic cannot be intercepted, so a remainder or a bit mask of such a number is looked for in the source. */
+/** Arithmetic cannot be intercepted. So we search the source for a remainder or a bit mask of such a number. */
 const TAKES_A_NUMBER_APART = /(Date\.now\(\)|getTime\(\)|\bp?pid|\bport)[\s)]*(\/\s*[\d_e]+[\s)]*)?(%|&(?!&))\s*[\w(]/;
 /** A decimal fraction, or a number of nanoseconds that is no whole number of milliseconds. */
 const FRACTION_OF_A_MS = /^(?!\s*(\/\/|\*)).*(?<![\w.])(\d*\.\d+(?![\w.])|\d[\d_]{2,}(?<!0{3}_?0{3})n\b)/;
 const MOST_WATCHED = 100;
 const { endsWith, includes } = String.prototype;
 
-/** By each text, what it is, and whether only its end varies. @type {Map<string, {what: string, isEnding: boolean}>} */
+/**
+ * Maps each watched text to its description, and to whether only the end of a longer text varies.
+ * @type {Map<string, {what: string, isEnding: boolean}>}
+ */
 const watched = new Map();
 /** The lines of the main file. @type {string[]} */
 let source = [];
@@ -70,7 +73,10 @@ function lineWith(pattern) {
   return index < 0 ? '' : `line ${index + 1}`;
 }
 
-/** The search tries two times within each millisecond, so it could miss a range of times that is narrower. */
+/**
+ * Called when the script reads a clock that is finer than a millisecond. The search tries only two times within each
+ * millisecond, so a script that tests for a narrower range makes the answer incomplete.
+ */
 function readsAFineClock() {
   if (lineWithFraction)
     notTried(

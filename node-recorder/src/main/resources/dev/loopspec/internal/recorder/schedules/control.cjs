@@ -1,6 +1,7 @@
-// Loaded with --require before a script, under --expose-internals. Runs the script by a schedule, and reports what it
-// did. In a search, the orders come through descriptor 3 and the report goes to $LOOPSPEC_REPORT, beside the script's
-// .out and .err files. In a replay, the orders are in $LOOPSPEC_REPLAY and the script has the user's terminal.
+// The preload of `explain` and `record`, which is loaded with --require under --expose-internals. It runs the script
+// under a schedule, and reports what happened. During a search, the instructions come through descriptor 3, and the
+// report is written to $LOOPSPEC_REPORT. During a replay, the instructions are in $LOOPSPEC_REPLAY, and the script uses
+// the user's terminal.
 'use strict';
 
 /**
@@ -13,7 +14,10 @@
 const MOST_CALLBACKS_DRAWN = 500;
 const { LOOPSPEC_REPORT: file, LOOPSPEC_REPLAY: replayed, LOOPSPEC_POOL: poolSize } = process.env;
 
-/** The script must see the command line and the environment of a plain run, and so must whatever it starts. */
+/**
+ * Removes our options and variables, so that the script and its child processes see the same command line and
+ * environment as in a plain run.
+ */
 function hide() {
   for (const name of ['LOOPSPEC_REPORT', 'LOOPSPEC_REPLAY', 'LOOPSPEC_POOL', 'UV_THREADPOOL_SIZE'])
     delete process.env[name];
@@ -100,12 +104,13 @@ function start() {
     turn.ends();
   };
 
-  // Setting up the console takes milliseconds that are not the script's.
+  // Set up the console now. That takes milliseconds, which must not count as the script's work.
   void [process.stdout, process.stderr];
   stacks.hideOwnFrames();
   guard.namePlacesBy(() => stacks.nearestLine().replace(/.+/, ' ($&)'));
   turn.watch();
-  // A process is started ahead, and waits here until the one before it has ended.
+  // To save time, each process is started in advance. It blocks here until the previous run has ended and its
+  // instructions arrive.
   const text = replayed ?? readFileSync(3, 'utf8');
   if (!text) process.exit();
   if (!replayed) closeSync(3);
@@ -125,6 +130,7 @@ function start() {
   });
 }
 
-// A worker inherits this preload. It is not under control, but what it changes must be undone too.
+// A worker thread inherits this preload. Workers are not under control, but their changes to files must still be
+// undone.
 if (file || replayed) start();
 else require('./guard.cjs');

@@ -21,7 +21,7 @@ const RUNNER_PACKAGES = `
 const RUNNER = new RegExp(
   `node_modules/(${RUNNER_PACKAGES.trim().split(/\s+/).join('|')})/|^node:internal/(test_runner|modules|console|http$)`,
 );
-/** These only pass a call on, so they are not its cause. */
+/** Packages that only wrap a call. The line to report is that of their caller. */
 const WRAPPER = /node_modules\/(graceful-fs|jest-mock|tinyspy|@vitest\/spy|universalify)\/|^node:internal\/util$/;
 const OWN_FOLDER = basename(__dirname);
 const MOST_FRAMES = 40;
@@ -60,11 +60,14 @@ function callers() {
   const frames = holder.stack;
   Reflect.set(Error, 'prepareStackTrace', prepareStackTrace);
   Reflect.set(Error, 'stackTraceLimit', stackTraceLimit);
-  // While Node formats another stack, it gives text.
+  // If Node is in the middle of formatting another stack, it returns a string here and not the frames.
   return Array.isArray(frames) ? frames : [];
 }
 
-/** The nearest frame of the user or of the runner decides. With neither, the work that is being continued does. */
+/**
+ * Finds the origin of the current call. The nearest stack frame that belongs to the user or to the runner decides. If
+ * there is none, the call inherits the origin of the async resource that is running.
+ */
 function trace() {
   const running = executionAsyncResource();
   const inherited = origins.get(running);
@@ -84,7 +87,8 @@ function trace() {
     if (!origin.library || inherited === RUNNERS || (!inherited && !tests.current().isProgram)) return inherited;
     origin.user = inherited?.user;
   }
-  // The promises that are made from here on continue this call, as the steps of a writeFile do.
+  // Promises that are created from here on inherit this origin. That is how the later steps of a writeFile get the
+  // user's line.
   origins.set(running, origin);
   return origin;
 }
@@ -119,7 +123,7 @@ function watch(onCreated) {
   createHook({
     init(_id, type, _trigger, resource) {
       const running = executionAsyncResource();
-      // Promises are too many to take a stack for each.
+      // There are too many promises to take a stack for each, so they inherit their origin.
       const origin = type === 'PROMISE' || isQuiet() ? originOf(running) : trace();
       if (origin) origins.set(resource, origin);
       tests.continues(running, resource);

@@ -1,4 +1,4 @@
-// Names each place where the program could be held up, and holds up those that the plan names.
+// Gives an id to each place where the program could be delayed, and applies the delays that the plan lists.
 'use strict';
 const { AsyncResource } = require('async_hooks');
 const { setTimeout } = require('timers');
@@ -16,11 +16,14 @@ const { quietly } = require('./intercept.cjs');
 /** @typedef {{id: number, ms: number, until?: number}} Place one execution of a site; `ms` is 0 unless it is delayed */
 /** @typedef {{origin: Origin, key: string, count: number, unmapped: number[], latest: (() => object)[]}} Site a call in the source */
 
-/** Of a call that a test makes many times, only the first and the last executions are places. */
+/** If a test makes the same call many times, only its first and last few executions can be delayed. */
 const FIRST_EXECUTIONS = 8;
 const LAST_EXECUTIONS = 3;
 const POLL_MS = 10;
-/** How many times a delay checks for its event. A time limit would expire while a debugger stops the thread. */
+/**
+ * How many times a delay checks whether its event has happened, before it gives up. A time limit would expire while the
+ * thread is stopped in a debugger.
+ */
 const MOST_POLLS = 100;
 const { access, FSReqCallback } = files;
 const { wait } = Atomics;
@@ -48,9 +51,11 @@ const lines = ({ user, library }, isMapped) => ({
 });
 
 /**
- * A site is named by its files and its rank among the calls of its kind there, and not by its line. So a replay text
- * still finds it after an edit has moved the lines.
- * @param {Test} test @param {Origin} origin @param {string} kind
+ * Finds or creates the site of a call. A site is identified by its files, and by how many calls of its kind came before
+ * it in them. It does not use the line number, so that a replay text still works after an edit has moved the lines.
+ * @param {Test} test
+ * @param {Origin} origin
+ * @param {string} kind
  */
 function siteOf(test, origin, kind) {
   const known = byTest.get(test) ?? { sites: new Map(), ranks: new Map() };
@@ -108,8 +113,8 @@ function noteEvent(place) {
 }
 
 /**
- * Calls back in a poll phase, once a place's delay is over. In a replay that is not before the event that the delay is
- * known to outlast, so that the order does not depend on the speed of the machine.
+ * Calls `release` in a poll phase, once the place's delay is over. If the delay has an event to wait for, it also lasts
+ * until that event. That keeps the order of a replay independent of the machine's speed.
  * @param {Place} place
  * @param {() => void} release
  */

@@ -1,4 +1,4 @@
-// What this run is to do, and the log in which all its processes say what happened. TestRun.java reads the log.
+// Reads the plan for this run, and writes the log that all the run's processes share. TestRun.java reads the log.
 'use strict';
 const fs = require('fs');
 const { isAbsolute, relative } = require('path');
@@ -18,7 +18,7 @@ const { withoutWarnings } = require('./intercept.cjs');
 const plan = JSON.parse(fs.readFileSync(/** @type {string} */ (process.env.LOOPSPEC_PLAN), 'utf8'));
 /** Node's own functions for files. @type {any} */
 const files = withoutWarnings(() => /** @type {any} */ (process).binding('fs'));
-// A test may replace these with mocks later.
+// These are saved now, because a test may replace them with mocks later.
 const { writeString } = files;
 const { stringify } = JSON;
 const descriptor = fs.openSync(plan.log, 'a');
@@ -28,7 +28,7 @@ function log(event) {
   try {
     writeString(descriptor, `${stringify(event)}\n`, null, 'utf8', undefined, {});
   } catch {
-    // The test has closed a descriptor that was not its own. That must not fail it.
+    // The test has closed our descriptor. Losing a line of the log is better than failing the test.
   }
 }
 

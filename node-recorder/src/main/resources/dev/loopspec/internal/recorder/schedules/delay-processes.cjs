@@ -27,7 +27,10 @@ function resume(pid) {
   log({ resumed: pid });
 }
 
-/** Stopping the process works for any program, whether it is Node or not. @param {any} handle */
+/**
+ * Delays a child process by stopping it with a signal. That works for any program, not only Node.
+ * @param {any} handle
+ */
 function watchChild(handle) {
   intercept(handle, 'spawn', (call) => {
     const status = call();

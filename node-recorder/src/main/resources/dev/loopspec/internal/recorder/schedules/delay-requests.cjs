@@ -9,7 +9,11 @@ const { interceptZlibCallbacks, isCryptoJob, isNameLookup, keepValues } = requir
 /** @typedef {import('./delay-origins.cjs').Origin} Origin */
 /** @typedef {import('./delay-places.cjs').Place} Place */
 
-/** Node lets its pool finish at exit, so a request that has yet to start is not lost. @type {Set<() => void>} */
+/**
+ * The delayed requests that have not started. They are started when the process exits, because Node also lets its pool
+ * finish then.
+ * @type {Set<() => void>}
+ */
 const notStarted = new Set();
 
 /** @param {string} operation a function of the fs binding, such as openFileHandle */
@@ -31,7 +35,11 @@ function completing(place, real) {
   };
 }
 
-/** The same for a promise. @param {Place | undefined} place @param {Promise<unknown>} real */
+/**
+ * Like `completing`, for a request that returns a promise.
+ * @param {Place | undefined} place
+ * @param {Promise<unknown>} real
+ */
 function settling(place, real) {
   const note = () => noteEvent(place);
   real.then(note, note);
@@ -46,7 +54,8 @@ function startLater(place, start) {
 }
 
 /**
- * Makes a call at once. One that Node refuses for its arguments never reaches the pool, and so is no place.
+ * Makes a call with no delay. If Node rejects its arguments, the call never reaches the pool, so its places are
+ * withdrawn.
  * @param {() => any} call
  * @param {(Place | undefined)[]} places
  */
@@ -80,7 +89,10 @@ function fileRequest(operation, call, holder, key = 'oncomplete') {
   return settling(completion, new Promise((resolve) => startLater(start, () => resolve(call()))));
 }
 
-/** The other work of the pool has no effect that could be seen early, so only its completion is delayed. */
+/**
+ * Work other than file I/O has no side effect that the program could see early. So only its completion is delayed, and
+ * not its start.
+ */
 const completionOf = (/** @type {Origin | undefined} */ origin, /** @type {string} */ what) =>
   origin && placeAt(origin, 'COMPLETION', what);
 

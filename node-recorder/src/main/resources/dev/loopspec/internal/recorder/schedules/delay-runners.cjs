@@ -1,5 +1,5 @@
-// Hears from jest, vitest, mocha and node:test when each test begins and ends, and skips those that the plan leaves out.
-// Under any other runner, the whole command counts as one test.
+// Hooks into jest, vitest, mocha and node:test, to learn when each test begins and ends, and to skip the tests that the
+// plan leaves out. Under any other runner, the whole command counts as one test.
 'use strict';
 const EventEmitter = require('events');
 const Module = require('module');
@@ -11,10 +11,10 @@ const { beforeCall, intercept } = require('./intercept.cjs');
 
 /** @typedef {import('./delay-tests.cjs').Test} Test */
 
-/** By the runner's own object for it, each test that has begun. @type {WeakMap<object, Test>} */
+/** The tests that have begun, keyed by the runner's own object for each. @type {WeakMap<object, Test>} */
 const begun = new WeakMap();
 
-/** The runners of mocha and the workers of vitest that have their hooks. @type {WeakSet<object>} */
+/** The mocha runners and vitest workers on which our hooks are already installed. @type {WeakSet<object>} */
 const watched = new WeakSet();
 
 /** @param {object} key @param {unknown} [error] */
@@ -50,7 +50,7 @@ function watchJestFile(environment, file) {
   };
 }
 
-/** Jest and the older versions of mocha are changed as they are loaded. */
+/** Installs our hooks in jest and in older versions of mocha, at the moment when their modules are loaded. */
 function watchLoading() {
   intercept(Module.prototype, 'load', (call, [path], loaded) => {
     call();
@@ -100,8 +100,8 @@ function watchMochaRunner(runner) {
 }
 
 /**
- * Newer versions of mocha are ES modules, whose loading cannot be intercepted, so its runner is known by its shape.
- * In parallel mode, the runners that matter are those of the workers.
+ * Finds mocha's runner by the methods that it has. Newer versions of mocha are ES modules, so we cannot intercept their
+ * loading. In parallel mode, only the runners in the workers matter.
  */
 function watchMocha() {
   intercept(EventEmitter, 'init', (call, _, emitter) => {
@@ -168,10 +168,11 @@ function created(type, resource) {
 
 /** @returns {boolean} whether this process may run any of the program's code */
 function watch() {
-  // A test may start a runner itself, whose tests are then none of ours.
+  // A test may itself start a test runner. That runner's tests count as part of the outer test.
   if (tests.isInsideATest) return true;
   if (isMainThread && /(^|[\\/])vitest(\.mjs)?$/.test(process.argv[1] ?? '')) {
-    // Vitest runs whatever matches any filter, so those of the user have to be countered by exclusions.
+    // Vitest runs every file that matches any filter. So the files that the user's own filters match have to be
+    // excluded explicitly.
     process.argv.push(...Object.keys(plan.only ?? {}));
     process.argv.push(...plan.skippedFiles.map((file) => `--exclude=**/${file.replace(/[*?()[\]{}!]/g, '\\$&')}`));
     return false;

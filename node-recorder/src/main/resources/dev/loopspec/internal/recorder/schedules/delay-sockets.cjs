@@ -56,7 +56,8 @@ function watchStream(handle) {
     return end.holds > 0 ? 0 : call();
   });
   beforeCall(handle, 'readStop', () => (end.isReading = false));
-  // If the peer is in another process, its reply is held instead.
+  // Delay the peer's reading. If the peer is in another process, we cannot reach it, so we delay our own reading of its
+  // reply.
   const sends = (/** @type {string} */ what) => end.hasRead && mayHoldReading(what, () => peerOf(end) ?? end);
   for (const name of STREAM_WRITES) beforeCall(handle, name, () => sends('write'));
   beforeCall(handle, 'shutdown', () => sends('end'));
@@ -74,7 +75,7 @@ function watchStream(handle) {
 
 /** @param {string} type @param {any} resource */
 function created(type, resource) {
-  // When an HTTP agent uses a socket again, it announces a stand-in for the handle.
+  // When an HTTP agent reuses a socket, it reports a placeholder resource that is not a real handle.
   if (/^(TCP|PIPE|TLS)WRAP$/.test(type) && resource.readStart) watchStream(resource);
 }
 

@@ -9,9 +9,12 @@ const tests = require('./delay-tests.cjs');
 const timeouts = require('./delay-timeouts.cjs');
 const { beforeCall, interceptNew, quietly } = require('./intercept.cjs');
 
-/** Finding a caller takes time, so a loop that reads the clock all the time is watched only at first. */
+/** Finding the caller is slow, so only this many clock reads per test can be delayed. */
 const MOST_READS = 300;
-/** A stall begins this long before a timer is due, so that it still comes first if the thread wakes late. */
+/**
+ * A stall begins up to this long before a timer is due, so that it starts before the timer even if the thread wakes up
+ * late.
+ */
 const LONGEST_LEAD_MS = 20;
 const { queueMicrotask } = globalThis;
 
@@ -49,7 +52,8 @@ function watchTimer(timer) {
   if (after?.ms) quietly(() => queueMicrotask(() => stall(after)));
   const due = placeAt(origin, 'STALL_WHEN_DUE', what, ms);
   if (!due) return;
-  // A timer of our own comes just before this one, so that other timers and I/O become overdue as well.
+  // Start the stall from a timer of our own, shortly before this one is due. Other timers and I/O then become overdue
+  // during the stall too.
   const leadMs = Math.min(Math.floor(ms / 4), LONGEST_LEAD_MS);
   if (due.ms && leadMs > 0) quietly(() => setTimeout(() => timer._destroyed || stall(due), ms - leadMs).unref());
   let hasFired = false;

@@ -14,7 +14,7 @@ const { fromRoot, log, plan } = require('./delay-plan.cjs');
  * @property {boolean} [hasTimedOut] whether the runner's timer has fired
  */
 
-/** Some runners fail a test that has ended, if it took too long. */
+/** Some runners fail a test after it has finished, if it took too long. This matches their messages. */
 const TOOK_TOO_LONG = /^(Timeout of \d+ms exceeded|(Test|Hook) timed out in \d+ms)/;
 const LONGEST_MESSAGE = 2000;
 const { uptime } = process;
@@ -93,7 +93,11 @@ function end(test, error) {
 /** @param {string} file */
 const wantsFile = (file) => !plan.only || Object.hasOwn(plan.only, fromRoot(file));
 
-/** A test that has subtests must run for their sake, and they for its. @param {string} file @param {string} name */
+/**
+ * Whether a test has to run. A wanted subtest needs its parent to run, and a wanted parent needs its subtests.
+ * @param {string} file
+ * @param {string} name
+ */
 function wantsTest(file, name) {
   const wanted = plan.only?.[fromRoot(file)] ?? [];
   const isRelated = (/** @type {string} */ other) =>
@@ -112,7 +116,11 @@ module.exports = {
   isInsideATest: Boolean(parent),
   /** @param {(test: Test) => void} listener */
   onEnd: (listener) => void endListeners.push(listener),
-  /** Says that the running resource has created another. @param {object} creator @param {object} resource */
+  /**
+   * Makes a new async resource belong to the same test as the resource that created it.
+   * @param {object} creator
+   * @param {object} resource
+   */
   continues(creator, resource) {
     const owner = owners.get(creator);
     if (owner) owners.set(resource, owner);

@@ -1,5 +1,5 @@
-// Tells a test that never finishes from one that our delays have merely made slow. The runner's timeout is put off by
-// the delays, and then for as long as the test still has something to wait for.
+// Keeps a test from timing out merely because our delays made it slow. The runner's timeout is extended by the delays,
+// and then for as long as the test still has something to wait for.
 'use strict';
 const { setInterval } = require('timers');
 const { callersFile, isRunners } = require('./delay-origins.cjs');
@@ -10,13 +10,13 @@ const { intercept, quietly } = require('./intercept.cjs');
 
 const SETS_TEST_TIMEOUTS =
   /[\\/](mocha[\\/]lib[\\/]runnable|jest-circus[\\/]|@vitest[\\/]runner|vitest[\\/]dist[\\/]chunks[\\/]run\.|lab[\\/]lib|tape[\\/]lib|jasmine-core)|^node:internal\/test_runner\/test$/;
-/** A test that sets timers for ever would otherwise never be stopped. */
+/** The limit on that extension. Without it, a test that keeps setting timers would never be stopped. */
 const LONGEST_EXTENSION_MS = 20_000;
 const HEARTBEAT_MS = 1000;
 const PRUNE_AT = 1000;
 const delayMs = Object.values(plan.delays).reduce((sum, { ms }) => sum + ms, 0);
 
-/** The program's timers, of which some have ended. @type {Set<any>} */
+/** The program's timers. Some of them may already have fired or been cleared. @type {Set<any>} */
 const timers = new Set();
 const dropEndedTimers = () => timers.forEach((timer) => timer._destroyed && timers.delete(timer));
 
@@ -47,7 +47,8 @@ function mayExtend(timer) {
   });
 }
 
-// A command whose log stays silent is taken to hang, so a wait that will end has to show in the log.
+// The search treats a command that logs nothing as hung. So while the test is waiting for something that will come,
+// write to the log now and then.
 if (tests.hasDelays) {
   quietly(() => setInterval(() => canStillEnd() && log({ isWaiting: true }), HEARTBEAT_MS).unref());
 }

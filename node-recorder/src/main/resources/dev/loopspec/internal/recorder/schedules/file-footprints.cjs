@@ -7,9 +7,10 @@ const { entryPath, isWithin, targetPath, topmostMissing, usesOf } = require('./f
 const { quietly } = require('./intercept.cjs');
 
 /**
- * One part of the file system. Its key is a path for an entry or a listing, a setting for the process, and otherwise a
- * number.
- * @typedef {{kind: 'entry' | 'listing' | 'content' | 'descriptor' | 'offset' | 'process' | 'anything', key: string, changes: boolean}} Part
+ * One part of the file system that an operation uses. The key is a path for an entry or a listing, the name of a
+ * setting for the process, and otherwise a number.
+ * @typedef {{kind: 'entry' | 'listing' | 'content' | 'descriptor' | 'offset' | 'process' | 'anything', key: string,
+ * changes: boolean}} Part
  */
 
 /** Which argument of a read or a write gives the position. Without one, the descriptor's offset is used and moved. */
@@ -22,7 +23,7 @@ const POSITION_AT = new Map([
 ]);
 
 /**
- * A descriptor's number is used again after a close, so each opening gets a number of its own.
+ * Maps each descriptor to a unique number for the time that it is open, because descriptors are reused after a close.
  * @type {Map<number, number>}
  */
 const openings = new Map();
@@ -50,7 +51,7 @@ const contentOf = (stats, changes) => (stats ? [{ kind: 'content', key: `${stats
 function ofDescriptor(descriptor, operation, args, changes) {
   const key = `${descriptor}:${openings.get(descriptor)}`;
   const stats = tryStat(() => fstatSync(descriptor, { bigint: true }));
-  // A descriptor that has been closed races with every open, which may give its number to another file.
+  // A call on a closed descriptor races with every open, because an open may reuse that descriptor for another file.
   if (!stats)
     return [
       { kind: 'descriptor', key, changes: false },
@@ -96,7 +97,7 @@ function ofPath(path, use, operation, args) {
   settings.forEach((key) => key && parts.push({ kind: 'process', key, changes: false }));
   if (operation === 'mkdir' && args[2] === true)
     parts.push({ kind: 'entry', key: topmostMissing(target), changes: changesEntry });
-  // The links on the way can be changed too.
+  // The operation also depends on each symbolic link along the path, since another operation could change it.
   if (resolve(path) !== target)
     parts.push(
       { kind: 'entry', key: resolve(path), changes: false },

@@ -1,5 +1,6 @@
-// The operations that read or write a whole file in C++, written out as their system calls, so that a rival can come
-// between two of those. Each is a generator that yields a call of the fs binding, and is given its result or its error.
+// Node reads or writes a whole file in one C++ function. This file spells those functions out as their system calls, so
+// that another operation can come between two of them. Each job is a generator that yields a call of the fs binding,
+// and gets back its result or its error.
 'use strict';
 
 /** @typedef {Generator<[operation: string, ...args: any[]], any, any>} Job */
@@ -44,7 +45,7 @@ function* readFileUtf8(path, flags) {
 }
 
 /**
- * It leaves a large file open, for Node to go on with.
+ * Reads a whole file. A large file is left open, and Node's JavaScript code reads the rest.
  * @param {unknown} path
  * @param {number} flags
  * @returns {Job}
@@ -62,7 +63,10 @@ function* readFileJob(path, flags) {
   }
 }
 
-/** By the name of the binding's function or class. @type {Record<string, (...args: any[]) => Job>} */
+/**
+ * The jobs, keyed by the name of the function or class in the fs binding.
+ * @type {Record<string, (...args: any[]) => Job>}
+ */
 module.exports = {
   readFileUtf8,
   writeFileUtf8: (path, text, flags, mode) => writeFile(path, flags, mode, Buffer.from(text)),

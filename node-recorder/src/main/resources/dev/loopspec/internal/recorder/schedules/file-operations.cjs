@@ -97,7 +97,7 @@ function targetPath(path, links = 0) {
 }
 
 /**
- * The highest of a path's folders that does not exist, or else the path itself.
+ * The outermost folder of a path that does not exist yet. If all its folders exist, it is the path itself.
  * @param {string} path absolute
  * @returns {string}
  */

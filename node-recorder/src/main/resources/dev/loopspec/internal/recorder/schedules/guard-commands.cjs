@@ -20,7 +20,8 @@ const isHarmlessProgram = (program) =>
 
 /** @param {string} line a command line for a POSIX shell */
 function isHarmlessLine(line) {
-  // Quoted text can only be an argument or the name of a program, so one harmless character stands for it.
+  // Replace each quoted string with one harmless character. Quoted text can only be an argument or a program's name,
+  // and never an operator.
   const bare = line
     .replace(QUOTED, (text) => (text.slice(1, -1) === process.execPath ? 'node' : '_'))
     .replace(HARMLESS_REDIRECTION, '');

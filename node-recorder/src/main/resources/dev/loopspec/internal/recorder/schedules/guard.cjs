@@ -22,7 +22,7 @@ const MOST_REMEMBERED = 200;
 const { existsSync, fstatSync, statSync } = fs;
 const { kill, pid } = process;
 
-/** Every path that has been opened, since a descriptor does not tell its path. @type {Set<string>} */
+/** Every path that has been opened. We need them because a descriptor does not reveal its path. @type {Set<string>} */
 const opened = new Set();
 /** The latest requests, which may still be waiting for a thread. @type {{operation: string, args: any[]}[]} */
 const recentRequests = [];
@@ -83,7 +83,8 @@ function saveBefore(operation, args) {
 }
 
 /**
- * The name of a temporary file or folder is known only once it exists.
+ * Runs a call that creates a temporary file or folder. Its name is not known in advance, so it is added to the journal
+ * afterward.
  * @param {() => any} call
  * @param {any[]} args
  */
@@ -106,7 +107,8 @@ function makeTemporary(call, args) {
 }
 
 /**
- * Files stand in for standard output and standard error, and opening one of them again must not empty it.
+ * Standard output and standard error are redirected to files. If the script opens /dev/stdout, that must not truncate
+ * the file.
  * @param {string} operation
  * @param {any[]} args
  */
@@ -122,7 +124,8 @@ function remember(operation, args) {
 }
 
 /**
- * A request that has not executed yet will look for its relative paths in the new folder.
+ * Called before the working folder changes. A request that is still waiting will resolve its relative paths in the new
+ * folder, so those files are saved too.
  * @param {string} folder
  */
 function saveBeforeChdir(folder) {
@@ -155,7 +158,7 @@ function guardFiles() {
       },
     );
   }
-  // This function has kept the constructor of its job from before the guard was loaded.
+  // fs.writeFile saved its job constructor before the guard was loaded, so it has to be intercepted separately.
   if (!files.WriteFileJob) return;
   intercept(fs, 'writeFile', (call, args) => {
     const path = args[0] instanceof URL && args[0].protocol === 'file:' ? fileURLToPath(args[0]) : args[0];
@@ -198,7 +201,8 @@ function beforeSpawn(program, argv, environment) {
 function noteDetached(handle) {
   const child = handle.pid;
   quietly(() => journal.add({ detached: child }));
-  // Windows has no groups that could outlive the child, and soon gives its id to another process.
+  // Windows has no process groups that outlive the child, and soon reuses its id. So tell the keeper when the child has
+  // ended.
   if (process.platform === 'win32') beforeCall(handle, 'onexit', () => quietly(() => journal.add({ ended: child })));
 }
 

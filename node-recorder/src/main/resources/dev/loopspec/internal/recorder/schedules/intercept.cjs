@@ -16,8 +16,11 @@ function quietly(action) {
 }
 
 /**
- * Node warns of the use of its internals, and the warning would become part of the script's output.
- * @template T @param {() => T} action @returns {T}
+ * Runs an action with Node's warnings turned off. Node warns when its internals are used, and that warning would become
+ * part of the script's output.
+ * @template T
+ * @param {() => T} action
+ * @returns {T}
  */
 function withoutWarnings(action) {
   const { emitWarning } = process;
@@ -61,9 +64,11 @@ function beforeCall(owner, name, listener) {
 }
 
 /**
- * The same as `intercept` for a function that makes system calls. The stack of its errors is taken again from its
- * caller, because the hook's frames would use up the stack's limit.
- * @param {any} owner @param {string} name @param {(call: () => any, args: any[]) => any} hook
+ * Like `intercept`, for a function that makes system calls. If the function throws, the error's stack is captured again
+ * from the caller, so that the hook's frames do not crowd out the script's.
+ * @param {any} owner
+ * @param {string} name
+ * @param {(call: () => any, args: any[]) => any} hook
  */
 function interceptSystemCall(owner, name, hook) {
   /** @param {Function} real @param {unknown} self @param {any[]} args */
@@ -79,7 +84,7 @@ function interceptSystemCall(owner, name, hook) {
 }
 
 /**
- * The same as `intercept` for `new`.
+ * Like `intercept`, for calls with `new`.
  * @param {any} owner
  * @param {string} name
  * @param {(create: () => any, args: any[]) => any} hook
@@ -91,7 +96,7 @@ function interceptNew(owner, name, hook) {
 }
 
 /**
- * The same for reading a property that has a getter.
+ * Like `intercept`, for reading a property that has a getter.
  * @param {any} owner
  * @param {string} name
  * @param {(get: () => any, self: any) => any} hook

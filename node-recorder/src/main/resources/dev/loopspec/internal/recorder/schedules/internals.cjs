@@ -22,7 +22,8 @@ function aroundLoading(id, hook) {
 }
 
 /**
- * Changes one of Node's own modules before another module takes its exports.
+ * Changes the exports of one of Node's internal modules as soon as it has loaded, before any other module can copy
+ * them.
  * @param {string} id
  * @param {(exports: any) => void} change
  */
@@ -33,7 +34,7 @@ function whenLoaded(id, change) {
 }
 
 /**
- * Changes a binding just before one of Node's modules takes functions from it.
+ * Changes a binding just before one of Node's internal modules is loaded and copies functions from it.
  * @param {string} id
  * @param {() => void} change
  */

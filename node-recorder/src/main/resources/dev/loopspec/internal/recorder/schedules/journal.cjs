@@ -24,7 +24,7 @@ const ENTRIES = join(FOLDER, 'entries');
 const MOST_BYTES = 64 << 20;
 const MOST_FILES = 5000;
 
-// The script may replace functions of `fs`.
+// These are saved now, because the script may replace the functions of `fs`.
 const { chmodSync, closeSync, copyFileSync, lstatSync, mkdtempSync, openSync, readdirSync, readlinkSync, writeSync } =
   fs;
 
@@ -180,7 +180,7 @@ function restore({ path, kind, attributes, content = '', children }) {
 
 /** @returns {Entry[]} */
 function entries() {
-  // A process that was killed in the middle of a line has not made the change that the line was for.
+  // Ignore an incomplete last line. Its process was killed while writing it, and so before it made the change.
   return statOf(ENTRIES)
     ? fs
         .readFileSync(ENTRIES, 'utf8')

@@ -1,6 +1,6 @@
-// Starts each run of a script, and afterwards ends its processes and restores the files that it changed.
-// It reads one request a line and answers with one line. It is a process of its own so that it still cleans up if the
-// JVM is killed.
+// Starts each run of a script. After the run, it ends the run's processes and restores the files that it changed. It
+// reads one request per line, and answers each with one line. It is a separate process so that it can still clean up if
+// the JVM is killed.
 'use strict';
 const { spawn } = require('child_process');
 const fs = require('fs');
@@ -17,7 +17,10 @@ const STARTED_AHEAD = 2;
 const LOOK_EVERY_MS = 50;
 const [, , role, ...scriptAndArguments] = process.argv;
 
-/** Controlled runs that have been started ahead, and wait for their orders. @type {Run[]} */
+/**
+ * The processes that have been started in advance for controlled runs, and are waiting for their instructions.
+ * @type {Run[]}
+ */
 const waiting = [];
 let started = 0;
 let stopRun = () => {};
@@ -76,7 +79,7 @@ async function run({ mode, orders, limitMs, mostBytes }) {
   while (mode === 'controlled' && waiting.length < STARTED_AHEAD) waiting.push(start(mode));
   let ending = 'EXITED';
   stopRun = () => killGroup(child.pid);
-  // Looks are counted instead of reading the clock, so that a machine that freezes for a while stops no run.
+  // We count checks instead of reading the clock, so that a freeze of the whole machine does not make a run time out.
   let looks = 0;
   const watch = setInterval(() => {
     if (sizeOf(`${files}.out`) + sizeOf(`${files}.err`) > mostBytes) ending = 'FLOODED';
@@ -112,12 +115,15 @@ async function serve() {
     waiting.forEach(({ child }) => killGroup(child.pid));
     await Promise.allSettled(waiting.map(({ exit }) => exit));
   }
-  // Without that last line the JVM is ending or is gone, and may not be able to remove the folder itself.
+  // If we were not dismissed, the JVM is dying or dead, and cannot remove the temporary folder. So remove all of it.
   fs.rmSync(isDismissed ? journal.FOLDER : __dirname, { recursive: true, force: true });
   process.exit();
 }
 
-/** A signal to the terminal's process group must not reach the keeper, so it serves from a group of its own. */
+/**
+ * Restarts the keeper in a process group of its own, so that Ctrl-C in the terminal does not kill it before it has
+ * cleaned up.
+ */
 function detach() {
   for (const signal of ['SIGINT', 'SIGTERM', 'SIGHUP']) process.on(signal, () => {});
   spawn(process.execPath, [...process.execArgv, __filename, 'serve', ...scriptAndArguments], {

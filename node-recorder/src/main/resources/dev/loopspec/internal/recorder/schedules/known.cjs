@@ -1,6 +1,6 @@
-// The list of what a script may use in a complete search, because it is under control or gives the same result in every
-// run. Anything else makes the answer incomplete. The lists of what is not controlled serve to word that, and to let a
-// test find new names.
+// Lists what a script may use without making the answer incomplete. Each item is either under control, or gives the
+// same result in every run. Anything else makes the answer incomplete. There are also lists of what is not controlled.
+// They supply the wording of messages, and let a test notice when Node adds a new name.
 'use strict';
 
 /** @param {string} names */
@@ -54,7 +54,10 @@ const GLOBALS = {
   others: set('WeakRef FinalizationRegistry PerformanceObserver Storage localStorage sessionStorage'),
 };
 
-/** Node's modules. One that only creates async resources, such as child_process, is judged by those. */
+/**
+ * Node's modules. A module that acts only through async resources, such as child_process, is judged by the resources
+ * that it creates.
+ */
 const MODULES = {
   controlled: set(`
     assert assert/strict async_hooks buffer child_process cluster console constants crypto dgram diagnostics_channel dns dns/promises domain

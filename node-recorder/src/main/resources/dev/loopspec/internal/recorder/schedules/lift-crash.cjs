@@ -1,10 +1,11 @@
-// Tells an error that a script throws on purpose from one that it runs into.
+// Tells an error that a script throws on purpose from an accidental one, such as a ReferenceError.
 'use strict';
 const { readFileSync, realpathSync } = require('fs');
 const { pathToFileURL } = require('url');
 
 /**
- * An error is meant if the script itself made it: its stack then starts where the script names its class.
+ * An error is deliberate if the script itself created it. We recognise that when the source at the top of its stack
+ * names the error's class.
  * @param {any} error what ended the process
  * @returns {string} the error with its line, or nothing if it was meant
  */
@@ -17,7 +18,7 @@ function mistakeIn(error) {
   const own = frames.find((frame) => frame.includes(`${script}:`) || frame.includes(`${pathToFileURL(script)}:`));
   const [, line, column] = own?.match(/:(\d+):(\d+)\)?$/) ?? [];
   const source = readFileSync(script, 'utf8').split(/\r\n|[\r\n]/)[Number(line) - 1] ?? '';
-  // A byte-order mark counts as a column in one kind of module only.
+  // A byte-order mark shifts the columns in only one of the two kinds of module, so allow for one extra character.
   const [, made] = source.slice(Number(column) - 1).match(/^\W?(?:new\s+)?(?:[\w$]+\.)*([\w$]+)/) ?? [];
   return own === frames[0] && made === error.constructor.name
     ? ''

@@ -1,4 +1,4 @@
-// Watches sockets and message ports, and finds the run that caused each event.
+// Watches sockets and message ports, and works out which callback caused each of their events.
 'use strict';
 const { getSystemErrorName } = require('util');
 const { STREAM_WRITES, beforeCall, intercept } = require('./intercept.cjs');
@@ -6,7 +6,7 @@ const { state, callback, step, adopt } = require('./lift-model.cjs');
 
 /** @typedef {import('./lift-model.cjs').Callback} Callback */
 /** @typedef {import('./lift-model.cjs').Run} Run */
-/** What to open when a resource calls back. @typedef {() => Callback} Source */
+/** Returns the callback that begins when a resource has an event. @typedef {() => Callback} Source */
 
 const SOCKET_REQUEST = /^(TCPCONNECTWRAP|PIPECONNECTWRAP|WRITEWRAP|UDPSENDWRAP)$/;
 const SOCKET = /^(TCP|TCPSERVER|PIPE|PIPESERVER|UDP)WRAP$/;
@@ -59,7 +59,8 @@ function watchSocket(handle) {
 }
 
 /**
- * A connect to a path fails at once if at all, and is then reported in the pending phase.
+ * Marks a failed connect to a Unix socket as a pending callback. Such a connect can only fail at once, and libuv
+ * reports that in the pending phase.
  * @param {any} request
  */
 function watchFailure(request) {
@@ -79,7 +80,7 @@ function watchPort(handle) {
   /** @type {Callback | undefined} */
   let previous;
   intercept(handle, 'postMessage', (call) => {
-    // Messages to one port keep their order, so each further one hangs on the one before it.
+    // Messages to one port arrive in order. So each further message is recorded as scheduled by the message before it.
     port.peer?.inbox.push(port.peer.inbox.length ? callback('later') : scheduled('ready'));
     return call();
   });
@@ -93,7 +94,7 @@ function watchPort(handle) {
     if (message?.kind === 'later') adopt(latest([previous?.runs[0]]), Object.assign(message, { kind: 'ready' }));
     if (message) return (previous = message);
     if (port.closing) return port.closing;
-    // The other end was closed: the news comes in poll, and this end closes after it.
+    // The other end was closed. This end learns of that in the poll phase, and then closes too.
     const news = adopt(latest([port.peer?.closedBy]), callback('ready'));
     news.runs.push({ callback: news, rank: -1, steps: [], blockedAtEnd: 0, waits: false });
     return adopt(news.runs[0], callback('close'));

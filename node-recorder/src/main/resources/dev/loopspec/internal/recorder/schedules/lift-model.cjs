@@ -30,7 +30,11 @@ const state = {
   open: null,
   /** What no scenario can express. @type {Set<string>} */
   problems: new Set(),
-  /** Close callbacks and messages that have not come yet, and keep poll from waiting. @type {Set<Callback>} */
+  /**
+   * The close callbacks and messages that are queued and have not run yet. While there are any, the poll phase does not
+   * wait.
+   * @type {Set<Callback>}
+   */
   onTheirWay: new Set(),
   handlesErrors: false,
   handlesRejections: false,
@@ -67,9 +71,11 @@ function step(op, target) {
 }
 
 /**
- * Notes only now that an earlier run scheduled or cancelled something. Its queue is its own, so its place among
- * that run's other steps does not matter.
- * @param {Run} run @param {Callback} target @param {string} [op]
+ * Adds a step to a callback that has already ended, because we only learn now that it scheduled or cancelled something.
+ * The step affects a different queue than the callback's other steps, so its position among them does not matter.
+ * @param {Run} run
+ * @param {Callback} target
+ * @param {string} [op]
  */
 function adopt(run, target, op = 'schedule') {
   const last = run.steps.at(-1);
@@ -101,7 +107,8 @@ function close() {
   state.open = null;
   run.blockedAtEnd = takeBlocked();
   run.waits = waitsSoFar() > waitsBefore;
-  // Nothing says when a promise job is queued; but the jobs ahead of this marker are this run's.
+  // Node does not tell us when a promise job is queued. So we queue a marker after each callback: the jobs that run
+  // before the marker were queued by that callback.
   marked.push(run);
   quietly(() => settled.then(() => void markersRun++));
 }

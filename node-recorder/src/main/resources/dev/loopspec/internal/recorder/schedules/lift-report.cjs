@@ -1,4 +1,4 @@
-// Turns what was watched into a scenario, without the silent work that cannot change any order.
+// Turns the recorded callbacks into a scenario. It leaves out work that prints nothing and cannot affect the order.
 'use strict';
 const { inWords } = require('./story.cjs');
 
@@ -15,7 +15,7 @@ const IO = ['io', 'socket', 'ready', 'pending', 'close'];
 const children = (steps) => steps.flatMap(({ op, target }) => (op === 'schedule' && target ? [target] : []));
 
 /**
- * Parents first.
+ * All the callbacks that the main script leads to, each after the callback that scheduled it.
  * @param {Callback} main
  * @param {(callback: Callback) => {steps: Step[]}[]} runsOf
  */
@@ -41,7 +41,8 @@ function filterSteps(body, keep) {
 }
 
 /**
- * Plain work does not count: it is seen in some runs only, and must not change the shape.
+ * Whether a callback neither prints nor blocks on purpose. Time spent computing is ignored, because it is noticed only
+ * in some runs, and the scenario must be the same in all.
  * @param {Body} body
  */
 const isIdle = ({ text, waits }) => !text && !waits;
@@ -70,7 +71,8 @@ function report(state, pieces, streams, isForDrawing) {
   function isSilent(target, parent) {
     const [body] = bodiesOf(target);
     if (!body) return IO.includes(target.kind) && !state.abrupt;
-    // What the script's own job does to its variables cannot be seen, and the output may depend on it.
+    // Keep the ticks and microtasks that the script itself queued. We cannot see what they do to its variables, and the
+    // output may depend on that.
     if (target.isOwn || (isForDrawing && target.kind === 'io' && target.call?.at)) return false;
     const sameTurn = target.kind === 'close' && IO.includes(parent.kind) && parent.kind !== 'close';
     return (
@@ -81,7 +83,8 @@ function report(state, pieces, streams, isForDrawing) {
   }
 
   /**
-   * An I/O callback that only queues a job has the drain to itself, so the job can take its place.
+   * Merges a job into the I/O callback that queued it, if that callback does nothing else. Nothing can run between the
+   * two, so the order stays the same.
    * @param {Body} body
    * @param {string} kind
    */

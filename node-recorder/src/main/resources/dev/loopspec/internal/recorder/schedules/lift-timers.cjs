@@ -30,7 +30,8 @@ function timerCreated(timer, line) {
   known.set(timer, created);
   step('schedule', created);
   if (!timer.hasRef()) step('unref', created);
-  // Node's own code clears timers through functions that are out of reach, but all end in this assignment.
+  // Node's own code clears timers through internal functions that we cannot intercept. All of them assign to this
+  // property, so we watch the property.
   let delay = timer._idleTimeout;
   Object.defineProperty(timer, '_idleTimeout', {
     enumerable: true,

@@ -1,4 +1,4 @@
-// Watches what a script schedules and runs, through async_hooks, and leaves it unchanged.
+// Uses async_hooks to record what a script schedules and runs, without changing its behaviour.
 'use strict';
 const { AsyncResource, createHook, executionAsyncId } = require('async_hooks');
 const { syncBuiltinESMExports } = require('module');
@@ -55,12 +55,13 @@ function openerFor(type, resource, isChained) {
   if (isQuiet()) return HIDDEN;
   unknown.created(type);
   if (pool.created(type, resource)) return HIDDEN;
-  // Between callbacks only Node itself schedules, as it does after a handled error.
+  // No callback of the script is running, so Node itself has scheduled this. It does that after a handled error, for
+  // example.
   if (!state.open && /^(Timeout|Immediate|TickObject)$/.test(type)) return HIDDEN;
   const { line, depth: framesOfNode, frames } = site();
   const own = { line, isOwn: framesOfNode <= 1 };
   if (type === 'Microtask') return jobOpener({ ...callback('microtask'), ...own });
-  // For an await, no method of Promise makes the promise.
+  // A promise that was created without a Promise method on the stack comes from an await.
   if (type === 'PROMISE')
     return jobOpener({ ...callback(isChained && frames[0]?.getFileName() ? 'await' : 'reaction'), ...own });
   if (type === 'Timeout') controlledTimers.created(resource, line);
@@ -90,7 +91,7 @@ function openerFor(type, resource, isChained) {
 }
 
 /**
- * Hooks leave their numbers on a promise, where console.log would show them.
+ * async_hooks stores its ids on each promise. Make them non-enumerable, so that console.log does not show them.
  * @param {object} promise
  */
 function hideMarks(promise) {
@@ -110,7 +111,8 @@ function created(id, type, trigger, resource) {
 }
 
 /**
- * The main script has no hook of its own, and scopes within a callback are part of it.
+ * Called before a resource's callback. That also marks the end of the main script, which has no hook of its own. An
+ * AsyncResource scope inside a callback counts as part of that callback.
  * @param {number} id
  */
 function before(id) {
@@ -170,7 +172,8 @@ function errorEvent(emit, fromPromise) {
   const handled = process.listenerCount('uncaughtException') > 0;
   state.handlesErrors ||= handled;
   state.abrupt ||= !handled;
-  // A script that has dropped its handler ends as if the handler had called exit.
+  // If the script has removed its error handler, record the crash as a handler that calls exit. A scenario cannot
+  // remove a handler.
   if (!handled && state.handlesErrors) return asCallback(handler, () => (step('exit'), emit()));
   return handled ? asCallback(handler, emit) : emit();
 }
@@ -201,7 +204,8 @@ function lateHandlingEvent(emit, promise) {
 }
 
 /**
- * Node has a listener of its own while it loads a module.
+ * Records the 'exit' event. Node adds a listener of its own while it loads an ES module, and that one does not count as
+ * a handler.
  * @param {() => boolean} emit
  */
 function exitEvent(emit) {
@@ -254,7 +258,7 @@ function watchProcess() {
 }
 
 /**
- * Opens the main script.
+ * Starts recording, with the main script as the running callback.
  * @param {typeof onEnd} whenEnding called once or more, as the process ends
  */
 function watch(whenEnding) {

@@ -1,5 +1,5 @@
-// Who printed what. Standard output and standard error are files, so their sizes show that, by whatever means it was
-// done.
+// Records which callback printed what. Standard output and standard error are redirected to files, so the growth of
+// those files shows any output, however it was written.
 'use strict';
 const { fstatSync } = require('fs');
 const { quietly } = require('./intercept.cjs');
@@ -12,7 +12,7 @@ const pieces = [];
 const sizes = [0, 0, 0];
 const printer = { run: -1, isWarning: false };
 
-/** Puts what has been printed since the last call down to the present printer. */
+/** Attributes everything that was printed since the last call to the callback that is running. */
 function catchUp() {
   for (const stream of [1, 2]) {
     const { size } = quietly(() => fstatSync(stream));

@@ -1,16 +1,17 @@
-// What it takes to hold back the callback of a request to the thread pool.
+// Helpers for holding back the callback of a thread-pool request.
 'use strict';
 const { intercept } = require('./intercept.cjs');
 
 /**
- * The arguments of a callback, in a form that stays valid. Node fills one array for every stat.
+ * Copies a callback's arguments so that they stay valid while it is held back. That is needed because Node reuses one
+ * array for the result of every stat.
  * @param {unknown[]} values
  */
 const keepValues = (values) =>
   values.map((value) => (value instanceof Float64Array || value instanceof BigInt64Array ? value.slice() : value));
 
 /**
- * A zlib handle is given its callbacks once, and not with each request.
+ * Intercepts the callbacks of a zlib handle. They are set once for the handle, and not for each request.
  * @param {any} handle one that has just been created
  * @param {(real: Function) => Function} choose gives the function to call, each time that a request completes or fails
  */

@@ -1,10 +1,10 @@
-// Keeps the watcher out of the script's stack traces, and finds the line of the script that made a call.
+// Keeps our own frames out of the script's stack traces, and finds the line of the script that made a call.
 'use strict';
 const { basename, dirname } = require('path');
 const { binding, internal } = require('./internals.cjs');
 
 const errors = internal('internal/errors');
-/** By its name, since a frame has it as a path or as a URL. */
+/** Our frames are recognised by the folder's name alone, because a frame may give its file as a path or as a URL. */
 const OWN_FOLDER = basename(dirname(__filename));
 const { captureStackTrace } = Error;
 
@@ -68,15 +68,18 @@ function directLine() {
 /** The line of the script that has led to the running callback. */
 let origin = '';
 
-/** The line of the present call, or if Node makes it from a callback of its own, the line that has led to that. */
+/**
+ * The line of the current call. If Node makes the call from one of its own callbacks, it is the script's line that led
+ * to that callback.
+ */
 const nearestLine = () => site().line || origin;
 
 /**
- * Names something by its place in the script.
+ * Names an operation by its line in the script, such as "the stat at line 3".
  * @param {string} noun
  * @param {string} line
  */
-const named = (noun, line) => (line ? `the ${noun} of ${line}` : `Node's own ${noun}`);
+const named = (noun, line) => (line ? `the ${noun} at ${line}` : `Node's own ${noun}`);
 
 function hideOwnFrames() {
   binding('errors').setPrepareStackTraceCallback(

@@ -9,7 +9,7 @@ const { site } = require('./stacks.cjs');
 /** @typedef {{file: string, line: number}} Line */
 /** @typedef {{key: number, id: number, name: string, at?: Line, from?: Line}} Call */
 
-/** Taking stacks is slow, and nobody reads a longer list. */
+/** Only this many calls are recorded. Taking a stack for each is slow, and nobody would read a longer list. */
 const MOST_CALLS = 2000;
 /** Ticks and microtasks count as part of the callback that they follow. */
 const JOB = /^(tick|microtask|reaction|await)$/;

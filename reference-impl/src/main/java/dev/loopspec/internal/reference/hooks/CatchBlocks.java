@@ -15,8 +15,9 @@ import org.objectweb.asm.tree.TryCatchBlockNode;
 
 /**
  * Tells code that expects an assertion to fail from code that merely swallows the failure. A catch
- * block expects it if the block names {@code AssertionError} or a subclass, or if it belongs to a
- * method such as {@code assertThrows}. A future's {@code catch (Throwable)} does not.
+ * block expects it if the block names {@code AssertionError} or a subclass, or if it is inside a
+ * method such as {@code assertThrows}. The {@code catch (Throwable)} inside a future does not
+ * expect it.
  */
 final class CatchBlocks {
   private static final Pattern EXPECTS_A_THROW =
@@ -53,7 +54,10 @@ final class CatchBlocks {
     return type.isAssignableFrom(Error.class) || type.isAssignableFrom(RuntimeException.class);
   }
 
-  /** It goes by lines, since a coverage tool changes the offsets of the instructions. */
+  /**
+   * Whether a try block covers a frame. It compares line numbers and not bytecode offsets, because
+   * a coverage tool changes the offsets.
+   */
   private static boolean covers(MethodNode method, TryCatchBlockNode block, int wantedLine) {
     int line = 0;
     boolean isInside = false;

@@ -30,7 +30,10 @@ final class ClassFiles {
 
   private ClassFiles() {}
 
-  /** ASM refuses a class file that is newer than ASM is, so it is shown an older version number. */
+  /**
+   * Parses a class file. ASM refuses files from a Java version that it does not know, so the
+   * version number is lowered first.
+   */
   static ClassNode parse(byte[] file) {
     ByteBuffer copy = ByteBuffer.wrap(file.clone());
     short version = copy.getShort(MAJOR_VERSION_AT);

@@ -6,7 +6,7 @@ import java.util.List;
 
 /** The program has done something that takes it out of the explorer's control. */
 public final class EscapeException extends IllegalStateException {
-  /** What to do if the class and method of a frame match a pattern. */
+  /** The advice to give if the class and method of some stack frame match the pattern. */
   private record Advice(String frames, String text) {}
 
   private static final String TAKE_AN_EXECUTOR =
@@ -65,7 +65,10 @@ public final class EscapeException extends IllegalStateException {
             + " waits for work that has not completed yet. Tasks and callbacks run one at a time, so nothing can complete it during the wait. Go on in a callback such as thenAccept, and put final assertions in loop.onExit or @AfterEach.");
   }
 
-  /** The frames inside the user's innermost call, or all frames if none is the user's. */
+  /**
+   * The frames that the user's innermost line has called. If no frame is the user's, it is all of
+   * them.
+   */
   private static List<StackFrame> calledByTheUser(List<StackFrame> frames) {
     return frames.stream().takeWhile(frame -> !Callers.isUsers(frame)).toList();
   }

@@ -26,9 +26,10 @@ import org.objectweb.asm.tree.MethodNode;
 /**
  * Makes a few methods of the JDK report their calls to the calling thread's {@link ThreadWatch}.
  *
- * <p>The JDK's classes cannot see ours, so a hook finds the watch as the thread's handler for
- * uncaught exceptions, and calls it as an {@link ObjIntConsumer}. On every other thread a hook does
- * nothing, which is why tests that run in parallel do not disturb each other.
+ * <p>The JDK's classes cannot refer to ours. So the watch is installed as the thread's handler for
+ * uncaught exceptions, and a hook calls it through the JDK interface {@link ObjIntConsumer}. On a
+ * thread with no watch a hook does nothing, so tests that run in parallel do not disturb each
+ * other.
  */
 final class JdkHooks implements ClassFileTransformer {
   /** What a call means. */
@@ -129,7 +130,8 @@ final class JdkHooks implements ClassFileTransformer {
     } catch (UnmodifiableClassException error) {
       throw new IllegalStateException("The explorer cannot add its hooks to this JDK.", error);
     }
-    // The JVM ignores whatever a transformer throws, so a missing hook would go unnoticed.
+    // Check that every hook was added. The JVM ignores an exception from a transformer, so a
+    // missing hook would otherwise go unnoticed.
     List<Hook> missing = IN_EVERY_JDK.stream().filter(hook -> !applied.contains(hook)).toList();
     if (!missing.isEmpty()) {
       throw new IllegalStateException(
@@ -187,7 +189,8 @@ final class JdkHooks implements ClassFileTransformer {
     code.visitMethodInsn(Opcodes.INVOKEINTERFACE, watch, "accept", "(Ljava/lang/Object;I)V", true);
     code.visitLabel(end);
     code.visitFrame(Opcodes.F_SAME, 0, null, 0, null);
-    // The method may begin with a frame of its own, and two frames cannot share an offset.
+    // Add a NOP, because the original method may begin with a stack map frame, and two frames
+    // cannot have the same offset.
     code.visitInsn(Opcodes.NOP);
     return code;
   }

@@ -36,7 +36,7 @@ public final class Lambdas {
 
   private Lambdas() {}
 
-  /** Whether a function surely neither reads nor changes anything that other code could change. */
+  /** Whether a function surely has no effect, and reads nothing that other code could change. */
   public static boolean isInert(Object function) {
     return IS_INERT.get(function.getClass());
   }
@@ -53,7 +53,10 @@ public final class Lambdas {
         || (node.getOpcode() >= Opcodes.IRETURN && node.getOpcode() <= Opcodes.RETURN);
   }
 
-  /** A lambda's class has no file, but its constant pool names the method that holds its body. */
+  /**
+   * Finds the method that holds a lambda's body. The lambda's class has no class file, but its
+   * constant pool names that method.
+   */
   private static Optional<MethodNode> bodyOf(Class<?> lambda) {
     try {
       for (String[] member : membersUsedBy(lambda)) {
@@ -65,7 +68,8 @@ public final class Lambdas {
       }
       return Optional.empty();
     } catch (ReflectiveOperationException otherJdk) {
-      // The search is then larger than it need be, but misses nothing.
+      // Treat the lambda as having an effect. The search is then larger than necessary, but misses
+      // nothing.
       return Optional.empty();
     }
   }
@@ -96,7 +100,7 @@ public final class Lambdas {
       try {
         members.add((String[]) memberAt.invoke(pool, index));
       } catch (InvocationTargetException otherKindOfConstant) {
-        // Only members are of interest.
+        // This entry of the constant pool is not a field or a method, so skip it.
       }
     }
     return members;

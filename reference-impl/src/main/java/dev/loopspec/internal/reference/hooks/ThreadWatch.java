@@ -12,7 +12,7 @@ import java.util.function.ObjIntConsumer;
 import java.util.regex.Pattern;
 import org.jspecify.annotations.Nullable;
 
-/** Hears from {@link JdkHooks} what the present thread does, until it is closed. */
+/** Receives the reports of {@link JdkHooks} about the current thread, until it is closed. */
 public final class ThreadWatch
     implements Thread.UncaughtExceptionHandler, ObjIntConsumer<@Nullable Object>, AutoCloseable {
   /** The run that is watched. */
@@ -38,7 +38,8 @@ public final class ThreadWatch
   private static final String FAILED_ASSUMPTION = "org.opentest4j.TestAbortedException";
 
   /**
-   * Locks, class loaders and loggers are shared with other threads without any race in the test.
+   * The code that may wake or wait for other threads without failing the run. Locks, class loaders
+   * and loggers are shared with other threads, but cause no race in the test.
    */
   private static final Pattern SHARED_SERVICES =
       Pattern.compile(
@@ -72,7 +73,7 @@ public final class ThreadWatch
         case HANDS_OVER ->
             escape(subject, EscapeException::ofHandover).ifPresent(ThreadWatch::stop);
         case WAITS -> escape(null, EscapeException::ofWait).ifPresent(ThreadWatch::stop);
-        // To throw here would leave the other thread asleep for ever.
+        // Fail the run but do not throw. If we threw here, the other thread would never be woken.
         case WAKES -> {
           if (subject != null && subject != thread) {
             var unused = escape(null, EscapeException::ofHandover);
@@ -86,7 +87,10 @@ public final class ThreadWatch
     }
   }
 
-  /** Fails the run and returns why, unless the call is none of the program's business. */
+  /**
+   * Fails the run and returns the reason. It does neither if the call was made by shared
+   * infrastructure and not by the program.
+   */
   private Optional<EscapeException> escape(
       @Nullable Object task, BiFunction<List<StackFrame>, String, EscapeException> describe) {
     List<StackFrame> frames = Callers.frames();
@@ -117,7 +121,7 @@ public final class ThreadWatch
         || SHARED_SERVICES.matcher(frame.getClassName()).matches();
   }
 
-  /** Reactor and RxJava pass on here the errors that no subscriber takes. */
+  /** Reactor and RxJava send an error here if no subscriber handles it. */
   @Override
   public void uncaughtException(Thread source, Throwable error) {
     listener.fail(error);

@@ -7,16 +7,16 @@ import java.util.function.BooleanSupplier;
 import java.util.function.Predicate;
 
 /**
- * A search over runs. Each run offers the ways in which it could have gone differently, and the
- * most promising of those is run next.
+ * The queue of a search over runs. Each run adds the ways in which it could have gone differently,
+ * and the most promising of those is run next.
  */
 public final class Frontier<T extends Frontier.Fork> {
   /** A run that has yet to be made. */
   public interface Fork {
-    /** How many times it departs from the usual run. */
+    /** In how many choices it differs from the default run. */
     int count();
 
-    /** The pause that it needs up to its last departure, in milliseconds. */
+    /** The pause that it needs up to its last non-default choice, in milliseconds. */
     long pause();
   }
 
@@ -50,7 +50,10 @@ public final class Frontier<T extends Frontier.Fork> {
     this.open = new PriorityQueue<>(order);
   }
 
-  /** The order in which the first run to show something is also the easiest to understand. */
+  /**
+   * Sorts the simplest runs first, so that the first run to show a result is also the easiest to
+   * understand.
+   */
   public static <T extends Fork> Comparator<T> simplestFirst() {
     return Comparator.<T>comparingInt(Fork::count).thenComparingLong(Fork::pause);
   }
@@ -65,7 +68,10 @@ public final class Frontier<T extends Frontier.Fork> {
     }
   }
 
-  /** Makes runs, which offer further ones, for as long as each returns true. */
+  /**
+   * Takes runs from the queue and makes them, until one returns false or the budget is used up.
+   * Each run may add further ones.
+   */
   public End search(BooleanSupplier hasBudget, Predicate<T> runAndGoOn) {
     for (T fork = open.poll(); fork != null; fork = open.poll()) {
       if (!hasBudget.getAsBoolean()) {

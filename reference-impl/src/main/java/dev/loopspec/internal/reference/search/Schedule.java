@@ -12,8 +12,8 @@ import java.util.stream.Collectors;
 import java.util.zip.CRC32;
 
 /**
- * The choices that make one run, and the text by which a user replays it. Whatever is not named
- * goes the usual way.
+ * The choices that make one run, and the text by which a user replays it. Any choice that is not
+ * listed takes its default.
  *
  * <p>In the text, {@code c3x1} says that the third choice takes option 1, and {@code r4} that the
  * setting {@code r} is 4. The last item is a checksum, so that a mistyped text is refused.
@@ -21,7 +21,7 @@ import java.util.zip.CRC32;
  * @param items the values by their keys, each of which is a letter with or without a number
  */
 public record Schedule(SortedMap<String, Long> items) {
-  /** The schedule that names nothing. */
+  /** The schedule in which every choice takes its default. */
   public static final Schedule USUAL = new Schedule(new TreeMap<>());
 
   private static final String USUAL_TEXT = "usual";
@@ -89,7 +89,7 @@ public record Schedule(SortedMap<String, Long> items) {
     return new Schedule(fewer);
   }
 
-  /** A word that no shell changes. */
+  /** The replay text. It contains no character that a shell would interpret. */
   @Override
   public String toString() {
     if (items.isEmpty()) {

@@ -31,7 +31,8 @@ public final class Callers {
               || OURS.matcher(type.getName()).matches()) {
             return Owner.PLATFORM;
           }
-          // Build tools and IDEs run the user's own classes from folders.
+          // A class from a jar counts as a library, because build tools and IDEs run the user's own
+          // classes from folders.
           return location.endsWith(".jar") ? Owner.LIBRARY : Owner.USER;
         }
       };
@@ -77,7 +78,10 @@ public final class Callers {
         .map(frame -> frame.getFileName() + ":" + frame.getLineNumber());
   }
 
-  /** The frames beyond these two belong to whatever has started the loop or the explorer. */
+  /**
+   * Whether a frame belongs to the run. The frames outside these two methods belong to the code
+   * that started the loop or the explorer.
+   */
   private static boolean isInsideTheRun(StackFrame frame) {
     return !frame.getMethodName().equals("runToTheEnd")
         && !frame.getClassName().equals("dev.loopspec.explore.ProgramRun");

@@ -8,8 +8,9 @@ import java.util.List;
 import java.util.function.Consumer;
 
 /**
- * A world in which nothing waits and all is a choice: how two moments compare, which I/O completes,
- * and each MAY. It follows one branch, and past its end offers each way that it does not take.
+ * A world in which nothing really waits. Every open question is a choice: which of two times is
+ * earlier, which I/O completes, and each MAY of the spec. It follows the choices of one branch.
+ * After those it takes the default, and offers each alternative as a new branch.
  */
 public abstract class ChosenWorld implements World, LoopClock {
   /** The clock. */
@@ -29,18 +30,18 @@ public abstract class ChosenWorld implements World, LoopClock {
     this.departures = branch.path();
   }
 
-  /** What the run has come to, for the branches that leave it here. */
+  /** A number that describes the run's progress. It is stored in each branch that starts here. */
   protected abstract int mark();
 
-  /** Whether other ways are of interest now. */
+  /** Whether alternatives to the current choice should be explored. */
   protected abstract boolean wantsOtherWays();
 
-  /** Whether something unseen wakes a poll that would wait. */
+  /** Whether an event that the scenario does not describe wakes a waiting poll phase. */
   protected boolean wakesEarly() {
     return false;
   }
 
-  /** Decides a MAY. */
+  /** Chooses, for one MAY of the spec, whether to do the opposite of Node 24. */
   protected boolean departsFromNode24(Choice choice) {
     return choose(2) == 1;
   }
@@ -59,7 +60,7 @@ public abstract class ChosenWorld implements World, LoopClock {
     return departures.removeFirst().option();
   }
 
-  /** One of so many options, from 0. */
+  /** Chooses one of the options, and returns its index. */
   protected final int choose(int options) {
     if (options < 2) {
       return 0;
@@ -96,12 +97,12 @@ public abstract class ChosenWorld implements World, LoopClock {
     return this;
   }
 
-  /** Adds I/O that is complete, or that completes some time, as its kind says. */
+  /** Adds I/O. Its kind says whether it is complete at once or completes at some later time. */
   protected final void addIo(Kind kind, Runnable body) {
     io.add(kind, body);
   }
 
-  /** How much I/O has not been handed over. */
+  /** How many I/O callbacks have not run yet. */
   protected final int ioCount() {
     return io.size();
   }
@@ -137,7 +138,7 @@ public abstract class ChosenWorld implements World, LoopClock {
     return drain.decided(choice, onNode24 != departsFromNode24(choice));
   }
 
-  /** Says that a callback begins, which ends any drain's delay. */
+  /** Called when a callback begins. A postponed drain will run after it. */
   protected final void callbackBegins() {
     drain.callbackBegins();
   }

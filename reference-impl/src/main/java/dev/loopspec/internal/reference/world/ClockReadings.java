@@ -12,10 +12,11 @@ import java.util.stream.IntStream;
 import java.util.stream.LongStream;
 
 /**
- * The clock readings of one run, as unknowns. Each comparison that the loop makes adds a bound on
- * the difference of two of them; the readings are kept as early as the bounds allow.
+ * The clock readings of one run, treated as unknowns. Each comparison that the loop makes adds a
+ * bound on the difference between two readings. Each reading is kept at the earliest value that the
+ * bounds allow.
  *
- * <p>A moment is a reading's number in the upper half of a long, and a delay in the lower half.
+ * <p>A moment is a long, with a reading's number in its upper half and a delay in its lower half.
  */
 public final class ClockReadings {
   private static final long UNBOUNDED = Long.MIN_VALUE / 4;
@@ -36,7 +37,10 @@ public final class ClockReadings {
     long scratch;
   }
 
-  /** The condition that the reading numbered {@code later} is at least so long after another. */
+  /**
+   * The condition that the reading numbered {@code later} comes at least {@code atLeast} ms after
+   * the one numbered {@code earlier}.
+   */
   public record Gap(int earlier, int later, long atLeast) {}
 
   private record Raise(Reading reading, long from) {}
@@ -56,7 +60,10 @@ public final class ClockReadings {
     wakeAt += wakeAt == World.NO_WAIT ? 0 : ms;
   }
 
-  /** The loop waits for a moment: to the end, or until I/O comes at any time before. */
+  /**
+   * Records that the loop waits for a moment. If {@code toTheEnd} is false, I/O ends the wait at
+   * some earlier time.
+   */
   public void waitFor(long moment, boolean toTheEnd) {
     wakeAt = moment;
     sleptThrough = toTheEnd;
@@ -107,7 +114,10 @@ public final class ClockReadings {
     return readings.stream().mapToLong(reading -> reading.scratch).toArray();
   }
 
-  /** Makes one moment come before another, or not; false if the bounds so far rule that out. */
+  /**
+   * Adds the condition that one moment is, or is not, before another. Returns false if the existing
+   * bounds rule that out.
+   */
   public boolean decide(long moment, long other, boolean before) {
     long early = before ? moment : other;
     long late = before ? other : moment;
@@ -153,7 +163,10 @@ public final class ClockReadings {
     from.bounds.remove(from.bounds.size() - 1);
   }
 
-  /** Adds a bound and raises the readings as it demands; false if it contradicts the others. */
+  /**
+   * Adds a bound, and moves readings later as far as it requires. Returns false if it contradicts
+   * the other bounds.
+   */
   private boolean bound(Reading from, Reading to, long gap) {
     from.bounds.add(new Bound(to, gap));
     open.clear();
@@ -173,12 +186,18 @@ public final class ClockReadings {
     return true;
   }
 
-  /** The pause in all if this were decided, or -1 if it cannot be. Changes nothing. */
+  /**
+   * The total pause that the run would need with this condition added, or -1 if the condition is
+   * impossible. Changes nothing.
+   */
   public long pauseIf(long moment, long other, boolean before) {
     return ifDecided(moment, other, before, this::pause).orElse(-1L);
   }
 
-  /** What a question would give if this were decided, unless it cannot be. Changes nothing. */
+  /**
+   * Evaluates a function as if this condition had been added. Returns empty if the condition is
+   * impossible. Changes nothing.
+   */
   public <T> Optional<T> ifDecided(long moment, long other, boolean before, Supplier<T> question) {
     Optional<T> answer =
         decide(moment, other, before) ? Optional.of(question.get()) : Optional.empty();
@@ -188,8 +207,8 @@ public final class ClockReadings {
   }
 
   /**
-   * By their numbers, the readings that are later than blocking and waiting make them, and by how
-   * much.
+   * The readings that need a pause before them, by their numbers, each with the length of that
+   * pause.
    */
   public Map<Integer, Long> late() {
     pauseOfARealRun();
@@ -213,8 +232,8 @@ public final class ClockReadings {
   }
 
   /**
-   * A lower bound on the time that neither blocking nor waiting accounts for. A search that is
-   * pruned by it misses nothing.
+   * A lower bound on the total pause, which is the time that neither blocking nor waiting explains.
+   * Since it is a lower bound, a search can safely skip the runs for which it is too high.
    */
   public long pause() {
     long least = solve();
@@ -222,7 +241,8 @@ public final class ClockReadings {
   }
 
   /**
-   * The pause that the bounds force between one wait and the next, which no slow I/O can supply.
+   * The pause that the bounds force between one wait and the next. Slow I/O could not replace it,
+   * because the loop is not waiting then.
    */
   private long pauseBetweenWaits() {
     long pause = 0;
@@ -245,8 +265,8 @@ public final class ClockReadings {
   }
 
   /**
-   * The pause in a run that has the readings of {@link #late}, in which I/O takes longer wherever
-   * that saves some pause. It may be more than {@link #pause}.
+   * The total pause of an actual run with the readings of {@link #late}, in which slow I/O replaces
+   * a pause wherever it can. It may be more than {@link #pause}.
    */
   public long pauseOfARealRun() {
     long least = solve();
@@ -271,7 +291,7 @@ public final class ClockReadings {
     return pause;
   }
 
-  /** For each reading from a number on, how long the thread stands still just before it. */
+  /** The length of the pause just before each reading, from the given reading on. */
   private LongStream stallsFrom(int first) {
     return IntStream.range(first, readings.size())
         .mapToLong(
@@ -290,10 +310,10 @@ public final class ClockReadings {
   }
 
   /**
-   * Puts readings with little pause into {@code scratch}, and returns that pause. The earliest will
-   * not always do: a pause before a timer is armed makes the wait for that timer last longer. Any
-   * time before the end of an earlier wait counts as free here, since the I/O that ended it could
-   * have come later.
+   * Finds values for the readings that need little pause, stores them in {@code scratch}, and
+   * returns that pause. The earliest values are not always the best, because a pause before a timer
+   * is set also makes the wait for that timer end later. Time before the end of an earlier wait
+   * costs nothing here, because the I/O that ended that wait could have come later.
    */
   private long solve() {
     readings.forEach(reading -> reading.scratch = reading.value);
@@ -336,8 +356,9 @@ public final class ClockReadings {
   }
 
   /**
-   * Adds to a key all that the future can depend on: the bounds among the moments still held and
-   * the last reading, and, if pauses are counted, how they lie now.
+   * Adds to a state key everything about the clock that can affect the rest of the run. That is the
+   * bounds among the last reading and the moments that the loop still holds. If pauses are counted,
+   * their current values are added too.
    */
   public void addTo(long[] moments, boolean countsPause, StateKey key) {
     key.add(moments.length).add(moments[0] == World.FOR_EVER ? 1 : 0);
@@ -369,7 +390,10 @@ public final class ClockReadings {
     spreadFrom(from);
   }
 
-  /** Raises the {@code scratch} of each reading as far as that of this one demands. */
+  /**
+   * Moves the {@code scratch} value of each other reading later, as far as the bounds from this
+   * reading require.
+   */
   private void spreadFrom(Reading from) {
     open.clear();
     for (Reading reading = from; reading != null; reading = open.poll()) {

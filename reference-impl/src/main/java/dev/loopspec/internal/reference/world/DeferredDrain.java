@@ -16,7 +16,9 @@ public final class DeferredDrain {
     return chosen;
   }
 
-  /** The drain after this callback will take the waiting work along. */
+  /**
+   * Called when a callback begins. The drain after it will run the postponed ticks and microtasks.
+   */
   public void callbackBegins() {
     isPending = false;
   }
@@ -25,7 +27,10 @@ public final class DeferredDrain {
     return isPending;
   }
 
-  /** At the start of poll, a callback of Node's own may come first, and the drain follows it. */
+  /**
+   * Lets a postponed drain run at the start of the poll phase. In Node, an internal callback may
+   * run there, and the drain follows it.
+   */
   public void mayResumeInPoll(World world, Consumer<Runnable> run) {
     if (isPending && world.may(World.Choice.RESUME_DRAIN, false)) {
       run.accept(() -> {});

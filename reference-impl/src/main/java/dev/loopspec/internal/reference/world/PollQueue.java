@@ -5,9 +5,9 @@ import java.util.ArrayList;
 import java.util.List;
 
 /**
- * The I/O whose callbacks have yet to run, with the two limits on which poll may run them. A
- * request that the callback of another request has made cannot complete in the same poll. I/O that
- * was ready before a poll began must run in that poll.
+ * The I/O whose callbacks have not run yet. It enforces two rules about the poll phase. A request
+ * that was made by another request's callback cannot complete in the same poll phase. And I/O that
+ * was ready before a poll phase began must run in that phase.
  */
 public final class PollQueue<T> {
   /** One piece of I/O. Two entries with equal payloads are still two entries. */
@@ -29,7 +29,7 @@ public final class PollQueue<T> {
   private long poll;
   private boolean isInRequestCallback;
 
-  /** Adds I/O that is complete, or that completes some time, as its kind says. */
+  /** Adds I/O. Its kind says whether it is complete at once or completes at some later time. */
   public Entry<T> add(Kind kind, T payload) {
     Entry<T> entry = new Entry<>(payload, kind, poll, kind == Kind.IO && isInRequestCallback);
     entries.add(entry);

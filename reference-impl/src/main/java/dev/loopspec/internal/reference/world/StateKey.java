@@ -16,7 +16,10 @@ public final class StateKey {
     return this;
   }
 
-  /** With their count, so that one part cannot pass for the start of the next. */
+  /**
+   * Adds the numbers together with their count, so that two different sequences of parts cannot
+   * give the same key.
+   */
   public StateKey addAll(long[] part) {
     add(part.length);
     Arrays.stream(part).forEach(this::add);

@@ -8,10 +8,11 @@ import java.util.function.Consumer;
 import java.util.function.Supplier;
 
 /**
- * The reference loop's one seam: its clock, its waiting, which I/O is complete, and each MAY.
+ * Everything outside the reference loop that it depends on: its clock, its waiting, which I/O is
+ * complete, and each MAY of the spec.
  *
  * <p>A <em>moment</em> is a clock reading, in whole milliseconds, plus a delay. The loop compares
- * moments only through {@link #isBefore}, so a world is free to leave their values open.
+ * moments only through {@link #isBefore}, so a world does not have to give them definite values.
  */
 public interface World {
   /** For {@link #poll}: do not wait. */
@@ -22,7 +23,7 @@ public interface World {
 
   /** The points at which Node's versions, or its runs, differ. */
   enum Choice {
-    /** A timers pass follows another at once. */
+    /** A second timers phase follows the first at once. */
     EXTRA_PASS,
     /** After a handled error the drain waits for the next callback. */
     DEFER_DRAIN,
@@ -64,30 +65,34 @@ public interface World {
   /** Whether any I/O keeps the loop alive. */
   boolean hasIo();
 
-  /** Waits until a moment or for I/O, then hands over the callback of each complete I/O. */
+  /**
+   * Waits until the given moment or until I/O completes. Then passes the callback of each completed
+   * I/O to {@code run}.
+   */
   void poll(long until, Consumer<Runnable> run);
 
-  /** Decides a MAY, given what Node 24 does in this place. */
+  /** Decides one MAY of the spec, given what Node 24 does at this point. */
   boolean may(Choice choice, boolean onNode24);
 
-  /** Hears that the loop begins a phase. */
+  /** Called when the loop begins a phase. */
   void enter(Phase phase);
 
   /**
-   * Hears how to list the moments that the loop still holds, in an order fixed by its state, and
-   * whether its timers keep it alive.
+   * Gives the world two queries about the loop. The first lists the moments that the loop still
+   * holds, in an order that depends only on its state. The second says whether its timers keep it
+   * alive.
    */
   default void attach(Supplier<long[]> moments, BooleanSupplier timersHoldLoop) {}
 
-  /** What the loop is to queue for a callback of the program's. */
+  /** Lets the world wrap one of the program's callbacks before the loop queues it. */
   default Runnable queued(Kind kind, Runnable callback) {
     return callback;
   }
 
-  /** Hears how to run code in such a way that the loop treats it as another thread's. */
+  /** Gives the world a way to run code that the loop treats as coming from another thread. */
   default void attachThread(Consumer<Runnable> offTheLoop) {}
 
-  /** Hears that a timer or an immediate no longer keeps the loop alive. */
+  /** Called when the program unrefs a timer or an immediate. */
   default void unrefs() {}
 
   /** Runs a blocking call, and then its callback in poll. */
@@ -100,7 +105,9 @@ public interface World {
     throw new UnsupportedOperationException("this loop has no executor");
   }
 
-  /** Refuses further posts from now on, unless one has just come; says whether it does. */
+  /**
+   * Refuses all further posts, unless one has just arrived. Returns whether posts are now refused.
+   */
   default boolean stopTakingPosts() {
     return true;
   }

@@ -1,4 +1,7 @@
-/** The seam between the reference loop and time, I/O and chance. */
+/**
+ * The interface between the reference loop and everything outside it: time, I/O and the choices
+ * that Node leaves open.
+ */
 @NullMarked
 package dev.loopspec.internal.reference.world;
 

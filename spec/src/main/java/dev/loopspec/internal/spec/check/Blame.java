@@ -13,11 +13,12 @@ import java.util.Set;
 import java.util.stream.Collectors;
 
 /**
- * Finds the fewest rules that account for failing traces. A MUST rule is blamed only for what no
- * SHOULD rule accounts for.
+ * Finds the fewest broken rules that explain some failing traces. A MUST rule is blamed only for
+ * what no SHOULD rule explains.
  *
- * <p>Where several would do equally well, a trace's own rule is blamed first; then they go by the
- * suspicion that {@link Excuses} gives each; then the one that refused; then the first in the spec.
+ * <p>If several rules would explain a trace equally well, ties are broken in this order: the rule
+ * that the trace's scenario was written for, the priority in {@link Excuses}, the rule that
+ * rejected the trace, and the order of the spec.
  */
 public final class Blame {
   private static final int PASSES = Integer.MAX_VALUE;
@@ -25,7 +26,7 @@ public final class Blame {
       Comparator.comparing(rule -> Excuses.of(RuleId.of(rule)).suspicion);
 
   /**
-   * A trace to account for.
+   * A failing trace that needs an explanation.
    *
    * @param trace the trace
    * @param purpose the rule that its scenario was written to test
@@ -58,7 +59,10 @@ public final class Blame {
         .collect(Collectors.toCollection(LinkedHashSet::new));
   }
 
-  /** Whether a trace needs this rule to be broken, once the fewest others account for the rest. */
+  /**
+   * Whether a trace is evidence that this rule is broken. It is if it still fails after the other
+   * rules that it breaks have been waived.
+   */
   public static boolean shows(Rule rule, Trace trace) {
     Set<Rule> others =
         new HashSet<>(rule.level() == Level.MUST ? Rulebook.of(Level.SHOULD) : List.of());
@@ -69,12 +73,18 @@ public final class Blame {
     return Checker.check(trace, others).isPresent();
   }
 
-  /** The rules, with those first that explain much that a narrower rule would explain too. */
+  /**
+   * Sorts the rules so that the broadest come first. A broad rule explains many failures that a
+   * narrower rule would explain too.
+   */
   public static List<Rule> broadestFirst(Set<Rule> rules) {
     return Rulebook.all().stream().filter(rules::contains).sorted(BY_SUSPICION.reversed()).toList();
   }
 
-  /** Short traces go first, since each of them shows few faults. */
+  /**
+   * The traces that fail, the shortest first. A short trace usually shows a single fault, and so
+   * points to the right rule.
+   */
   private List<Exhibit> failing(List<Exhibit> exhibits) {
     return exhibits.stream()
         .filter(exhibit -> reach(exhibit) != PASSES)
@@ -83,8 +93,8 @@ public final class Blame {
   }
 
   /**
-   * Adds rules of one level until every trace passes, and takes back those that the others make
-   * needless.
+   * Waives rules of one level until every trace passes. Then it removes each waiver that the others
+   * have made unnecessary.
    */
   private void cover(List<Exhibit> failing, Level level) {
     List<Rule> confirmed =
@@ -120,8 +130,8 @@ public final class Blame {
   }
 
   /**
-   * The rule whose waiver gets a trace furthest. One event can break two at once, so that none gets
-   * further alone.
+   * The rule whose waiver lets the checker get furthest in the trace. If one event breaks two
+   * rules, no single waiver helps, and the rule that rejected the event is chosen.
    */
   private Rule likeliest(Exhibit exhibit, Level level) {
     Violation violation = Checker.check(exhibit.trace, waived).orElseThrow();

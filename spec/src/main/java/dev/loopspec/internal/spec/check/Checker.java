@@ -13,8 +13,9 @@ import java.util.stream.Stream;
 import org.jspecify.annotations.Nullable;
 
 /**
- * Says whether Node could have produced a trace. It reads the trace once, and only what is sure
- * from its times binds: a slow machine can weaken a run, but never fail it.
+ * Decides whether Node could have produced a trace. It reads the trace once. It uses the times in
+ * the trace only where they leave no doubt, so a slow machine can make a run prove less, but can
+ * never make it fail.
  */
 public final class Checker {
   private static final Clause[] UNUSUAL_START = Rulebook.refusals(Moment.UNUSUAL_START, null);
@@ -49,14 +50,14 @@ public final class Checker {
     return check(trace, Set.of());
   }
 
-  /** The first violation that breaking the given rules does not account for. */
+  /** The first violation that is not explained by the given rules being broken. */
   public static Optional<Violation> check(Trace trace, Set<Rule> waived) {
     return new Checker(trace, new Waivers(waived, null), null).read();
   }
 
   /**
-   * Whether the trace passes with some rules waived, though none of them may cover for the given
-   * one.
+   * Whether the trace passes with the given rules waived, without any of those waivers hiding a
+   * violation of {@code rule}.
    */
   public static boolean isClearOf(Rule rule, Trace trace, Set<Rule> waived) {
     return new Checker(trace, new Waivers(waived, rule), null).read().isEmpty();
@@ -124,7 +125,8 @@ public final class Checker {
         return mayEnd();
       }
       case TICK, MICROTASK, REJECTION -> {
-        // After an error, or by a broken rule, this drain may have waited while the loop went on.
+        // After an error, or if a rule about the drain is waived, the loop may have moved on to a
+        // later phase before this drain ran.
         if ((past.previous.kind == Kind.ERROR || !waivers.isEmpty()) && mayGoOn()) {
           positions.explore(null);
         }
@@ -147,8 +149,8 @@ public final class Checker {
   }
 
   /**
-   * Whether the loop can end here by itself. A rejection that ends it is no callback, so that shows
-   * only now.
+   * Whether the loop may end at this point. An unhandled rejection that ends the loop runs no
+   * callback, so this is the first place where we can check it.
    */
   private boolean mayEnd() {
     if (past.hasFatalRejection()) {

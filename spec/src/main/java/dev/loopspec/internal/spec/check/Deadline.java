@@ -1,9 +1,9 @@
 package dev.loopspec.internal.spec.check;
 
 /**
- * When a timer falls due, as far as a trace can tell.
+ * When a timer becomes due, as far as the times in a trace can tell.
  *
- * @param reading the rank of the clock reading that it counts from
+ * @param reading the index of the event at which the timer was set
  * @param delayMs the delay after Node's limits
  * @param earliest nanoseconds; the deadline is no earlier, {@link #SLACK} aside
  * @param latest nanoseconds; the deadline is no later, {@link #SLACK} aside
@@ -12,8 +12,8 @@ record Deadline(int reading, int delayMs, long earliest, long latest) {
   static final long MS = 1_000_000;
 
   /**
-   * What timers.clock-slack permits: Node's clock is cut to milliseconds, and may be the kernel's
-   * coarse one.
+   * How far a loop's clock may lag, by timers.clock-slack. Node rounds its clock down to
+   * milliseconds, and may use the kernel's coarse clock.
    */
   static final long SLACK = 2 * MS;
 
@@ -22,7 +22,7 @@ record Deadline(int reading, int delayMs, long earliest, long latest) {
 
   static final Deadline NONE = new Deadline(-1, 0, LONG_AGO, LONG_AGO);
 
-  /** A delay after a reading of the clock between two times. */
+  /** The deadline of a timer that was set at some time between {@code from} and {@code to}. */
   static Deadline after(int reading, long from, long to, int delayMs) {
     return new Deadline(reading, delayMs, from + delayMs * MS, to + delayMs * MS);
   }
@@ -39,7 +39,10 @@ record Deadline(int reading, int delayMs, long earliest, long latest) {
     return precedesAtAnySpeed(other) || latest + SLACK < other.earliest;
   }
 
-  /** The clock never goes back, so an earlier reading with no longer a delay needs no times. */
+  /**
+   * Whether this deadline comes first whatever the times were. It does if its timer was set earlier
+   * and its delay is no longer, because the clock never goes back.
+   */
   boolean precedesAtAnySpeed(Deadline other) {
     return reading <= other.reading && delayMs <= other.delayMs;
   }

@@ -121,7 +121,7 @@ final class EndingRules {
 
   private EndingRules() {}
 
-  /** Whether it is one of the callbacks that the rules after exit.handler-runs-last speak of. */
+  /** Whether this callback is one of the exceptions that may run after the exit handler. */
   private static boolean mayFollowExit(Move m) {
     return m.work.waiting
         && (m.work.kind == Kind.ERROR

@@ -84,7 +84,10 @@ final class ErrorRules {
     return past.errorWithNoHandler || (past.hasFatalRejection() && !past.hasJobs());
   }
 
-  /** It does not let the drain wait past a check phase, or past the loop's falling idle. */
+  /**
+   * Whether the drain may be postponed after an error. It may never be postponed beyond a check
+   * phase, or beyond the point where the loop becomes idle.
+   */
   private static boolean letsTheDrainWait(Move m) {
     return m.past.previous.kind == Kind.ERROR
         && m.past.thrower != Kind.MAIN

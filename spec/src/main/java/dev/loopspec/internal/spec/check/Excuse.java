@@ -22,31 +22,41 @@ final class Excuse {
     this.rule = rule;
   }
 
-  /** Drops the refusals of other rules that pass the test. */
+  /** When this rule is waived, also ignore the refusals by other rules that match the test. */
   Excuse excuses(Predicate<Move> test) {
     always = test;
     return this;
   }
 
-  /** Drops such refusals only from the point at which this rule has first refused the trace. */
+  /**
+   * Like {@link #excuses}, but only for the part of the trace after this rule's first violation.
+   */
   Excuse afterItsFirstViolationExcuses(Predicate<Move> test) {
     afterViolation = test;
     return this;
   }
 
-  /** Lets the callbacks that the rule places, and the others of their phase, begin in any stage. */
+  /**
+   * When this rule is waived, its callbacks, and the others of the same phase, may run in any
+   * phase.
+   */
   Excuse letsItsCallbacksRunAnywhere() {
     runsAnywhere = true;
     return this;
   }
 
-  /** The rule is about a special case, so naming it tells the user more than naming another. */
+  /**
+   * Prefer this rule when blaming. It is about a special case, so naming it tells the user more.
+   */
   Excuse suspectedFirst() {
     suspicion = Suspicion.FIRST;
     return this;
   }
 
-  /** The rule is broad: breaking it explains much that a narrower rule explains too. */
+  /**
+   * Blame this rule last. It is broad, and explains many failures that a narrower rule explains
+   * too.
+   */
   Excuse suspectedLast() {
     suspicion = Suspicion.LAST;
     return this;

@@ -77,7 +77,8 @@ final class Excuses {
   private static final List<Excuse> TABLE =
       List.of(
           broken(CALLBACKS_ONE_THREAD)
-              // A queue keeps its order on any thread, until two callbacks run at once.
+              // Callbacks on the wrong thread must still keep the order of their queue, unless two
+              // of them overlap.
               .afterItsFirstViolationExcuses(
                   m -> m.past.anyOverlap || m.past.running() != Work.NONE || !m.isBy(IN_ORDER)),
           broken(CALLBACKS_NEVER_INLINE).afterItsFirstViolationExcuses(m -> true),
@@ -90,13 +91,14 @@ final class Excuses {
               .afterItsFirstViolationExcuses(m -> true),
           broken(CALLBACKS_CALLS_RETURN).afterItsFirstViolationExcuses(m -> true),
           broken(DRAIN_AFTER_EACH_CALLBACK)
-              // A drain that has just run all its jobs was not left out, so it owes its reports.
+              // Rejections may be reported late, but not if the drain has just run all its jobs.
+              // That drain was not skipped, so it had to report them.
               .excuses(
                   m ->
                       m.isBy(DRAIN_UNTIL_EMPTY)
                           || (isForLateReport(m) && (m.past.lastJob == null || m.past.hasJobs()))),
           broken(DRAIN_UNTIL_EMPTY)
-              // What one drain left behind may wait for any later one.
+              // Jobs that one drain has left in the queue may run in any later drain.
               .excuses(
                   m ->
                       m.past.hasJobs()
@@ -107,12 +109,13 @@ final class Excuses {
           broken(DRAIN_MICROTASKS_IN_ORDER).excuses(m -> m.isBy(RuleId.Group.PROMISES)),
           broken(PROMISES_ONE_QUEUE).suspectedFirst(),
           broken(PROMISES_STEPS)
-              // An await that takes further steps is overtaken by microtasks of any sort.
+              // If an await takes extra steps, any kind of microtask can overtake it.
               .excuses(
                   m ->
                       m.isBy(PROMISES_ONE_QUEUE) && m.past.scenario.kind(m.rival.id) == Kind.AWAIT),
           broken(TIMERS_NOT_EARLY)
-              // No deadline is known to be later than another by its time alone.
+              // If timers can fire early, the order of two timers cannot be inferred from their
+              // deadlines alone.
               .excuses(
                   m ->
                       isInferred(m)
@@ -132,8 +135,9 @@ final class Excuses {
           broken(TIMERS_SAME_DELAY_IN_ORDER).excuses(m -> isInferred(m) || isByAListRule(m)),
           broken(TIMERS_EARLIER_FIRST).excuses(m -> isInferred(m) || isByAListRule(m)),
           broken(TIMERS_DELAY_LIMITS)
-              // A delay that is too long may be waited for in full or make its call fail, and an
-              // interval of none may not repeat. Any other may only take another place.
+              // A loop that ignores the limits may wait for a huge delay in full, or throw for it,
+              // and may not repeat an interval of zero. Any other odd delay can only change the
+              // order of timers.
               .excuses(
                   m ->
                       (m.isBy(CALLBACKS_CALLS_RETURN) && endsArmingAHugeDelay(m.past.trace))
@@ -168,7 +172,8 @@ final class Excuses {
                           || (m.past.timers.anyRefreshed && (isInferred(m) || isByAListRule(m))))
               .suspectedFirst(),
           broken(TIMERS_BY_LIST)
-              // The order of deadlines has no lists at all.
+              // A loop that runs timers by their deadlines has no lists, so no rule about lists
+              // applies to it.
               .excuses(Excuses::isByAListRule),
           broken(TIMERS_LIST_KEEPS_PLACE).suspectedFirst(),
           broken(TIMERS_EMPTIED_LIST)
@@ -207,7 +212,7 @@ final class Excuses {
               .suspectedFirst(),
           broken(EXIT_HANDLER_RUNS_LAST).afterItsFirstViolationExcuses(m -> true),
           broken(EXIT_ERRORS_HANDLED)
-              // An error that goes nowhere may end the loop.
+              // An error that does not reach the error handler may end the loop.
               .excuses(
                   m ->
                       m.past.exitBegan()
@@ -216,9 +221,9 @@ final class Excuses {
                           && m.isBy(RuleId.Group.EXIT)),
           broken(ERRORS_UNHANDLED_ENDS_LOOP).afterItsFirstViolationExcuses(m -> true),
           broken(ERRORS_HANDLER_RUNS_NEXT)
-              // A handler that is queued as a microtask may happen to come next, and leaves the
-              // drain in that queue. A handler that works only once lets a later rejection end the
-              // loop.
+              // If the loop queues the error handler as a microtask, the handler may happen to run
+              // next, and other microtasks then run before the ticks. If the loop calls the handler
+              // only once, a later rejection may end the loop.
               .excuses(
                   m ->
                       m.past.handledRank >= 0
@@ -235,8 +240,8 @@ final class Excuses {
                           && (isForLostWork(m) || (m.rival.kind == Kind.INTERVAL && m.rival.threw)))
               .suspectedFirst(),
           broken(REJECTIONS_AFTER_THE_DRAIN)
-              // A report that waits may keep the loop alive, and one that is taken for an error may
-              // end it, at any moment.
+              // A loop that reports rejections late may stay alive for them. A loop that treats
+              // them as errors may end at any moment.
               .excuses(
                   m ->
                       m.isBy(RuleId.Group.REJECTIONS)
@@ -257,7 +262,10 @@ final class Excuses {
     return BY_RULE.apply(rule);
   }
 
-  /** An error that never reaches its handler is no lost work. It has a rule of its own. */
+  /**
+   * Whether the refusal is about work that never runs. An error that never reaches its handler does
+   * not count, because it has a rule of its own.
+   */
   private static boolean isForLostWork(Move m) {
     return m.rival.kind != Kind.ERROR && m.past.isLost(m.rival);
   }
@@ -273,7 +281,10 @@ final class Excuses {
     return new Excuse(rule);
   }
 
-  /** Whether a refusal for a due timer rests on another timer having run at its right time. */
+  /**
+   * Whether a timer is thought to be due only because another timer has run, and not because of the
+   * clock.
+   */
   private static boolean isInferred(Move m) {
     return TimerRules.isForDueTimer(m) && !m.rival.owedAt.surelyDueAt(m.at.readFrom);
   }
@@ -291,7 +302,7 @@ final class Excuses {
             > Integer.MAX_VALUE;
   }
 
-  /** Whether a refusal is only that a rejection has yet to be reported. */
+  /** Whether the only reason for a refusal is that a rejection has not been reported yet. */
   private static boolean isForLateReport(Move m) {
     return m.isBy(ERRORS_UNHANDLED_ENDS_LOOP)
         ? !m.past.errorWithNoHandler

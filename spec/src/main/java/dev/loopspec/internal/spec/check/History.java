@@ -11,7 +11,10 @@ import java.util.function.DoubleToIntFunction;
 import java.util.function.Predicate;
 import org.jspecify.annotations.Nullable;
 
-/** What a trace has shown so far, whatever phase the loop is in. It judges nothing. */
+/**
+ * The facts that a trace has shown so far, which hold whatever phase the loop is in. This class
+ * only records. The rules do the judging.
+ */
 final class History {
   final Trace trace;
   final Scenario scenario;
@@ -33,7 +36,10 @@ final class History {
   final WorkQueue closes = new WorkQueue();
   final TimerHistory timers = new TimerHistory();
 
-  /** Counts events, so that "queued before the phase began" is a comparison of ranks. */
+  /**
+   * The number of events so far. An event's number is called its rank, and comparing two ranks
+   * tells which event came first.
+   */
   int rank;
 
   /** The callback that ended last, and when. */
@@ -41,33 +47,43 @@ final class History {
 
   long lastEnd;
 
-  /** The latest callback that was no part of a drain, and the rank at which it began. */
+  /**
+   * The kind of the latest callback that was not part of a drain, and the rank at which it began.
+   */
   Kind phaseKind = Kind.MAIN;
 
   int phaseRank;
   boolean phaseThrew;
 
-  /** The rank at which callbacks of that phase began to follow each other. */
+  /** The rank at which the current unbroken series of callbacks from one phase began. */
   int runOfPhaseRank;
 
-  /** The latest tick, microtask or report since then, if any. */
+  /**
+   * The kind of the latest tick, microtask or rejection report since that callback began, if any.
+   */
   @Nullable Kind lastJob;
 
-  /** The rank at which the latest batch of reports began. */
+  /** The rank at which the latest batch of rejection reports began. */
   int reportsRank = -1;
 
   /**
-   * What threw the latest error, and the rank at which a handler last took an error or a rejection
-   * as one.
+   * The kind of callback that threw the latest error, and the rank at which the error handler last
+   * ran, for an error or a rejection.
    */
   Kind thrower = Kind.MAIN;
 
   int handledRank = -1;
 
-  /** The rank at which the handler last finished with an error that a timer or a tick threw. */
+  /**
+   * The rank at which the error handler last finished with an error that came from a timer or a
+   * tick.
+   */
   int brokenOffRank = -1;
 
-  /** How much waiting work of the phases is ref'd, and how much is not. */
+  /**
+   * How many waiting callbacks are ref'd, and how many are unref'd. Ticks and microtasks are not
+   * counted.
+   */
   int refd;
 
   int unrefd;
@@ -90,7 +106,10 @@ final class History {
   private final BitSet everBegun = new BitSet();
   private int @Nullable [] lastBegins;
 
-  /** Starts before the main script, given what a delay counts as. */
+  /**
+   * The history before the main script. The function gives the effective delay for a delay that the
+   * program passed.
+   */
   History(Trace trace, DoubleToIntFunction delayOf) {
     this.trace = trace;
     this.scenario = trace.scenario();
@@ -126,7 +145,9 @@ final class History {
     return exitAsked || errorWithNoHandler || exitBegan();
   }
 
-  /** Whether work may begin at all: it waits, and nothing runs. */
+  /**
+   * Whether a callback may begin at all. It must be waiting, and no other callback may be running.
+   */
   boolean isInTurn(Work callback) {
     return callback.waiting && running.isEmpty();
   }
@@ -139,7 +160,10 @@ final class History {
     return hasJobs() || !rejections.isEmpty() || !handledLate.isEmpty();
   }
 
-  /** Whether work waits that can run in this stage, or straight after poll. */
+  /**
+   * Whether any waiting work could run in this stage. For the poll phase that includes the pending
+   * callbacks that follow it.
+   */
   boolean hasWorkFor(Stage stage) {
     return switch (stage) {
       case FIRST_TIMERS, TIMERS -> timers.heap.soonest() != null;
@@ -181,7 +205,10 @@ final class History {
         && lastBegins[callback.id] < callback.queued;
   }
 
-  /** Whether any callback that is live, or was cancelled, passes a test. It looks at them all. */
+  /**
+   * Whether any callback that is waiting, running or cancelled passes the test. This takes linear
+   * time.
+   */
   boolean any(Predicate<Work> test) {
     for (Work callback : work) {
       if (callback != null && test.test(callback)) {
@@ -255,7 +282,8 @@ final class History {
     }
     previous = callback;
     lastEnd = time;
-    // Only live work takes room: this one is as good as new.
+    // To save memory, forget a callback that is finished. Its state is the same as if it had never
+    // been scheduled.
     if (!callback.waiting
         && !callback.cancelled
         && !callback.everUnrefed
@@ -322,7 +350,7 @@ final class History {
     return running().kind == Kind.ERROR && thrower.isTimer();
   }
 
-  /** Queues a timer whose delay counts from a reading of the clock between two times. */
+  /** Queues a timer that was set at some time between {@code from} and {@code to}. */
   void arm(Work timer, int reading, long from, long to) {
     TimerList list = listOf(timer);
     timers.leaves(timer);

@@ -7,14 +7,18 @@ import java.util.function.Predicate;
 import org.jspecify.annotations.Nullable;
 
 /**
- * The lists of timers, in a heap by when the first of each is owed at the latest. Every position
- * asks it about every event, and a tree is too slow for that.
+ * A heap of the timer lists, ordered by the latest time at which each list's first timer must be
+ * due. It is a hand-written heap because it is queried for every position at every event, and a
+ * TreeSet is too slow for that.
  */
 final class ListHeap {
 
   private final List<TimerList> heap = new ArrayList<>();
 
-  /** By index in the heap, so that sorting reads no timer. */
+  /**
+   * The sort key for each index of the heap, stored here so that sorting does not have to read the
+   * timers.
+   */
   private long[] owedBy = new long[8];
 
   private int mayLookAt;
@@ -27,7 +31,10 @@ final class ListHeap {
     settle(list, heap.size() - 1);
   }
 
-  /** Moves a list to the place of its new head, or takes it out if it has none. */
+  /**
+   * Called when a list's first timer has left. Moves the list according to its new first timer, or
+   * removes it if it is empty.
+   */
   void headLeft(TimerList list) {
     TimerList filler = list.first == null ? heap.remove(heap.size() - 1) : list;
     if (filler.first != null) {
@@ -39,7 +46,7 @@ final class ListHeap {
     return heap.isEmpty() ? null : heap.get(0).first;
   }
 
-  /** A time before which none is due, slack aside. */
+  /** A time before which no timer is due, ignoring the clock's slack. */
   long earliestDeadline() {
     if (heap.size() > Move.MOST_RIVALS) {
       return Deadline.LONG_AGO;
@@ -52,8 +59,8 @@ final class ListHeap {
   }
 
   /**
-   * Whether some list's first timer that is owed by the given time passes a test. It tries only the
-   * first few.
+   * Whether any list's first timer is due by the given time and passes the test. Only the first few
+   * lists are tried.
    */
   boolean any(long time, Predicate<Work> test) {
     mayLookAt = Move.MOST_RIVALS;
@@ -73,7 +80,7 @@ final class ListHeap {
             || any(time, test, 2 * index + 2));
   }
 
-  /** Moves a gap up or down to where the list belongs, and puts it there. */
+  /** Sifts up or down from the empty slot {@code gap}, and stores the list where it belongs. */
   private void settle(TimerList list, int gap) {
     long by = list.head().owedAt.latest();
     while (gap > 0 && by < owedBy[(gap - 1) / 2]) {

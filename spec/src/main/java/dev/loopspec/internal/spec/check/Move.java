@@ -10,11 +10,14 @@ import java.util.function.Predicate;
 import org.jspecify.annotations.Nullable;
 
 /**
- * What the loop is about to do, as a rule sees it; and, while other rules weigh one, the refusal of
- * it.
+ * The step that the loop is about to take, as the rules see it. When a rule refuses the step, this
+ * object also describes that refusal, so that other rules can overrule it.
  */
 final class Move {
-  /** Rivals looked at per question. Looking at fewer can miss a fault, but never invent one. */
+  /**
+   * The most competing callbacks that one test looks at. The limit can make the checker miss a
+   * fault in one trace, but never report a false one.
+   */
   static final int MOST_RIVALS = 32;
 
   static final String OVERTOOK = "%1$s ran while %2$s was waiting";
@@ -33,10 +36,10 @@ final class Move {
 
   Position at = Position.ANYWHERE;
 
-  /** The stage that a turning leads to. */
+  /** The stage that the loop is moving to. */
   Stage next = Stage.START;
 
-  /** The work that the refusal under way is for the sake of, or none. */
+  /** For the current refusal, the callback that should have run first, or {@link Work#NONE}. */
   Work rival = Work.NONE;
 
   /** The rule that is being asked. */
@@ -82,12 +85,12 @@ final class Move {
     return asked;
   }
 
-  /** Whether the refusal under way is at this moment. */
+  /** Whether the current refusal was made at this kind of moment. */
   boolean isAt(RuleDefinition.Moment other) {
     return moment == other;
   }
 
-  /** Whether the refusal under way is by this rule. */
+  /** Whether the current refusal was made by this rule. */
   boolean isBy(RuleId rule) {
     return asked.id == rule;
   }
@@ -100,14 +103,15 @@ final class Move {
     return rules.contains(asked.id);
   }
 
-  /** Whether the refusal under way is about such work, on either side. */
+  /** Whether the callback that ran, or the one that should have run first, passes the test. */
   boolean involves(Predicate<Work> test) {
     return (rival != Work.NONE && test.test(rival))
         || (moment == RuleDefinition.Moment.START_AT && test.test(work));
   }
 
   /**
-   * Refuses the move, and says whether that stands: no rule permits it, and no waiver covers it.
+   * Refuses this step. Returns true if the refusal stands, which it does unless another rule
+   * permits the step or a waiver covers it.
    */
   boolean refuse(String why, Work other) {
     rival = other;
@@ -129,20 +133,20 @@ final class Move {
   }
 
   /**
-   * The same, but an earlier refusal says why no later phase will do, and stays the one that is
-   * shown.
+   * Like {@link #refuse}, but if there was an earlier refusal, that one is kept for the message. It
+   * explains why no later phase would fit either.
    */
   boolean refuseUnlessExplained(String why) {
     rival = Work.NONE;
     return refusedBy == null ? refuse(why) : waivers.upholds(this);
   }
 
-  /** Refuses for the sake of any work in the queue. */
+  /** Refuses this step if any callback is waiting in the queue. */
   boolean refuseFor(WorkQueue queue) {
     return refuseFor(queue, Integer.MAX_VALUE);
   }
 
-  /** Refuses for the sake of work that was queued before a rank. */
+  /** Refuses this step if the queue has a callback that was queued before the given rank. */
   boolean refuseFor(WorkQueue queue, int before) {
     Work waiting = queue.first;
     for (int left = MOST_RIVALS; left > 0 && waiting != null && waiting.queued < before; left--) {
@@ -165,7 +169,7 @@ final class Move {
         && refuseUnlessExplained("%1$s ran in the phase that queued it");
   }
 
-  /** Whether work of another phase than this callback's could surely run instead. */
+  /** Whether a callback of another phase was surely ready to run instead of this one. */
   boolean beatsAnotherPhase() {
     Stage own = Stage.of(work.kind);
     return (own != Stage.PENDING && !past.pending.isEmpty())
@@ -179,7 +183,7 @@ final class Move {
     return work == Work.NONE && past.trace.ending() == ending;
   }
 
-  /** Whether the loop fell silent for good when it had only a phase to go on to. */
+  /** Whether the loop hung although it only had to move on to its next phase. */
   boolean stallsInATurn() {
     return endsAs(Trace.Ending.STALLED)
         && past.running() == Work.NONE
@@ -189,7 +193,7 @@ final class Move {
         && past.rejections.isEmpty();
   }
 
-  /** Refuses a stall for the sake of any such waiting work. */
+  /** Refuses a hang if any waiting callback passes the test, and so should have run. */
   boolean refuseStall(Predicate<Work> isDue) {
     return stallsInATurn()
         && past.any(

@@ -59,10 +59,12 @@ final class PollRules {
                       m.past.phaseKind == Kind.IO
                           && m.past.background.last != null
                           && isChained(m.past.background.last)),
-          // No order shows these two, so the kit measures them.
+          // These two rules cannot be seen in the order of callbacks, so the kit measures them
+          // separately.
           rule(POLL_SLEEPS_WHEN_IDLE),
           rule(POLL_WAKES_ON_TIME),
-          // No rule refuses an order of I/O, or asks for any that was not complete.
+          // This rule needs no test, because no other rule requires an order among I/O callbacks,
+          // or requires I/O to be complete.
           rule(POLL_ANY_ORDER).places(BACKGROUND));
 
   private PollRules() {}

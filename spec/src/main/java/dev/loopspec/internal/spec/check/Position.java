@@ -1,19 +1,20 @@
 package dev.loopspec.internal.spec.check;
 
 /**
- * One place where the loop may be, given the trace so far.
+ * One point in the turn where the loop may be, given the trace so far.
  *
- * <p>Positions that differ only in ranks and times are always joined into one that permits whatever
- * either does. So there are few of them, and one more way of getting somewhere never makes the
- * checker stricter.
+ * <p>Two positions that differ only in ranks and times are always merged into one that permits
+ * whatever either of them does. That keeps their number small. It also means that finding one more
+ * way to reach a position never makes the checker stricter.
  */
 final class Position {
-  /** Stands where a question does not depend on the position. */
+  /** A placeholder for tests that do not depend on the position. */
   static final Position ANYWHERE = new Position(Stage.START);
 
   /**
-   * Values of {@link #age}: entered for the callback that is beginning; entered earlier; has run a
-   * callback of its own.
+   * The values of {@link #age}. NEW means that the phase was entered just for the callback that is
+   * beginning. ENTERED means that it was entered earlier, but has run nothing. RAN means that it
+   * has run a callback.
    */
   static final int NEW = 0;
 
@@ -25,7 +26,7 @@ final class Position {
   /** Grows with each callback that the phase runs, up to a small limit. */
   int age;
 
-  /** Which run of the pending queue this is, after poll. */
+  /** After the poll phase, how many times the pending queue has been run again. */
   int round;
 
   /** Whether a handled error still keeps the loop alive. */
@@ -37,24 +38,30 @@ final class Position {
   /** Work queued before this rank must run in this phase. */
   int owesBefore;
 
-  /** Only work queued before this rank may; later than the other once positions are joined. */
+  /**
+   * Only work that was queued before this rank may run in this phase. It equals {@link #owesBefore}
+   * until two positions are merged.
+   */
   int admitsBefore;
 
-  /** A pass read the clock between these times. */
+  /** The timers phase read the clock between these two times. */
   long readFrom = Deadline.LONG_AGO;
 
   long readBy = Deadline.LONG_AGO;
 
-  /** The latest time that a timer of this pass is sure not to have been due before. */
+  /**
+   * The clock of this timers phase must have reached at least this time, given the timers that it
+   * has run.
+   */
   long reached = Deadline.LONG_AGO;
 
-  /** By this time an earlier pass surely looked at every list. */
+  /** An earlier timers phase has surely visited every list that was due by this time. */
   long listsSeenAt = Deadline.LONG_AGO;
 
-  /** No earlier pass read the clock later than this. */
+  /** No earlier timers phase read the clock later than this. */
   long lastPassBy = Deadline.LONG_AGO;
 
-  /** A pass that begins before this time may be left out. */
+  /** A timers phase that begins before this time may be skipped. */
   long restsUntil = Deadline.LONG_AGO;
 
   Position(Stage stage) {
@@ -66,7 +73,8 @@ final class Position {
   }
 
   /**
-   * Whether this pass must have found the deadline due, by its own time or by a timer that it ran.
+   * Whether this timers phase must have seen the deadline as due. That follows either from the time
+   * at which it read the clock, or from a later timer that it has run.
    */
   boolean foundDue(Deadline deadline) {
     return deadline.surelyDueAt(readFrom) || deadline.latest() + Deadline.SLACK < reached;
@@ -95,7 +103,10 @@ final class Position {
     return entered;
   }
 
-  /** Widens this position to permit what another does, and says whether that changed it. */
+  /**
+   * Widens this position so that it also permits whatever the other does. Returns whether that
+   * changed it.
+   */
   boolean join(Position other) {
     if ((other.repeated || !repeated)
         && owesBefore <= other.owesBefore

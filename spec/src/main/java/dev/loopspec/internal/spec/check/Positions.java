@@ -13,20 +13,23 @@ import java.util.stream.Stream;
 import org.jspecify.annotations.Nullable;
 
 /**
- * Every position that fits the trace so far, and how each can go on. A loop is never asked which
- * phase it is in.
+ * The set of positions that fit the trace so far, and the ways in which each can advance. We have
+ * to track a set because a loop is never asked which phase it is in.
  */
 final class Positions {
-  /** Phases that began more callbacks ago than this are not told apart. */
+  /**
+   * The largest age of a position. Positions whose phase has run more callbacks than this are
+   * merged.
+   */
   private static final int OLDEST = Position.RAN + 2;
 
   /**
-   * So many events into a run of one phase, none that has run a callback is, which keeps long
-   * traces fast.
+   * Once this many events in a row have come from one phase, all positions that have run a callback
+   * in it are merged. That keeps long traces fast.
    */
   private static final int LONG_RUN = 500;
 
-  // Arrays, since these are walked for every callback of a trace.
+  // These are arrays and not lists, because they are iterated for every callback of a trace.
   @SuppressWarnings("ArrayRecordComponent")
   private record Exits(
       Clause[] leaving, Clause[] turning, RuleDefinition.Way[] ways, RuleDefinition.Step[] steps) {}
@@ -54,7 +57,7 @@ final class Positions {
   private List<Position> now = new ArrayList<>(List.of(new Position(Stage.START)));
   private List<Position> spare = new ArrayList<>();
 
-  /** The stage past which there is no need to look, if any. */
+  /** The stage that the next callback needs, if known. The search for positions can stop there. */
   private @Nullable Stage goal;
 
   Positions(Move move) {
@@ -109,8 +112,8 @@ final class Positions {
       step.apply(move, entered);
     }
     Position changed = add(now, entered);
-    // Going round once more shows nothing new, unless that lets go of an error or lets an idle pass
-    // move a list.
+    // Stop at the goal, because one more turn would normally change nothing. It does matter if a
+    // handled error still keeps the loop alive, or if an empty timers phase could move a list.
     if (changed != null
         && (changed.stage != goal || changed.heldByError || !past.timers.leftLists.isEmpty())) {
       leave(changed);
@@ -118,7 +121,8 @@ final class Positions {
   }
 
   /**
-   * On the way to a goal, passes the stages with no work, about which no rule has a word to say.
+   * Skips the stages that have no work, since no rule has anything to check in them. Returns the
+   * first stage that is not skipped.
    */
   private Stage firstThatMatters(Stage stage, Position from) {
     if (goal == null || from.heldByError || past.drainHasWork()) {
@@ -131,7 +135,10 @@ final class Positions {
     return found;
   }
 
-  /** Adds a position, and returns the one that now stands for it, unless that is as it was. */
+  /**
+   * Adds a position, or merges it into an existing one. Returns the resulting position, or null if
+   * nothing changed.
+   */
   private static @Nullable Position add(List<Position> positions, Position position) {
 
     for (int index = 0; index < positions.size(); index++) {

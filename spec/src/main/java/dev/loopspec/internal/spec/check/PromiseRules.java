@@ -21,7 +21,10 @@ final class PromiseRules {
 
   private PromiseRules() {}
 
-  /** Refuses a microtask that overtakes another, if so many of the two are jobs of promises. */
+  /**
+   * Refuses a microtask that overtakes an older one, if exactly {@code promiseJobs} of the two come
+   * from promises.
+   */
   static boolean refusesOutOfOrder(Move m, int promiseJobs) {
     Work older = m.past.microtasks.first;
     for (int left = Move.MOST_RIVALS; left > 0 && older != null && older != m.work; left--) {
@@ -33,7 +36,10 @@ final class PromiseRules {
     return false;
   }
 
-  /** Whether the oldest microtask begins, and so many of it and the next are jobs of promises. */
+  /**
+   * Whether the oldest microtask is beginning, and exactly {@code promiseJobs} of it and the next
+   * one come from promises.
+   */
   static boolean keepsOrder(Move m, int promiseJobs) {
     return m.work.older == null
         && m.work.newer != null

@@ -85,7 +85,7 @@ final class RejectionRules {
     return rejection.queued < past.reportsRank;
   }
 
-  /** Whether this is a handled rejection that its batch has already left out. */
+  /** Whether this rejection has been handled, and its batch of reports has already skipped it. */
   private static boolean wasPassedOver(Move m) {
     return m.work.kind == Kind.REJECTION
         && m.work.waiting
@@ -111,7 +111,10 @@ final class RejectionRules {
             && m.refuse("%1$s was reported though it had been handled");
   }
 
-  /** A report that ends the loop is no callback, so only the end shows that it came early. */
+  /**
+   * Whether the loop ended for an unhandled rejection while ticks or microtasks were still waiting.
+   * Such a report runs no callback, so it can be detected only at the end.
+   */
   private static boolean endsBeforeTheDrain(Move m) {
     return m.past.hasFatalRejection() && !m.past.isEnding() && refusesForJobs(m);
   }

@@ -11,7 +11,7 @@ import java.util.List;
 import java.util.Set;
 import java.util.function.Function;
 
-/** Asks the rules, at each move that was not refused, whether it kept them. */
+/** Records which rules a passing run has really tested, by asking each rule at every step. */
 final class Reviewer {
   private static final List<Clause> KEEPINGS =
       Rulebook.DEFINITIONS.stream().flatMap(rule -> rule.keepings.stream()).toList();
@@ -38,8 +38,9 @@ final class Reviewer {
   private final List<Rule> reasons = new ArrayList<>();
 
   /**
-   * The reason is a rule that was kept: a MAY before a SHOULD before a MUST, then one that places
-   * no callback, then the first in the spec.
+   * Records the rules that this callback's start has kept, and picks one as the reason for its
+   * position. It prefers a MAY to a SHOULD, and a SHOULD to a MUST. Next it prefers a rule that is
+   * not merely about which phase the callback belongs to, and then the first in the spec.
    */
   void begins(Move move, List<Position> positions, boolean spoilt) {
     RuleDefinition reason = null;

@@ -14,11 +14,11 @@ import java.util.function.Predicate;
 import org.jspecify.annotations.Nullable;
 
 /**
- * All that one rule means: what it refuses, and what counts as keeping it.
+ * The meaning of one rule: which steps it refuses, and what counts as keeping it.
  *
- * <p>A refusal is a test that calls {@link Move#refuse} and returns its result. Nothing that a rule
- * does to the history or to a position depends on which rules are waived, so a waiver can only let
- * more traces pass.
+ * <p>A refusal is a test that calls {@link Move#refuse} and returns its result. A rule's effects on
+ * the history and on positions never depend on which rules are waived. So waiving a rule can only
+ * let more traces pass.
  */
 final class RuleDefinition {
   /** The moments at which a rule is asked. */
@@ -26,19 +26,22 @@ final class RuleDefinition {
     /** Any callback begins. */
     ANY_START,
     /**
-     * A callback begins out of turn, on another thread, while an error or a rejection waits, or as
-     * the loop falls idle or ends.
+     * A callback begins in unusual circumstances: when it is not waiting, inside another callback,
+     * on another thread, while an error or a rejection is waiting, or as the loop becomes idle or
+     * ends.
      */
     UNUSUAL_START,
-    /** A callback of a kind begins. */
+    /** A callback of a given kind begins. */
     START,
-    /** The same, asked of each position that it can begin in. */
+    /**
+     * Like START, but the rule is asked once for each position in which the callback could begin.
+     */
     START_AT,
-    /** The loop goes on from a drain that is not over. */
+    /** The loop moves on although the drain is not finished. */
     GOING_ON,
     /** The loop leaves a stage while work of that stage, or of the drain, waits. */
     LEAVING,
-    /** The loop takes one of the ways out of a stage. */
+    /** The loop moves from one stage to the next. */
     TURNING,
     /** The trace is over. */
     ENDING
@@ -48,7 +51,7 @@ final class RuleDefinition {
   record Clause(
       RuleDefinition owner, Moment moment, @Nullable Enum<?> about, Predicate<Move> test) {}
 
-  /** A further way from one stage to another, open when the test holds. */
+  /** An extra transition between two stages, which is allowed when the test holds. */
   record Way(Stage from, Stage to, Predicate<Move> isOpen) {}
 
   /** What an event changes, after the history has recorded it. */
@@ -113,8 +116,8 @@ final class RuleDefinition {
   }
 
   /**
-   * Refuses a way out of these stages; {@link Move#next} says which is taken. The way out of the
-   * last stages is the end.
+   * Refuses a transition out of these stages. {@link Move#next} is the stage that it leads to.
+   * Leaving one of the last stages means that the loop ends.
    */
   RuleDefinition refusesToTurn(Set<Stage> stages, Predicate<Move> test) {
     return add(refusals, Moment.TURNING, stages, test);
@@ -125,14 +128,17 @@ final class RuleDefinition {
   }
 
   /**
-   * The rule is kept when such a callback begins and the test holds in every position: it had a
-   * rival, and came first.
+   * Says that the rule has been tested and kept when a callback of these kinds begins, and the test
+   * holds in every position. The test checks that another callback could have run instead.
    */
   RuleDefinition keptBy(Set<Kind> kinds, Predicate<Move> test) {
     return add(keepings, Moment.START_AT, kinds, test);
   }
 
-  /** The same for a rule that is no reason why one callback comes before another. */
+  /**
+   * Like {@link #keptBy}, for any kind of callback. Such a rule is never given as the reason for a
+   * callback's position.
+   */
   RuleDefinition keptByAnyStart(Predicate<Move> test) {
     return add(keepings, Moment.ANY_START, Set.of(), test);
   }
@@ -142,13 +148,19 @@ final class RuleDefinition {
     return add(keepings, Moment.ENDING, Set.of(), test);
   }
 
-  /** The rule says where such callbacks run, and is the reason for one that has no rival. */
+  /**
+   * Says that this rule decides in which phase these kinds of callback run. It is given as the
+   * reason for such a callback's position if no other rule applies.
+   */
   RuleDefinition places(Set<Kind> kinds) {
     placed.addAll(kinds);
     return this;
   }
 
-  /** Overrules the refusals of other rules that pass the test, always. */
+  /**
+   * Makes this rule overrule any refusal by another rule that matches the test, even when no rule
+   * is waived.
+   */
   RuleDefinition permits(Predicate<Move> test) {
     permitted = test;
     return this;

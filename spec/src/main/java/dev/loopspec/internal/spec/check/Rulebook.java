@@ -63,7 +63,9 @@ public final class Rulebook {
     return RULES.stream().filter(rule -> rule.level() == level).toList();
   }
 
-  /** These rules and every SHOULD: what to waive, so that only another MUST can fail a run. */
+  /**
+   * These rules plus every SHOULD rule. With these waived, only another MUST rule can fail a run.
+   */
   public static Set<Rule> withEveryShould(Collection<Rule> rules) {
     Set<Rule> all = new HashSet<>(rules);
     all.addAll(of(Level.SHOULD));
@@ -93,8 +95,8 @@ public final class Rulebook {
   }
 
   /**
-   * The refusals of one moment. A rule that covers what follows from it goes first, since that may
-   * be this very move.
+   * The tests that can refuse a step at one kind of moment. Rules that excuse everything after
+   * their first violation come first, because that violation may be this very step.
    */
   static Clause[] refusals(Moment moment, @Nullable Enum<?> about) {
     return DEFINITIONS.stream()
@@ -105,7 +107,10 @@ public final class Rulebook {
         .toArray(Clause[]::new);
   }
 
-  /** A table for each constant of an enum, so that the checker looks nothing up as it reads. */
+  /**
+   * Precomputes a value for each constant of an enum, so that the checker does no hash lookups
+   * while it reads a trace.
+   */
   static <K extends Enum<K>, V> Function<K, V> table(Class<K> keys, Function<K, V> values) {
     Map<K, V> table = new EnumMap<>(keys);
     EnumSet.allOf(keys).forEach(key -> table.put(key, values.apply(key)));

@@ -3,7 +3,7 @@ package dev.loopspec.internal.spec.check;
 import dev.loopspec.scenario.Kind;
 import org.jspecify.annotations.Nullable;
 
-/** The places in a loop's life that a trace can tell apart, in the order of the spec's drawing. */
+/** The points in a loop's life that a trace can tell apart, in the order of the spec's diagram. */
 enum Stage {
   /** After the main script. */
   START,
@@ -13,14 +13,14 @@ enum Stage {
   PENDING,
   POLL,
   PENDING_AGAIN,
-  /** Too late for pending, and in time for check. */
+  /** After the pending callbacks that follow the poll phase, and before the check phase. */
   BEFORE_CHECK,
   CHECK,
   CLOSE,
   TIMERS,
   /** Nothing keeps the loop alive; beforeExit comes next. */
   IDLE,
-  /** Still nothing after beforeExit. */
+  /** The loop is still not alive after beforeExit, so it ends. */
   OVER;
 
   /** The phase in which work of a kind runs, or null if it belongs to none. */
@@ -35,18 +35,20 @@ enum Stage {
     };
   }
 
-  /** The same, with a stage for the beforeExit handler too. */
+  /** Like {@link #of}, but it also gives a stage for the beforeExit handler. */
   static @Nullable Stage toRun(Kind kind) {
     return kind == Kind.BEFORE_EXIT ? IDLE : of(kind);
   }
 
-  /** The phase that this stage is a case of. */
+  /**
+   * The phase that this stage belongs to. For example, the first timers phase belongs to TIMERS.
+   */
   Stage phase() {
     return this == FIRST_TIMERS ? TIMERS : this == PENDING_AGAIN ? PENDING : this;
   }
 
   /**
-   * Whether the loop comes here without a look at its clock, and leaves without asking if it is
+   * Whether the loop passes through this stage without reading its clock or checking whether it is
    * alive.
    */
   boolean isInTheMiddleOfATurn() {
@@ -57,7 +59,7 @@ enum Stage {
         || this == CLOSE;
   }
 
-  /** What follows while the loop goes on, if it can. */
+  /** The next stage if the loop keeps running, or null if there is none. */
   @Nullable Stage next() {
     return switch (this) {
       case START, RESTART -> FIRST_TIMERS;
@@ -71,7 +73,10 @@ enum Stage {
     };
   }
 
-  /** What follows if the loop stops turning here, where it may ask whether it is alive. */
+  /**
+   * The next stage if the loop finds here that it is no longer alive, or null if it does not check
+   * that here.
+   */
   @Nullable Stage end() {
     return this == START || this == TIMERS ? IDLE : this == RESTART ? OVER : null;
   }

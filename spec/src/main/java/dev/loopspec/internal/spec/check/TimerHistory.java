@@ -12,40 +12,58 @@ import org.jspecify.annotations.Nullable;
 final class TimerHistory {
   final ListHeap heap = new ListHeap();
 
-  /** The lists whose first timer has left without running. */
+  /** The lists whose first timer was cancelled or refreshed. */
   final Set<TimerList> leftLists = new LinkedHashSet<>();
 
-  /** The list of the timer that began last, while no other phase's callback has. */
+  /**
+   * The list of the timer that began most recently. It is null once a callback of another phase has
+   * begun.
+   */
   @Nullable TimerList current;
 
-  /** The deadline that this timer ran for, and when and after what it began. */
+  /**
+   * The deadline for which that timer ran. The next two fields give the time at which it began, and
+   * the time at which the previous callback ended.
+   */
   Deadline ranFor = Deadline.NONE;
 
   long beganAt;
   long beganAfter;
 
-  /** The timer behind it when it ended, and that one's state at the time. */
+  /**
+   * The timer that was next in the same list when that timer ended. The following fields save its
+   * state at that moment.
+   */
   Work next = Work.NONE;
 
   Deadline nextDeadline = Deadline.NONE;
   Deadline nextOwedAt = Deadline.NONE;
   int nextQueued;
 
-  /** Whether its drain has begun, and how the lists stood then. */
+  /**
+   * Whether the drain after that timer has begun. The following fields save the state of the lists
+   * at that moment.
+   */
   boolean draining;
 
   @Nullable Deadline soonestAtDrain;
   long earliestPlaceAtDrain;
 
-  /** The latest readings of the clock among timers: before that drain, and in it. */
+  /**
+   * The latest times at which setting a timer read the clock during the timers phase: before that
+   * drain, and during it.
+   */
   long readBeforeDrain = Deadline.LONG_AGO;
 
   long readInDrain = Deadline.LONG_AGO;
 
-  /** Whether a reading in that drain can have found a timer due. */
+  /** Whether some timer may already have been due when the clock was read during that drain. */
   boolean readWhileDue;
 
-  /** Whether the trace so far has any such timer. */
+  /**
+   * Whether the trace so far has a timer that was refreshed, one that repeated, or one with a delay
+   * outside the limits.
+   */
   boolean anyRefreshed;
 
   boolean anyRepeated;
@@ -95,7 +113,7 @@ final class TimerHistory {
     }
   }
 
-  /** Notes that a job or an error handler begins. */
+  /** Notes that a tick, a microtask or the error handler begins. */
   void drainGoesOn() {
     if (current != null && !draining) {
       draining = true;
@@ -106,7 +124,7 @@ final class TimerHistory {
     }
   }
 
-  /** Notes a call that arms or refreshes a timer. */
+  /** Notes a call that sets or refreshes a timer, and so reads the clock. */
   void readClock(Event call, int delayMs, boolean beforeThePassEnds) {
     if (current != null && draining) {
       readInDrain = call.to();
@@ -121,7 +139,8 @@ final class TimerHistory {
   void leaves(Work timer) {
     if (timer.queue instanceof TimerList list && list.first == timer) {
       if (list == current && !draining && timer.queued < list.lastRan) {
-        // The pass has yet to look at this list again, which gives it a new place.
+        // Nothing to record. The timers phase is about to look at this list again, and will then
+        // give it a new place.
         return;
       }
       if (list.oldestLeft == null) {

@@ -4,19 +4,30 @@ import static java.util.Objects.requireNonNull;
 
 import org.jspecify.annotations.Nullable;
 
-/** The waiting timers of one delay, and the first timers that have left it without running. */
+/**
+ * The waiting timers with one delay. It also remembers the timers that were cancelled or refreshed
+ * while they were first in the list.
+ */
 final class TimerList extends WorkQueue {
   final int delayMs;
 
-  /** The deadlines of the first and the latest timer to leave its head, since one ran. */
+  /**
+   * The deadlines of the oldest and the newest of those timers, since a timer of this list last
+   * ran.
+   */
   @Nullable Deadline oldestLeft;
 
   @Nullable Deadline newestLeft;
 
-  /** The place that it had when the first of them left, unless it was running then. */
+  /**
+   * The list's place when the first of those timers left. It is null if the list was being run at
+   * that moment.
+   */
   @Nullable Deadline placeWhenLeft;
 
-  /** The place that it had when it was first dropped, since a timer ran. */
+  /**
+   * The list's place when it was first deleted for being empty, since one of its timers last ran.
+   */
   @Nullable Deadline placeWhenDropped;
 
   Deadline lastJoined = Deadline.NONE;

@@ -95,7 +95,10 @@ final class TimerListRules {
             && m.refuse("%1$s ran apart from the other due timers of its delay"));
   }
 
-  /** The place of a timer that has left, if this timer's list can still have it. */
+  /**
+   * The place that this timer's list may have kept from a cancelled or refreshed timer, or null if
+   * there is none.
+   */
   private static @Nullable Deadline keptPlace(Move m) {
     TimerList list = m.work.list();
     Deadline left = list.oldestLeft;
@@ -106,7 +109,10 @@ final class TimerListRules {
         : left;
   }
 
-  /** Refuses for a due timer whose list surely still has a place ahead of this one's. */
+  /**
+   * Refuses this timer if another list has a due timer, and has surely kept a place ahead of this
+   * timer's list.
+   */
   private static boolean refusesForKeptPlace(Move m) {
     if (m.past.timers.leftLists.isEmpty() || goesOnWithItsList(m)) {
       return false;

@@ -141,7 +141,8 @@ final class TimerRules {
               .refusesToLeave(Stage.FIRST_TIMERS, TimerRules::refusesForPicked)
               .refusesToLeave(Stage.TIMERS, TimerRules::refusesForPicked)
               .keptBy(TIMERS, m -> mayHaveBeenPicked(m) && m.work.deadline.surelyNotDueAt(m.time)),
-          // Every comparison that a Deadline makes allows for it.
+          // This rule needs no test, because every comparison in Deadline already allows for the
+          // slack.
           rule(TIMERS_CLOCK_SLACK),
           rule(TIMERS_EXTRA_PASS)
               .opens(Stage.FIRST_TIMERS, Stage.FIRST_TIMERS, TimerRules::mayPassAgain)
@@ -150,7 +151,7 @@ final class TimerRules {
 
   private TimerRules() {}
 
-  /** timers.delay-limits: what a delay counts as. */
+  /** The effective delay for a delay that the program passed, by timers.delay-limits. */
   static int delayMs(double given) {
     return given >= 1 && given <= Integer.MAX_VALUE ? (int) given : 1;
   }
@@ -170,7 +171,10 @@ final class TimerRules {
     return m.work.owedAt.surelyDueAt(m.at.readFrom) && m.beatsAnotherPhase();
   }
 
-  /** A timer is due by the time of the pass, or because the pass ran a later one. */
+  /**
+   * Refuses to leave the timers phase while a timer is due. A timer is due by the clock, or because
+   * the phase has run a timer with a later deadline.
+   */
   private static boolean refusesForDueTimer(Move m) {
     Position pass = m.at;
     TimerHistory timers = m.past.timers;
@@ -195,7 +199,9 @@ final class TimerRules {
   private static void repeat(History past, Work timer, Event end) {
     TimerHistory timers = past.timers;
     if (timer.kind == Kind.INTERVAL && !timer.cancelled) {
-      // Node read its clock after the deadline that it ran for, unless the trace shows otherwise.
+      // The interval restarts from Node's clock reading at the start of its callback. That reading
+      // is after the interval's previous deadline, unless the trace shows that the interval ran
+      // early.
       long from =
           timers.ranFor.surelyNotDueAt(timers.beganAt)
               ? timers.beganAfter
@@ -212,7 +218,8 @@ final class TimerRules {
   private static void ignoreOwnRefresh(History past, Work timer, Event call) {
     if (!timer.cancelled && isOwnRefresh(past, timer)) {
       timer.refreshedItself = true;
-      // If the callback dropped the list, this makes a new one with a later place.
+      // If the callback emptied and deleted the interval's list, the refresh creates a new list
+      // with a later place.
       TimerList list = timer.list();
       if (list.isEmpty() && list.lastJoined.reading() > past.phaseRank) {
         list.lastJoined = Deadline.after(past.rank, call.from(), call.to(), list.delayMs);
@@ -236,7 +243,10 @@ final class TimerRules {
         && !timers.nextDeadline.surelyNotDueAt(m.at.readBy);
   }
 
-  /** After an error in a timer or a tick Node picks anew. */
+  /**
+   * Refuses a step that skips the timer which Node had already picked. After an error in a timer or
+   * a tick, Node picks again, so this does not apply.
+   */
   private static boolean refusesForPicked(Move m) {
     TimerHistory timers = m.past.timers;
     return timers.isNextAndRefreshed(timers.next)

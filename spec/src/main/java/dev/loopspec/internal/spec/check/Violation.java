@@ -11,7 +11,8 @@ import java.util.function.IntFunction;
  * @param event its index, or the number of events if it is the trace's ending that is wrong
  * @param callback the callback that ran, or -1
  * @param other the callback that it should have waited for, or -1
- * @param wording a sentence in which {@code %1$s} stands for the one and {@code %2$s} for the other
+ * @param wording a sentence in which {@code %1$s} stands for the callback that ran, and {@code
+ *     %2$s} for the one that it should have waited for
  */
 public record Violation(Rule rule, int event, int callback, int other, String wording) {
   /** What happened, with callbacks named as the caller likes. */

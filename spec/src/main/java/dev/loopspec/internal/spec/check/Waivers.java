@@ -16,8 +16,8 @@ final class Waivers {
   private final @Nullable Excuse underTest;
 
   /**
-   * If a rule is under test, a refusal that this rule would excuse is dropped only for a waived
-   * rule of a weaker level.
+   * Prepares to waive the given rules. If {@code underTest} is given, a refusal that could come
+   * from that rule being broken is not excused, except by a waived rule of a weaker level.
    */
   Waivers(Set<Rule> rules, @Nullable Rule underTest) {
     this.underTest = underTest == null ? null : Excuses.of(RuleId.of(underTest));
@@ -40,7 +40,7 @@ final class Waivers {
     return floating.contains(kind);
   }
 
-  /** Whether a rule has been broken in a way after which the run shows nothing for sure. */
+  /** Whether a rule has been broken in a way that makes the rest of the trace unreliable. */
   boolean coverAllThatFollows() {
     return !violated.isEmpty();
   }

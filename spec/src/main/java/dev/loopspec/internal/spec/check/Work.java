@@ -7,12 +7,12 @@ import org.jspecify.annotations.Nullable;
 
 /** What the trace so far says about one callback. */
 final class Work {
-  /** Stands where there is no callback to name. */
+  /** A placeholder for "no callback". */
   static final Work NONE = new Work(-1, Kind.MAIN);
 
   final int id;
 
-  /** Says where it waits, so a promise's job counts as a microtask. */
+  /** The kind of queue that it waits in. A promise's job counts as a microtask. */
   final Kind kind;
 
   final boolean isPromiseJob;
@@ -22,7 +22,7 @@ final class Work {
   boolean everUnrefed;
   boolean cancelled;
 
-  /** Cancelled while it had a run ahead of it. */
+  /** Whether it was cancelled while it was still going to run. */
   boolean cancelledInTime;
 
   /** Whether the latest call to cancel it was the first, and found it waiting or running. */
@@ -35,8 +35,8 @@ final class Work {
   int queued;
 
   /**
-   * The kind of the phase's callback in which, or in whose drain, it was queued, and the rank at
-   * which that began.
+   * The kind of the callback that queued it, and the rank at which that callback began. If a tick
+   * or a microtask queued it, this is the callback before that drain.
    */
   Kind origin = Kind.MAIN;
 
@@ -46,13 +46,16 @@ final class Work {
   @Nullable Work older;
   @Nullable Work newer;
 
-  /** The list of a timer's delay, whether or not it is in it. */
+  /** For a timer, the list for its delay, even if the timer is not in that list now. */
   @Nullable TimerList list;
 
   /** A timer's own deadline. */
   Deadline deadline = Deadline.NONE;
 
-  /** The deadline that it can be held to: an interval may rejoin behind a later one. */
+  /**
+   * The deadline by which it must run. That can be later than its own, because an interval may
+   * rejoin its list behind a timer with a later deadline.
+   */
   Deadline owedAt = Deadline.NONE;
 
   boolean refreshed;

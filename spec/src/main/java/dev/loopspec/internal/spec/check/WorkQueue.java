@@ -2,7 +2,7 @@ package dev.loopspec.internal.spec.check;
 
 import org.jspecify.annotations.Nullable;
 
-/** Waiting work in the order that it was queued. Any of it can leave at no cost. */
+/** Waiting work in the order that it was queued. Any entry can be removed in constant time. */
 class WorkQueue {
   @Nullable Work first;
   @Nullable Work last;

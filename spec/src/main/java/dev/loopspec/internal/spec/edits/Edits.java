@@ -14,8 +14,9 @@ public final class Edits {
   private Edits() {}
 
   /**
-   * A scenario from callbacks in any order: numbered as they are reached from the first, without
-   * those that nothing schedules and the steps that name them.
+   * Builds a scenario from callbacks in any order, and numbers them in the order in which they are
+   * reached from the first. It drops the callbacks that nothing schedules, and any steps that refer
+   * to those.
    */
   public static Scenario tidy(Scenario like, List<Callback> callbacks) {
     List<Integer> kept = new ArrayList<>(List.of(0));
@@ -40,13 +41,17 @@ public final class Edits {
     return like.with(kept.stream().map(id -> callbacks.get(id).mapRuns(renumber)).toList());
   }
 
-  /** The scenario with no printing but a label at the start of each run, the main script aside. */
+  /**
+   * A copy in which each callback prints only its own label, when it starts. The main script prints
+   * nothing.
+   */
   public static Scenario labelled(Scenario scenario) {
     List<Callback> callbacks = new ArrayList<>();
     for (int id = 0; id < scenario.size(); id++) {
       List<Step> label = id == 0 ? List.of() : List.of(Step.log(label(id)));
       Callback callback = scenario.callback(id);
-      // One that Node never ran has no steps, and must still show itself on a loop that runs it.
+      // A callback that Node never ran has no steps. It gets a label anyway, so that we can see if
+      // a loop does run it.
       List<List<Step>> runs = callback.runs().isEmpty() ? List.of(List.of()) : callback.runs();
       callbacks.add(
           new Callback(callback.kind(), callback.delayMs(), runs)
@@ -64,7 +69,8 @@ public final class Edits {
   }
 
   /**
-   * The scenario with each block, and each delay that is within its limits, so many times as long.
+   * A copy in which each block, and each delay that is within the valid range, is multiplied by
+   * {@code times}.
    */
   public static Scenario slowed(Scenario scenario, int times) {
     return scenario.with(

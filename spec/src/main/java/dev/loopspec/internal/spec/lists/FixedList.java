@@ -9,7 +9,10 @@ public abstract class FixedList<T> extends AbstractList<T> implements RandomAcce
   /** For subclasses. */
   protected FixedList() {}
 
-  /** As {@link List#copyOf}, which would unpack one of these. */
+  /**
+   * Like {@link List#copyOf}, but returns a FixedList as it is. Copying one would undo its compact
+   * storage.
+   */
   public static <T> List<T> copyOf(List<T> list) {
     return list instanceof FixedList ? list : List.copyOf(list);
   }

@@ -16,7 +16,7 @@ public final class NullResultException extends RuntimeException {
         false);
   }
 
-  /** What the named method returned, unless that is null. */
+  /** Returns the result of one of the loop's methods, and throws this exception if it is null. */
   public static <T> T returned(String method, @Nullable T result) {
     if (result == null) {
       throw new NullResultException(method);

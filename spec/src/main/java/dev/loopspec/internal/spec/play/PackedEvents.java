@@ -7,8 +7,8 @@ import java.util.List;
 import java.util.Objects;
 
 /**
- * A list of events that is held as numbers. As objects, those of a run of 100,000 callbacks would
- * keep the garbage collector busier than the run keeps the loop.
+ * A list of events that is stored as arrays of numbers. For a run of 100,000 callbacks, Event
+ * objects would cost more in garbage collection than the run itself takes.
  */
 public final class PackedEvents extends FixedList<Event> {
   private static final int WORDS = 3;
@@ -39,7 +39,7 @@ public final class PackedEvents extends FixedList<Event> {
     private long[] words;
     private int size;
 
-    /** With room for a scenario of so many callbacks that each run once. */
+    /** Reserves room for the given number of callbacks that each run once. */
     public Builder(int callbacks) {
       words = new long[WORDS * 3 * callbacks];
     }

@@ -19,13 +19,16 @@ import java.util.function.ObjIntConsumer;
 import org.jspecify.annotations.Nullable;
 
 /**
- * Does on a loop what a scenario says, and notes what its own callbacks see. It starts no thread
- * and judges nothing. One player serves one run.
+ * Runs a scenario on a loop, and records each callback and each call as an event. It starts no
+ * thread, and does not judge the result. Each run needs a new player.
  */
 public final class Player {
   /** Follows a run as it goes. Called on the thread of the callback concerned. */
   public interface Listener {
-    /** A callback begins its run with this number; false makes the run do nothing. */
+    /**
+     * Called when a callback begins. {@code run} counts its runs from 0. If this returns false, the
+     * callback does nothing.
+     */
     boolean begins(int callback, int run);
 
     /** The step at this index of the running callback comes next. */
@@ -63,7 +66,8 @@ public final class Player {
     /** At the end of the first callback that throws or rejects. */
     LATE,
     /**
-     * Twice at the start, and again whenever they run. The same goes for the handlers for the end.
+     * Twice at the start, and again each time that they run. The handlers for 'beforeExit' and
+     * 'exit' are registered in the same way.
      */
     AGAIN
   }
@@ -84,7 +88,10 @@ public final class Player {
   /** Whether the handler that is about to begin was given another object than was thrown. */
   private volatile boolean gotOtherObject;
 
-  /** Set with no call, since it may be that the stack is full. */
+  /**
+   * The handler of a stack overflow assigns this directly, because the stack may be too full for a
+   * method call.
+   */
   public volatile @Nullable StackOverflowError overflow;
 
   /**
@@ -201,7 +208,7 @@ public final class Player {
         listener.fails(error);
         return null;
       }
-      // A callback that ran inside this one threw it.
+      // The error came from a callback that the loop ran inline, inside this one.
       toThrow = error;
     }
     if (style.collectsGarbage() && id == 0) {
@@ -264,7 +271,8 @@ public final class Player {
 
   private void handle(Throwable error) {
     if (stopped) {
-      // A faulty loop may keep this handler, and give it the errors of a later run.
+      // Ignore an error that is not from this run. A faulty loop may keep this handler, and pass it
+      // the errors of a later run.
       return;
     }
     ScenarioError own = scenarioErrorIn(error);
@@ -329,9 +337,9 @@ public final class Player {
   }
 
   /**
-   * The event is noted before the call, so that it precedes whatever the call itself runs. The call
-   * is given the player rather than capturing it, which saves an allocation for each of millions of
-   * steps.
+   * Makes a call to the loop, and records it. The event is recorded first, so that it comes before
+   * any callback that the call runs inline. The function gets the player as an argument instead of
+   * capturing it, which saves an allocation in each of millions of steps.
    */
   private void call(Event.Type type, int target, ObjIntConsumer<Player> call) {
     int index = note(type, target);

@@ -4,8 +4,8 @@ import java.util.function.Consumer;
 
 /**
  * Registers a handler twice, and again from inside each call. Only the newest registration passes
- * the call on, so the handler runs once for each event whether the loop keeps all or only the
- * newest.
+ * the call on. So the handler runs once for each event, whether the loop calls all registrations or
+ * only the newest.
  */
 final class RepeatedHandler<T> {
   private final Consumer<Consumer<T>> method;
@@ -23,7 +23,7 @@ final class RepeatedHandler<T> {
     repeated.registerAgain();
   }
 
-  /** The same for an event that has no value. */
+  /** Registers a handler for an event that has no value. */
   static void registerRunnable(Consumer<Runnable> method, Runnable handler) {
     RepeatedHandler.<Boolean>register(
         registration -> method.accept(() -> registration.accept(true)), unused -> handler.run());

@@ -2,7 +2,7 @@ package dev.loopspec.internal.spec.play;
 
 /** The error that a scenario throws or rejects with on purpose. */
 final class ScenarioError extends RuntimeException {
-  /** The callback that says what the handler does with it. */
+  /** The id of the callback that describes what the handler does for this error. */
   final int handler;
 
   /** The object that the scenario throws: this error, or one of another class that wraps it. */

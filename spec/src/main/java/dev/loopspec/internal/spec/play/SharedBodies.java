@@ -16,15 +16,18 @@ import java.util.stream.IntStream;
 import org.jspecify.annotations.Nullable;
 
 /**
- * Hands a loop one {@code Runnable} for several callbacks, and one reason for several rejections. A
- * run of it counts as the one of them that Node would run next, so only callbacks whose order is
- * fixed, or free, can share.
+ * Gives a loop the same {@code Runnable} for several callbacks, and the same reason for several
+ * rejections. When it runs, we assume that it is the callback that Node would run next. So
+ * callbacks can share only if their order is either fixed or irrelevant.
  */
 public final class SharedBodies {
   private static final Set<Kind> IN_ORDER =
       Set.of(Kind.TIMEOUT, Kind.IMMEDIATE, Kind.TICK, Kind.MICROTASK, Kind.READY, Kind.PENDING);
 
-  /** These may complete in any order, so the one that began first will always do. */
+  /**
+   * These kinds may complete in any order, so it is always valid to assume that the oldest one is
+   * running.
+   */
   private static final Set<Kind> ANY_ORDER = Set.of(Kind.IO, Kind.SOCKET);
 
   private record Likeness(Kind kind, double delayMs, int parity) {}
@@ -39,7 +42,10 @@ public final class SharedBodies {
       callbacks.accept(next());
     }
 
-    /** A run too many counts as the callback that left last. */
+    /**
+     * The callback that is assumed to run next. If the loop runs the body too often, the extra run
+     * counts as the callback that was removed last.
+     */
     private int next() {
       synchronized (SharedBodies.this) {
         latest = waiting.isEmpty() ? latest : waiting.remove();
@@ -60,8 +66,8 @@ public final class SharedBodies {
   }
 
   /**
-   * For each callback, the first that has the same body. Neighbours do not share, so that it shows
-   * which of two entries a loop has cancelled.
+   * For each callback, the id of the first callback with the same body. Adjacent callbacks never
+   * share a body, so that we can tell which of two entries a loop has cancelled.
    */
   public static int[] firstsOf(Scenario scenario) {
     Set<Integer> refreshed =
@@ -92,7 +98,10 @@ public final class SharedBodies {
         .toArray();
   }
 
-  /** Close callbacks may run either way round, which is harmless only if they all run together. */
+  /**
+   * Whether all close callbacks run in the same phase. They may run in either order, so only then
+   * can they share a body.
+   */
   private static boolean areOfOnePhase(Scenario scenario) {
     return scenario.callbacks().stream()
             .flatMap(callback -> callback.runs().stream())
@@ -107,7 +116,10 @@ public final class SharedBodies {
         == 1;
   }
 
-  /** A rejection that is handled late may or may not be reported. */
+  /**
+   * Whether the rejections have a fixed order of reports. They do not if one is handled late,
+   * because that one may or may not be reported.
+   */
   private static boolean areReportedInOrder(Scenario scenario) {
     return !scenario.hearsOfLateHandling()
         && scenario.callbacks().stream()
@@ -126,7 +138,7 @@ public final class SharedBodies {
     return body.reason;
   }
 
-  /** Runs the callback that a handler is now due for. */
+  /** Runs the callback that this call of a handler stands for. */
   void handle(int id) {
     bodyOf(id).run();
   }

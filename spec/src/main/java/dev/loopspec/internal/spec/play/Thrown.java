@@ -8,7 +8,10 @@ import java.util.concurrent.RejectedExecutionException;
 import java.util.function.Function;
 import java.util.function.UnaryOperator;
 
-/** What a scenario's callback throws: an error of each kind that Java loops tend to treat apart. */
+/**
+ * The classes of error that a scenario can throw. There is one for each kind that Java loops tend
+ * to treat differently.
+ */
 public enum Thrown {
   PLAIN(own -> own),
   ERROR(around(AssertionError::new)),
@@ -20,7 +23,7 @@ public enum Thrown {
   CANCELLED(around(CancellationException::new)),
   REJECTED(around(RejectedExecutionException::new)),
   EMPTY(around(NoSuchElementException::new)),
-  /** A loop that is built on futures may unwrap it. */
+  /** A loop that is built on futures may wrongly unwrap this one. */
   COMPLETION(CompletionException::new);
 
   @SuppressWarnings("ImmutableEnumChecker") // None has any state.

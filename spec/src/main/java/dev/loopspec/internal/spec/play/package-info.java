@@ -1,6 +1,4 @@
-/**
- * Does on a Java loop what a scenario says, and notes what its callbacks see. It starts no thread.
- */
+/** Runs a scenario on a Java loop, and records what happens. It starts no thread. */
 @NullMarked
 package dev.loopspec.internal.spec.play;
 

@@ -2,7 +2,10 @@ package dev.loopspec.internal.conformance.plan.axes;
 
 import java.util.Locale;
 
-/** A direction in which the kit goes beyond its fixtures. Its name can be given to {@code only}. */
+/**
+ * One of the three ways in which the kit stresses a loop: size, time and threads. Its name can be
+ * given to the setting {@code only}.
+ */
 public enum Axis {
   SIZE,
   TIME,

@@ -11,15 +11,21 @@ import java.time.Duration;
  * @param waitMs the longest real wait
  * @param handOvers about how many completions come from other threads
  * @param randomPrograms how many random programs are repeated to some size
- * @param runLimit after this long one large run is cut; a loop that slow gets no larger ones
+ * @param runLimit a large run is stopped after this long, and larger sizes are then skipped
  */
 public record Effort(
     int callbacks, int waitMs, int handOvers, int randomPrograms, Duration runLimit) {
-  /** For a nightly build. The size is just past 2^18, and as large as the heap allows. */
+  /**
+   * The effort for a nightly build. Its size is just above 2^18, and larger sizes would not fit
+   * into the heap.
+   */
   private static final Effort THOROUGH =
       new Effort(270_000, 20_000, 2_000_000, 1500, Duration.ofSeconds(30));
 
-  /** The default goes with the default number of scenarios; whoever asks for fewer wants speed. */
+  /**
+   * The effort for the given settings. A user who asks for fewer scenarios than the default wants a
+   * quick check, so the effort shrinks in proportion.
+   */
   public static Effort of(Settings settings, Subject subject) {
     int share = Math.min(settings.getScenarios(), Settings.DEFAULT_SCENARIOS);
 

@@ -10,13 +10,13 @@ import java.util.function.IntSupplier;
 import java.util.stream.IntStream;
 
 /**
- * A program to play, and what it shows.
+ * A large program, with the sizes at which to play it.
  *
  * @param axis the axis that it lies on
  * @param program the program at its full size
  * @param sizes the sizes to play, the smallest first, for as long as the loop is quick enough
  * @param conditions how it is played, and after how long a run is cut
- * @param isRace whether a fault shows by chance, so that its size says nothing
+ * @param isRace whether it looks for a race between threads, which can show at any size
  * @param credit notes how far a run that passed has gone
  */
 public record Probe(
@@ -26,19 +26,22 @@ public record Probe(
     Conditions conditions,
     boolean isRace,
     Credit credit) {
-  /** Notes what a run has reached. */
+  /** Records how far a passing run went, for the "reached" lines of the verdict. */
   public interface Credit {
-    /** Nothing that the verdict tells of. */
+    /** For a probe that the "reached" lines do not mention. */
     Credit NONE = (reach, progress, isWhole) -> {};
 
-    /** Is told how many of its N began, and whether the run came to its end. */
+    /** Records a run, given how many of its N repetitions began and whether it ran to the end. */
     void note(Reach reach, IntSupplier progress, boolean isWhole);
   }
 
-  /** Each size is so many times the one before, so a slow loop shows itself for little cost. */
+  /**
+   * Each size is this many times the one before. A slow loop is then noticed at a small size,
+   * before it can take much time.
+   */
   private static final int STEP = 8;
 
-  /** Played at rising sizes. */
+  /** A probe that is played at increasing sizes. */
   static Probe rising(Program program, Effort effort, Credit credit) {
     int size = program.size();
     List<Integer> sizes =
@@ -55,7 +58,7 @@ public record Probe(
         credit);
   }
 
-  /** Played once. */
+  /** A probe that is played at one size only. */
   static Probe once(Axis axis, Program program, Duration limit, Credit credit) {
     return new Probe(
         axis,
@@ -66,7 +69,7 @@ public record Probe(
         credit);
   }
 
-  /** A small form of its scenario, which needs the same capabilities. */
+  /** A small version of the scenario, for finding out which capabilities the probe needs. */
   public Scenario sample() {
     return program.resized(2).scenario();
   }

@@ -12,13 +12,13 @@ import java.util.stream.Stream;
 /**
  * All the probes for one subject, in series: the probes of a series are played one after another.
  *
- * @param beside the series that can go side by side, and beside other scenarios
+ * @param beside the series that can run at the same time as each other and as other scenarios
  * @param alone the series that needs the machine to itself
  */
 public record Probes(List<List<Probe>> beside, List<Probe> alone) {
   private static final int RANDOM_SERIES = 3;
 
-  /** The largest random program has this share of the largest size. */
+  /** The largest random program is this many times smaller than the largest size. */
   private static final int RANDOM_SHARE = 10;
 
   /** The probes of some axes that the subject has the capabilities for. */
@@ -28,8 +28,8 @@ public record Probes(List<List<Probe>> beside, List<Probe> alone) {
     }
     SizeProbes size = new SizeProbes(subject, effort);
     ThreadProbes threads = new ThreadProbes(subject, effort, seed);
-    // The first probe to show a fault becomes its example. Full queues come first, because the size
-    // at which they fail does not depend on timing.
+    // The failure message shows the first probe that fails. The probes with full queues come first,
+    // because the size at which they fail does not depend on timing.
     List<List<Probe>> series =
         new ArrayList<>(
             List.of(size.ofFullQueues(), size.ofTimers(), size.ofQueuesInUse(), size.ofMixtures()));

@@ -17,14 +17,14 @@ import java.util.stream.IntStream;
 import java.util.stream.Stream;
 
 /**
- * Makes one random program of rounds, for the mistake that nobody listed. It uses few kinds of
- * callback, and its size is drawn on a log scale.
+ * Generates one large random program, to catch mistakes that the hand-written probes do not target.
+ * It uses only a few kinds of callback, and its size is drawn on a log scale.
  */
 final class RandomRounds {
   private static final int MOST_PARTS = 4;
   private static final int FEWEST_CALLBACKS = 40;
 
-  /** Each generation of timers takes real time. */
+  /** Timers that set further timers take real time, so such chains are kept short. */
   private static final int MOST_GENERATIONS_OF_TIMERS = 8;
 
   private static final List<Integer> DELAYS = List.of(1, 1, 2, 3, 5, 8);
@@ -53,7 +53,7 @@ final class RandomRounds {
     return subject.capabilities().contains(capability);
   }
 
-  /** Empty for a loop with no queue to fill. */
+  /** Generates the program. Returns empty if the loop has no queue that could be filled. */
   Optional<Rounds> rounds(int mostCallbacks) {
     List<Kind> all =
         Stream.concat(Draft.QUEUES.stream(), Stream.of(Kind.TIMEOUT, Kind.TIMEOUT, Kind.IMMEDIATE))
@@ -104,7 +104,10 @@ final class RandomRounds {
     }
   }
 
-  /** One kind of change to a callback, since a refresh after a cancel meets a bug of Node's. */
+  /**
+   * Applies only one kind of change to the callback, because a refresh after a cancel triggers a
+   * bug in Node.
+   */
   private void change(int target) {
     boolean isTimer = draft.kind(target).isTimer();
     if (!isTimer && draft.kind(target) != Kind.IMMEDIATE) {

@@ -66,7 +66,7 @@ public final class Reach {
     return notLateMs;
   }
 
-  /** How many completions came from other threads. */
+  /** How many I/O completions came from other threads. */
   public synchronized int handOvers() {
     return handOvers;
   }

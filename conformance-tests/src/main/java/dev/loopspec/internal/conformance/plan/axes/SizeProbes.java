@@ -12,12 +12,18 @@ import java.util.ArrayList;
 import java.util.List;
 import java.util.stream.Stream;
 
-/** Programs that fill each queue, keep it turning over, and change what waits in it. */
+/**
+ * Programs that fill each queue, add to it while it is being emptied, and cancel or change the work
+ * in it.
+ */
 final class SizeProbes {
   private static final int SPREAD_MS = 40;
   private static final int REFRESHED_MS = 20;
 
-  /** Past 2^13. Each doubling of a queue is much like the one before, so this saves time. */
+  /**
+   * Growing queues are tested at a fifth of the full size, which is still above 2^13. Larger sizes
+   * would take time and show little, because a queue grows the same way each time that it doubles.
+   */
   private static final int GROWING_SHARE = 5;
 
   private final Subject subject;
@@ -28,14 +34,14 @@ final class SizeProbes {
     this.effort = effort;
   }
 
-  /** Every other queue that the loop has. */
+  /** Every kind of callback that the loop supports, except the given kind. */
   static List<Kind> rivalsOf(Kind kind, Subject subject) {
     return Stream.concat(Draft.QUEUES.stream(), Stream.of(Kind.TIMEOUT, Kind.IO))
         .filter(other -> other != kind && subject.has(other))
         .toList();
   }
 
-  /** A round of one callback, which is number 1. */
+  /** A round that consists of a single callback, whose id is 1. */
   static Draft lone(Kind kind) {
     Draft draft = new Draft();
     return draft.step(draft.add(0, kind), Rounds.NEXT);
@@ -45,7 +51,7 @@ final class SizeProbes {
     return fitted(Rounds.of(unit.scenario(), growth).ofCallbacks(callbacks), subject);
   }
 
-  /** No more rounds than the subject can have waiting. */
+  /** Reduces the number of rounds to what the subject can have waiting at once. */
   static Rounds fitted(Rounds rounds, Subject subject) {
     boolean isChain = rounds.unit().size() == 2 && rounds.growth().equals(Growth.CHAIN);
     int most =
@@ -76,7 +82,10 @@ final class SizeProbes {
         (reach, progress, isWhole) -> reach.chain(kind, progress.getAsInt()));
   }
 
-  /** The queue grows while its head moves on, and then in waves between which it is empty. */
+  /**
+   * Two ways of using a queue. In one it grows while callbacks are being taken from it. In the
+   * other it fills and empties again and again.
+   */
   private Stream<Probe> growing(Kind kind) {
     return Stream.of(new Growth(3, 1, 2), new Growth(300, 300, 300))
         .map(
@@ -88,17 +97,20 @@ final class SizeProbes {
                         effort.callbacks() / GROWING_SHARE / (growth.every() == 1 ? 1 : 4))));
   }
 
-  /** Each queue filled at once. */
+  /** Probes that fill each queue from a single callback. */
   List<Probe> ofFullQueues() {
     return Draft.QUEUES.stream().map(this::queue).toList();
   }
 
-  /** Each queue as a chain, and while it grows. */
+  /**
+   * Probes in which each callback schedules the next one, or schedules several so that the queue
+   * grows.
+   */
   List<Probe> ofQueuesInUse() {
     List<Probe> probes = new ArrayList<>();
     Draft.QUEUES.forEach(kind -> probes.add(chain(kind)));
     Draft.QUEUES.forEach(kind -> growing(kind).forEach(probes::add));
-    // The loop's own I/O is real work, so there is less of it.
+    // The loop's own background I/O does real work, so these probes are smaller.
     for (Growth growth : List.of(Growth.AT_ONCE, Growth.CHAIN)) {
       probes.add(
           rising(
@@ -110,7 +122,10 @@ final class SizeProbes {
     return probes;
   }
 
-  /** Queues together, errors and rejections in bulk, and changes to immediates. */
+  /**
+   * Probes that use several queues together, throw many errors and rejections, or cancel and unref
+   * many immediates.
+   */
   List<Probe> ofMixtures() {
     int all = effort.callbacks();
     int some = all / GROWING_SHARE;
@@ -150,8 +165,8 @@ final class SizeProbes {
   }
 
   /**
-   * Many timers, and changes to them. They have a series of their own, since many loops are slow
-   * with them.
+   * Probes with many timers. They form a separate series, so that a loop with slow timers still
+   * gets the full sizes for its other queues.
    */
   List<Probe> ofTimers() {
     int all = effort.callbacks();
@@ -216,7 +231,10 @@ final class SizeProbes {
     return draft.step(draft.add(draft.add(0, Kind.TICK), Kind.MICROTASK), Rounds.NEXT);
   }
 
-  /** A loop that looks at some queue only now and then shows it in a long run of turns. */
+  /**
+   * A long run of turns with work in every queue. It catches a loop that checks one of its queues
+   * only now and then.
+   */
   private Draft everyQueueEachTurn() {
     Draft draft = lone(Kind.IMMEDIATE);
     rivalsOf(Kind.IMMEDIATE, subject).stream()
@@ -225,7 +243,10 @@ final class SizeProbes {
     return draft;
   }
 
-  /** One callback changes so many others, which wait among one that it leaves alone. */
+  /**
+   * One callback cancels, refreshes or unrefs the given number of other callbacks. One more
+   * callback in the same queue is left unchanged, and must still run.
+   */
   private static Draft changing(Kind by, Kind kind, int targets, Step.Op change) {
     Draft draft = lone(by);
     for (int count = 0; count < targets; count++) {

@@ -34,7 +34,10 @@ final class ThreadProbes {
     this.seeds = new Random(seed);
   }
 
-  /** These need the cores to themselves, or the threads would never meet. */
+  /**
+   * Probes for races between threads. Nothing else may run beside them, or their threads would
+   * rarely run at the same moment.
+   */
   List<Probe> races() {
     int times = 1 + (effort.handOvers() - 1) / MOST_AT_A_TIME;
     return IntStream.range(0, times)
@@ -45,7 +48,8 @@ final class ThreadProbes {
 
   private List<Probe> races(int all) {
     Draft io = SizeProbes.lone(Kind.SOCKET);
-    // A loop with a timer waits in another way than one without.
+    // A loop waits with a timeout if it has a timer, and without one otherwise. This probe adds a
+    // timer, to test the first case.
     Draft guarded = SizeProbes.lone(Kind.SOCKET);
     guarded.step(1, Step.Op.CANCEL, guarded.add(0, Kind.TIMEOUT, HOUR_MS));
     return List.of(

@@ -21,8 +21,8 @@ import java.util.stream.IntStream;
 import java.util.stream.LongStream;
 
 /**
- * Programs of long delays, slow callbacks and many runs. They mostly sleep, so they go side by
- * side.
+ * Programs with long delays, slow callbacks and long-running intervals. They mostly sleep, so they
+ * can run side by side.
  */
 final class TimeProbes {
   private static final int BEAT_MS = 7;
@@ -53,7 +53,10 @@ final class TimeProbes {
     return time.probes;
   }
 
-  /** Each power of two in each unit of time, and each round time: where numbers wrap or are cut. */
+  /**
+   * The delays at which a loop's arithmetic is likeliest to overflow or be truncated: each power of
+   * two in each unit of time, and round numbers.
+   */
   private static IntStream edges() {
     LongStream powers =
         IntStream.rangeClosed(4, 51)
@@ -102,19 +105,22 @@ final class TimeProbes {
             .collect(Collectors.toCollection(ArrayList::new));
     Collections.shuffle(delays, random);
     int beats = Math.max(1, waitMs / (BEAT_MS + 1));
-    // The watchdog bears with any near timer, so those that are never waited for go apart.
+    // The watchdog extends its timeout by any delay that is short enough to wait for. Timers with
+    // such delays that will only be cancelled get a probe of their own, so that they do not slow
+    // down the detection of other hangs.
     IntPredicate isNear = ms -> ms > waitMs && ms <= Trace.NEAR.toMillis();
     for (IntPredicate some : List.of(isNear.negate(), isNear)) {
       addWatched(delays.stream().filter(some::test).toList(), beats);
     }
-    // By default this sleep is longer than an int of nanoseconds.
+    // With default settings this wait is longer than 2^31 nanoseconds, which catches a loop that
+    // keeps nanoseconds in an int.
     addWatched(subject.onRealClock() ? List.of(waitMs * 11 / 10 + 1) : delays, 0);
   }
 
   /**
-   * Timers wait while a chain of so many short ones keeps the loop turning, and are then cancelled.
-   * That shows a delay of any length not to be early, in no more time than the chain takes. With no
-   * chain, every timer is waited for.
+   * Sets timers with the given delays, runs a chain of {@code beats} short timers, and then cancels
+   * the long ones. That shows that none of them fires early, without waiting for them. If {@code
+   * beats} is 0, every timer is waited for instead.
    */
   private void addWatched(List<Integer> delays, int beats) {
     Draft beat = new Draft();
@@ -133,8 +139,8 @@ final class TimeProbes {
   }
 
   /**
-   * By default its period is longer than an int of nanoseconds, and it is watched past its first
-   * run.
+   * Adds an interval that is watched beyond its first run. With default settings its period is
+   * longer than 2^31 nanoseconds.
    */
   private void addLongInterval() {
     int period = waitMs * 11 / 10 + 1;
@@ -146,7 +152,10 @@ final class TimeProbes {
         Probe.once(Axis.TIME, Rounds.of(unit.scenario(), Growth.CHAIN), limit, Probe.Credit.NONE));
   }
 
-  /** A timer takes a millisecond and a bit, so only so many of them fit. */
+  /**
+   * Each run of a timer takes a little over a millisecond, which limits how many runs fit into the
+   * time.
+   */
   private void addManyRuns() {
     int runs = Math.max(2, waitMs * 3 / 4);
     Duration cut = Duration.ofMillis(waitMs + 100);

@@ -16,8 +16,9 @@ import java.util.stream.IntStream;
 import java.util.stream.Stream;
 
 /**
- * Makes one random scenario. Each uses a random few of the features, so that those few meet each
- * other often; features that end a process are rare, since each costs a runtime a fresh start.
+ * Generates one random scenario. Each scenario uses only a few randomly chosen features, so that
+ * those features often interact. Features that end the process are rare, because a JavaScript
+ * runtime then needs a new process.
  */
 final class Generator {
   private static final int DEEPEST = 3;
@@ -34,7 +35,10 @@ final class Generator {
     final List<List<Step>> runs = new ArrayList<>();
     double delay;
 
-    /** Node keeps the loop open for a timeout that fired, was cleared and is then refreshed. */
+    /**
+     * A timeout is either refreshed or cancelled, never both. Node has a bug that keeps the loop
+     * alive if a timeout fires, is cleared and is then refreshed.
+     */
     boolean refreshable;
 
     int refreshes;
@@ -213,7 +217,8 @@ final class Generator {
       };
     }
     if (target.kind == Kind.IMMEDIATE) {
-      // Node throws for ever if the next immediate is cleared between an error and that immediate.
+      // Avoid a bug in Node: it throws without end if the next immediate is cleared after a handled
+      // error and before it has run.
       return op == Step.Op.CANCEL
           ? has.contains(Capability.CANCEL_IMMEDIATE) && !(handlesErrors && inDrain)
           : op != Step.Op.REFRESH && ends && has.contains(Capability.UNREF_IMMEDIATE);

@@ -11,7 +11,7 @@ import java.util.stream.Stream;
 public final class RandomScenarios {
   private RandomScenarios() {}
 
-  /** The endless scenarios of one seed, made as they are asked for. */
+  /** An endless stream of scenarios for one seed, generated lazily. */
   public static Stream<Scenario> of(Set<Capability> capabilities, long seed) {
     Random random = new Random(seed);
     return Stream.generate(() -> next(capabilities, random));

@@ -12,8 +12,8 @@ import java.util.stream.IntStream;
 import java.util.stream.Stream;
 
 /**
- * Small scenarios in which what matters is the object that a loop is given: a body, an error or a
- * delay.
+ * Small scenarios that test how a loop treats the objects that it is given: callbacks, errors and
+ * delays.
  */
 public final class HandedOver {
   private static final List<Kind> QUEUES =
@@ -24,8 +24,8 @@ public final class HandedOver {
   private HandedOver() {}
 
   /**
-   * For callbacks that share a body: twice in a queue, from inside itself, and changed once of
-   * twice.
+   * Scenarios in which one Runnable is scheduled more than once: twice in the same queue, again
+   * from inside itself, or twice with only one of the two cancelled or changed.
    */
   public static List<Scenario> forSharing() {
     List<Draft> drafts = new ArrayList<>();
@@ -35,7 +35,7 @@ public final class HandedOver {
       fromInside.add(1, kind);
       drafts.add(fromInside);
     }
-    // The first I/O is over when the last begins.
+    // The first I/O has finished by the time that the last one begins.
     for (Kind kind : List.of(Kind.IO, Kind.SOCKET)) {
       Draft apart = queued(kind, 1);
       apart.add(0, Kind.TICK);
@@ -55,7 +55,7 @@ public final class HandedOver {
     return labelled(drafts.stream().map(Draft::scenario));
   }
 
-  /** For each kind of error: thrown from each kind of callback, with a handler and with none. */
+  /** Scenarios that throw from each kind of callback, with and without an error handler. */
   public static List<Scenario> forThrowing() {
     List<Draft> drafts = new ArrayList<>();
     for (Kind kind :
@@ -81,7 +81,10 @@ public final class HandedOver {
             Stream.of(new Scenario(fatal.scenario().callbacks(), false, false))));
   }
 
-  /** For a loop that holds work only weakly: one callback of each kind that it has. */
+  /**
+   * A scenario with one callback of each kind. It catches a loop that holds only weak references to
+   * scheduled work.
+   */
   public static Scenario forCollecting(Subject subject) {
     Draft draft = new Draft();
     Stream.concat(QUEUES.stream(), Stream.of(Kind.IO, Kind.REJECTION))
@@ -90,19 +93,19 @@ public final class HandedOver {
     return Edits.labelled(draft.scenario());
   }
 
-  /** For I/O that is completed in some special way. */
+  /** A scenario for the variations that complete I/O in unusual ways. */
   public static Scenario forCompleting() {
     return Edits.labelled(queued(Kind.SOCKET, 1).scenario());
   }
 
-  /** For a loop that has to be woken more than once: each piece of I/O starts the next. */
+  /** A scenario that has to wake the loop several times: each I/O callback starts the next I/O. */
   public static Scenario forWaking() {
     Draft draft = new Draft();
     IntStream.range(0, WAKE_UPS).forEach(by -> draft.add(by, Kind.SOCKET));
     return Edits.labelled(draft.scenario());
   }
 
-  /** Delays that count as 1 ms, at the edges of each type that a loop might keep them in. */
+  /** Scenarios with delays that must count as 1 ms, at the limits of an int and of a long. */
   public static List<Scenario> oddDelays() {
     List<Draft> drafts = new ArrayList<>();
     for (double delay :

@@ -9,8 +9,8 @@ import java.util.ArrayList;
 import java.util.List;
 
 /**
- * Scenarios that leave a loop in some state, and then with nothing to do but wait for one timer.
- * That timer's run is the last.
+ * Scenarios that bring a loop into some state, and then leave it with nothing to do but wait for
+ * one timer. That timer is the last callback to run.
  */
 public final class IdleWaits {
   /** The delay that is waited for. */
@@ -23,11 +23,12 @@ public final class IdleWaits {
 
   private IdleWaits() {}
 
-  /** All of them, whatever they need. */
+  /** Every scenario of this class. The caller drops those that the subject cannot play. */
   public static List<Scenario> all() {
     List<Draft> drafts = new ArrayList<>();
     for (Kind kind : Pairings.QUEUED) {
-      // A slow callback must shorten the wait that follows it, and an early wake-up must not.
+      // After a slow callback, the loop must wait for less time. After an early wake-up, it must
+      // still wait until the timer is due.
       Draft busy = waiting();
       drafts.add(busy.block(busy.add(0, kind), BUSY_MS));
       Draft woken = waiting();
@@ -70,7 +71,7 @@ public final class IdleWaits {
     return drafts.stream().map(Draft::scenario).map(Edits::labelled).toList();
   }
 
-  /** Nothing but a wait for one timeout. */
+  /** A scenario that only waits for one timeout. */
   public static Scenario plain(int delayMs) {
     Draft draft = new Draft();
     draft.add(0, Kind.TIMEOUT, delayMs);

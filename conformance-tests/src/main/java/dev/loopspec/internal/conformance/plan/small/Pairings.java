@@ -11,8 +11,9 @@ import java.util.stream.IntStream;
 import java.util.stream.Stream;
 
 /**
- * Small scenarios that combine each thing with each other: every call from every kind of callback,
- * and every two changes to work in every state. Chance would meet some of them on some seeds only.
+ * Small scenarios that cover every pair of features. They make every call from every kind of
+ * callback, and apply every two changes to a timer or an immediate in each of its states. Random
+ * scenarios would cover some of these pairs only on some seeds.
  */
 public final class Pairings {
   private static final int HOUR_MS = 3_600_000;
@@ -46,7 +47,8 @@ public final class Pairings {
   }
 
   /**
-   * What else waits when work is changed. One more of its kind is lost if a count has gone wrong.
+   * What else is waiting when a timer or an immediate is changed. If the loop miscounts its
+   * outstanding work, it loses the other callback.
    */
   private enum Beside {
     NOTHING,
@@ -54,7 +56,10 @@ public final class Pairings {
     ONE_MORE
   }
 
-  /** A timer of an hour, which a loop must neither wait for nor be held by. */
+  /**
+   * Whether the scenario also has a timer of an hour. The loop must neither wait for that timer nor
+   * stay alive for it.
+   */
   private enum FarTimer {
     NONE,
     UNREFED,
@@ -66,7 +71,7 @@ public final class Pairings {
 
   private Pairings() {}
 
-  /** All of them, whatever they need. */
+  /** Every scenario of this class. The caller drops those that the subject cannot play. */
   public static List<Scenario> all() {
     Pairings pairings = new Pairings();
     for (Kind caller : CALLERS) {
@@ -93,7 +98,9 @@ public final class Pairings {
     return pairings.scenarios.stream().map(Edits::labelled).toList();
   }
 
-  /** A callback of the kind, to which steps can be added. */
+  /**
+   * Schedules a callback of the given kind, and returns its id so that steps can be added to it.
+   */
   private static int caller(Draft draft, Kind kind) {
     int id =
         kind == Kind.MAIN
@@ -125,7 +132,10 @@ public final class Pairings {
     scenarios.add((callerKind == Kind.BEFORE_EXIT ? draft.runsAgain(caller) : draft).scenario());
   }
 
-  /** The loop is ended with work in the caller's own queue and in the drain's. */
+  /**
+   * Scenarios that end the loop while work is waiting in the caller's own queue and in the tick and
+   * microtask queues.
+   */
   private void addEndings(Kind callerKind) {
     for (boolean byError : callerKind.canThrow() ? List.of(false, true) : List.of(false)) {
       Draft draft = new Draft();
@@ -154,7 +164,7 @@ public final class Pairings {
     }
   }
 
-  /** Unref'd work that could run at once, and is all that is left. */
+  /** Scenarios in which the only work left is unref'd, and could run at once. */
   private void addUnrefedWork(Kind callerKind) {
     for (Kind kind : List.of(Kind.TIMEOUT, Kind.IMMEDIATE)) {
       Draft draft = new Draft();
@@ -164,7 +174,10 @@ public final class Pairings {
     }
   }
 
-  /** A callback that follows from a timer changes the next timer of the same list. */
+  /**
+   * Scenarios in which a callback that runs right after a timer changes the next timer with the
+   * same delay.
+   */
   private void addChangeToAPeer(Kind callerKind, Step.Op change) {
     if (callerKind == Kind.MAIN || callerKind == Kind.BEFORE_EXIT || callerKind == Kind.INTERVAL) {
       return;
@@ -178,8 +191,8 @@ public final class Pairings {
   }
 
   /**
-   * Any two of four leave their queue, and one more joins it: every way in which a link can go
-   * stale.
+   * Scenarios that cancel any two of four queued callbacks, and then add a fifth. They catch a
+   * linked list that keeps a stale link.
    */
   private void addTwoCancels(Kind kind) {
     for (int pair = 0; pair < WAITING * WAITING; pair++) {
@@ -193,7 +206,10 @@ public final class Pairings {
     }
   }
 
-  /** The handler throws or asks to exit, after each way of ending. */
+  /**
+   * Scenarios in which the exit handler throws or calls exit, for each way in which the loop can
+   * end.
+   */
   private void addEndingsInTheExitHandler() {
     for (int ending = 0; ending < 3; ending++) {
       for (boolean byError : List.of(false, true)) {
@@ -204,7 +220,8 @@ public final class Pairings {
           end(draft, last, ending == 1);
         }
         end(draft, handler, byError);
-        // Node then never prints the first error, and its status looks like a crash.
+        // This combination is skipped, because Node would not print the first error, and the kit
+        // would take its exit status for a crash.
         if (ending != 1 || byError) {
           scenarios.add(new Scenario(draft.scenario().callbacks(), false, false));
         }
@@ -221,8 +238,8 @@ public final class Pairings {
   }
 
   /**
-   * An immediate has no refresh, and Node holds the loop open for a timeout that ran, was cleared
-   * and is then refreshed.
+   * Rules out two sequences. An immediate cannot be refreshed. And a timeout that has run, is
+   * cleared and is then refreshed triggers a bug in Node.
    */
   static boolean isPlayable(Kind kind, List<Step.Op> changes, boolean mayHaveRun) {
     return !(kind == Kind.IMMEDIATE && changes.contains(Step.Op.REFRESH))
@@ -232,8 +249,8 @@ public final class Pairings {
   }
 
   /**
-   * Gives a timer the runs that follow from the changes. An interval cancels itself in its second
-   * run.
+   * Adds the further runs that the changes cause a timer to have. An interval cancels itself in its
+   * second run.
    */
   static Draft withFurtherRuns(Draft draft, int target, List<Step.Op> changes) {
     if (draft.kind(target) == Kind.INTERVAL) {

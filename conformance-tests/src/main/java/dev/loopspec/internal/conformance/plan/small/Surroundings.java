@@ -28,14 +28,17 @@ public final class Surroundings {
   /** The kinds that the subject has and that need no other thread. */
   private final List<Kind> queues;
 
-  /** Scenarios that use as much as this subject has. */
+  /** Prepares scenarios that use only the capabilities of this subject. */
   public Surroundings(Subject subject) {
     this.subject = subject;
     this.queues =
         Stream.concat(Draft.QUEUES.stream(), Stream.of(Kind.TIMEOUT)).filter(subject::has).toList();
   }
 
-  /** Each variation with the scenarios to play under it, whatever they need. */
+  /**
+   * Maps each variation to the scenarios to play under it. The caller drops those that the subject
+   * cannot play.
+   */
   public Map<Variation, List<Scenario>> all() {
     Map<Variation, List<Scenario>> all = new LinkedHashMap<>();
     all.put(Variation.Simple.REGISTERS_AGAIN, eachHandler());
@@ -127,7 +130,8 @@ public final class Surroundings {
   }
 
   /**
-   * A callback of the kind leaves work in every queue, and the handlers for the end are registered.
+   * A scenario in which a callback of the given kind adds work to every queue. It also registers
+   * handlers for the end of the loop.
    */
   private Scenario busyIn(Kind kind) {
     Draft draft = new Draft();
@@ -145,7 +149,7 @@ public final class Surroundings {
     return draft;
   }
 
-  /** Scenarios after which work is still queued, or a handler is still registered. */
+  /** Scenarios that end while work is still queued, or while a handler is still registered. */
   private List<Scenario> untidyEndings() {
     Draft queuedAtExit = new Draft();
     fillQueues(queuedAtExit, queuedAtExit.add(0, Kind.EXIT));

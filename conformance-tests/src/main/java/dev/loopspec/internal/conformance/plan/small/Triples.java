@@ -32,7 +32,7 @@ public final class Triples {
 
   private Triples() {}
 
-  /** All of them, whatever they need. */
+  /** Every scenario of this class. The caller drops those that the subject cannot play. */
   public static List<Scenario> all() {
     List<Draft> drafts = new ArrayList<>();
     for (Kind kind : List.of(Kind.TIMEOUT, Kind.INTERVAL, Kind.IMMEDIATE)) {
@@ -90,8 +90,8 @@ public final class Triples {
   }
 
   /**
-   * A callback schedules work and throws, its handler schedules more, and one more of its kind
-   * waits.
+   * A callback schedules work and then throws, while another callback of its kind is waiting. The
+   * error handler schedules more work.
    */
   private static Draft scheduledAroundAnError(Kind throwerKind, Kind kind) {
     Draft draft = new Draft();

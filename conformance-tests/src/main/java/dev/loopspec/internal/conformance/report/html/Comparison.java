@@ -43,7 +43,10 @@ final class Comparison {
         new Timeline(own, focus).draw(subject, lanes, failure.outputs().got()));
   }
 
-  /** Of Node's orders the one that parts last from the loop's, so that only the fault shows. */
+  /**
+   * The order of Node that agrees with the loop's for longest. Comparing with it shows only the
+   * fault, and no unrelated race.
+   */
   private static Optional<List<String>> closestOrder(FailureReport.Lines outputs) {
     Object[] own = outputs.got().toArray();
     return outputs.node().stream()

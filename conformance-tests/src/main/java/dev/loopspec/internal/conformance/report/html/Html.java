@@ -6,7 +6,10 @@ import java.util.Locale;
 import java.util.stream.Collectors;
 import java.util.stream.Stream;
 
-/** A piece of markup. Text gets into one only by being escaped, so users' labels stay text. */
+/**
+ * A piece of HTML. Text can get into it only by being escaped, so users' text can never become
+ * markup.
+ */
 public final class Html {
   public static final Html NOTHING = new Html("");
 
@@ -16,7 +19,10 @@ public final class Html {
     this.markup = markup;
   }
 
-  /** Fills each {@code %s} of a constant template: with markup as it is, all else as text. */
+  /**
+   * Fills in each {@code %s} of a constant template. An {@code Html} value is inserted as it is,
+   * and any other value is escaped.
+   */
   public static Html of(String template, Object... values) {
     Object[] filled =
         Arrays.stream(values)
@@ -25,7 +31,7 @@ public final class Html {
     return new Html(String.format(Locale.ROOT, template, filled));
   }
 
-  /** The same if a condition holds, and otherwise nothing. */
+  /** Like {@link #of} if the condition holds, and otherwise empty. */
   public static Html when(boolean condition, String template, Object... values) {
     return condition ? of(template, values) : NOTHING;
   }
@@ -34,7 +40,7 @@ public final class Html {
     return new Html(pieces.map(piece -> piece.markup).collect(Collectors.joining()));
   }
 
-  /** A sentence of the spec, which sets code in backticks. */
+  /** Converts a sentence of the spec, in which code is between backticks. */
   public static Html prose(String markdown) {
     return new Html(escaped(markdown).replaceAll("`([^`]+)`", "<code>$1</code>"));
   }

@@ -16,7 +16,7 @@ import java.security.NoSuchAlgorithmException;
 import java.util.Base64;
 import java.util.List;
 
-/** What every report has around its content. */
+/** The HTML around the content of every report. */
 public final class Page {
   private static final Html STYLE = Html.of(resource("report.css").replace("%", "%%"));
 
@@ -52,7 +52,7 @@ public final class Page {
   }
 
   /**
-   * Checks, before any work is done, that a page can be written without loss.
+   * Checks, before any work is done, that writing the page would not overwrite something valuable.
    *
    * @throws BadInputException if the file is an input, or has content that is not such a page
    */

@@ -18,7 +18,9 @@ public final class Timeline {
   private final int before;
   private final int after;
 
-  /** A long run is cut down to the stretch around the stop at {@code focus}. */
+  /**
+   * Prepares to draw a run. A long run is cut down to the callbacks around the index {@code focus}.
+   */
   public Timeline(List<TimelinePoint> stops, int focus) {
     before = stops.size() <= MOST_COLUMNS ? 0 : Math.max(0, Math.min(focus, stops.size()) - 3);
     shown = stops.subList(before, Math.min(stops.size(), before + MOST_COLUMNS));
@@ -30,7 +32,7 @@ public final class Timeline {
     return index >= before && index < before + shown.size();
   }
 
-  /** The lanes that runs need in order to be drawn alike. */
+  /** The lanes to draw, so that several runs can be shown with the same rows. */
   public static Set<Lane> lanesFor(Stream<TimelinePoint> stops) {
     Set<Lane> lanes = EnumSet.noneOf(Lane.class);
     Arrays.stream(Lane.values()).filter(lane -> lane.shownWhenEmpty).forEach(lanes::add);
@@ -81,7 +83,10 @@ public final class Timeline {
         Html.join(IntStream.range(0, shown.size()).mapToObj(column -> cell(lane, column))));
   }
 
-  /** The line comes in at a cell's left edge, from the lane of the stop before. */
+  /**
+   * One cell of the table. The connecting line enters at the cell's left edge, coming from the lane
+   * of the previous callback.
+   */
   private Html cell(Lane lane, int column) {
     TimelinePoint stop = shown.get(column);
     List<Lane> ends = List.of(shown.get(Math.max(0, column - 1)).lane(), stop.lane());

@@ -23,7 +23,7 @@ import java.util.stream.Collectors;
  */
 public record TimelinePoint(
     int callback, Lane lane, String label, String kind, String when, Mark mark) {
-  /** The part that a stop has in a failure. */
+  /** The part that a callback plays in a failure. */
   public enum Mark {
     NONE,
     /** Here the run went wrong. */
@@ -36,7 +36,7 @@ public record TimelinePoint(
     return new TimelinePoint(callback, lane, label, kind, when, other);
   }
 
-  /** The runs of an order of Node's, by turn. */
+  /** The callbacks of one of Node's orders, each labelled with its turn. */
   public static List<TimelinePoint> of(Order order) {
     return order.runs().stream()
         .map(
@@ -49,7 +49,10 @@ public record TimelinePoint(
         .toList();
   }
 
-  /** The same, with the place in the script of each callback that prints nothing. */
+  /**
+   * Like {@link #of(Order)}, but a callback that prints nothing is labelled with its line in the
+   * script.
+   */
   public static List<TimelinePoint> of(Order order, List<String> places) {
     return of(order).stream()
         .map(
@@ -68,7 +71,7 @@ public record TimelinePoint(
         .toList();
   }
 
-  /** The runs that a trace saw begin, by time. */
+  /** The callbacks that began in a trace, each labelled with its time. */
   static List<TimelinePoint> of(Trace trace) {
     List<TimelinePoint> stops = new ArrayList<>();
     int[] runs = new int[trace.scenario().size()];

@@ -92,7 +92,7 @@ public final class VerdictPage {
         Html.join(verdict.notes().stream().map(note -> Html.of("<p>Note: %s.</p>", note))));
   }
 
-  /** What fails the check comes first. */
+  /** The failures, with those that fail the check before those that do not. */
   private Html failures() {
     return Html.join(
         verdict.failed().stream()

@@ -1,4 +1,4 @@
-/** Verdicts and explanations as single HTML files that run no script and load nothing. */
+/** Verdicts and explanations as single HTML files that load nothing from elsewhere. */
 @NullMarked
 package dev.loopspec.internal.conformance.report.html;
 

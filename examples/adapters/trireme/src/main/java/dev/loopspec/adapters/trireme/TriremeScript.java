@@ -33,7 +33,10 @@ public final class TriremeScript {
       });
       """;
 
-  /** The module {@code loopspec}, which Trireme finds as a service: the script's attachment. */
+  /**
+   * The module {@code loopspec}, which Trireme finds as a service. It gives the script access to
+   * the Java side.
+   */
   public static final class Entry implements NodeModule {
     @Override
     public String getModuleName() {
