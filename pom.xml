@@ -5,7 +5,7 @@
 
   <groupId>dev.loopspec</groupId>
   <artifactId>loopspec-parent</artifactId>
-  <version>0.2.0</version>
+  <version>0.3.0</version>
   <packaging>pom</packaging>
 
   <name>loopspec</name>

@@ -1,4 +1,4 @@
 plugins { java }
 repositories { mavenLocal(); mavenCentral() }
-dependencies { testImplementation("dev.loopspec:loopspec-kit:0.2.0") }
+dependencies { testImplementation("dev.loopspec:loopspec-kit:0.3.0") }
 tasks.test { useJUnitPlatform() }

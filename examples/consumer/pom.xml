@@ -17,7 +17,7 @@
     <dependency>
       <groupId>dev.loopspec</groupId>
       <artifactId>loopspec-kit</artifactId>
-      <version>0.2.0</version>
+      <version>0.3.0</version>
       <scope>test</scope>
     </dependency>
   </dependencies>

@@ -10,6 +10,7 @@ import { NODE } from './subjects.mjs';
  * @property {string} id
  * @property {string} level
  * @property {string} status
+ * @property {string} [followsFrom]
  * @property {Failure} [failure]
  */
 /**
@@ -20,11 +21,10 @@ import { NODE } from './subjects.mjs';
  * @property {string[]} got
  * @property {{node: Tally[], subject: Tally[]}} [alone] what the script printed by itself
  */
-/** @typedef {Finding & Failure & {fixture?: string}} Reported one rule in `loopspec check --json` */
+/** @typedef {Finding & Failure} Reported one rule in `loopspec check --json` */
 /** @typedef {{version: string, machine: string, scenarios: number, rules: Finding[]}} Result */
 
 export const FOLDER = 'target/scoreboard';
-export const RANDOM_SCENARIOS = 300;
 export const PLAIN_RUNS = 10;
 const HUNG_MS = 3000;
 
@@ -37,8 +37,8 @@ export function measure(subject) {
   const rules = verdicts[0].rules.map((_, index) => {
     const all = verdicts.map((verdict) => verdict.rules[index]);
     const [found] = all.sort((a, b) => WEIGHT.indexOf(a.status) - WEIGHT.indexOf(b.status));
-    const { id, level, status, ...failure } = byOwnFixtures(subject, found);
-    return { id, level, status, failure: failure.script ? reproduce(subject, failure) : undefined };
+    const { id, level, status, followsFrom, ...failure } = found;
+    return { id, level, status, followsFrom, failure: failure.script ? reproduce(subject, failure) : undefined };
   });
   return {
     version: subject.version ?? verdicts[0].subject.split(' ')[1],
@@ -48,21 +48,9 @@ export function measure(subject) {
   };
 }
 
-/**
- * A whole check names the fewest rules, so a broad rule can hide a narrow one. A rule that did not
- * hold is therefore checked by itself, unless one of its own fixtures is the evidence already.
- *
- * @param {import('./subjects.mjs').Subject} subject @param {Reported} found @returns {Reported}
- */
-function byOwnFixtures(subject, found) {
-  if (['held', 'unsupported'].includes(found.status) || found.fixture?.startsWith(`${found.id}/`)) return found;
-  const alone = check([...subject.checks[0], '--only', found.id]).rules.find((rule) => rule.id === found.id);
-  return alone?.script ? alone : found;
-}
-
 /** @param {string[]} args @returns {{subject: string, scenarios: number, rules: Reported[]}} */
 function check(args) {
-  const { stdout, stderr } = run(['./loopspec', 'check', '--json', '--scenarios', `${RANDOM_SCENARIOS}`, ...args]);
+  const { stdout, stderr } = run(['./loopspec', 'check', '--json', ...args]);
   if (!stdout) throw new Error(`loopspec check ${args[1]} gave no verdict: ${stderr}`);
   return JSON.parse(stdout);
 }

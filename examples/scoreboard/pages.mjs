@@ -1,5 +1,5 @@
 // The scoreboard as Markdown.
-import { PLAIN_RUNS, RANDOM_SCENARIOS } from './measure.mjs';
+import { PLAIN_RUNS } from './measure.mjs';
 
 /** @typedef {import('./subjects.mjs').Subject & import('./measure.mjs').Result} Entry */
 /** @typedef {import('./measure.mjs').Finding} Finding */
@@ -10,7 +10,7 @@ const STATUSES = Object.keys(SIGNS);
 const MOST_LINES = 20;
 const NO_PROMISE =
   "Netty, Vert.x, ActiveJ and the JDK's executor never promised Node's order, and GJS, Rhino and HtmlUnit do not claim to be Node. " +
-  "A broken rule there is what code that is ported from Node would meet, and need not be a bug.";
+  'So a broken rule there need not be a bug. It shows what code that is ported from Node would run into.';
 
 /** @param {string[]} head @param {(string | number)[][]} rows */
 function table(head, rows) {
@@ -55,8 +55,10 @@ export function overview(entries) {
   const machines = [...new Set(entries.map((entry) => entry.machine))].join(' and ');
   return page(
     '# Scoreboard',
-    `\`scripts/scoreboard\` writes this page. It plays every fixture that a loop can express and ${RANDOM_SCENARIOS} random scenarios ` +
-      `of seed 1. These results are from ${machines}.`,
+    "This page shows how closely other event loops, engines and runtimes follow Node's order. Each row is the result of " +
+      '`loopspec check` with default settings, so you can repeat it. For example, this gives the row for Deno:',
+    '    ./loopspec check --runtime "deno run -A"',
+    `\`scripts/scoreboard\` runs all the checks and writes this page. These results are from ${machines}.`,
     NO_PROMISE,
     counts(entries),
     '## Rule by rule',
@@ -69,18 +71,18 @@ export function overview(entries) {
       ]),
     ),
     '## How the calls were mapped',
-    "The runtimes run Node's own calls. For a Java loop or an embedded engine the mapping is this project's and not its authors', and another mapping " +
-      'gives another column. An adapter adds no queue and mends no order; a call that it does not map counts as unsupported.',
+    "The runtimes run Node's own calls. A Java loop or an embedded engine needs an adapter that maps those calls onto its own. " +
+      'The adapters are ours, and a different mapping would give different results. An adapter adds no queue and never corrects the order. ' +
+      'A call that it does not map counts as unsupported. The row for Javet combines two checks, one with error handlers and one without.',
     table(
       ['adapter', 'mapping'],
       entries.flatMap(({ name, adapter, mapping }) => (mapping ? [[`[${name}](../${adapter})`, mapping]] : [])),
     ),
     '## Limits',
     [
-      '- A plain `loopspec check` names the fewest rules that account for all it saw. Here each rule that did not hold is also checked with `--only`, so one cause can show under several rules.',
-      '- Findings that need a pause at the right moment come and go from run to run.',
+      '- One mistake can break several rules, so the counts are not counts of bugs.',
+      '- A fault that needs a pause at just the right moment is not found in every run, so your own count may differ by one or two.',
       '- Pending callbacks are reached through a connect that fails at once, and close callbacks through a message port. A runtime may order its other sources differently.',
-      
     ].join('\n'),
   );
 }
@@ -100,19 +102,20 @@ function outputs(name, { node, got, alone }) {
   const rows = (on, tallies) => tallies.map(({ output, count }) => [on, printed(output.split(', ')), `${count} of ${PLAIN_RUNS}`]);
   const shows = alone.subject.some(({ output }) => !alone.node.some((other) => other.output === output));
   return page(
-    table(['by itself on', 'it prints', 'runs'], [...rows('Node 24', alone.node), ...rows(name, alone.subject)]),
-    shows ? '' : `**Not confirmed by these runs.** It may take a pause, show only in times, or be a side effect of another broken rule. The kit's run printed ${printed(got)}.`,
+    table(['run directly on', 'it prints', 'runs'], [...rows('Node 24', alone.node), ...rows(name, alone.subject)]),
+    shows ? '' : `**Not confirmed by these runs.** The difference may need a pause, may show only in the timing, or may be a side effect of another broken rule. The kit's run printed ${printed(got)}.`,
   ).trim();
 }
 
 /** @param {Entry} entry */
 export function reproductions({ name, version, scenarios, rules, mapping, adapter }) {
   const title = `${name.replace(/ \d+$/, '')} ${version}`;
-  const sections = rules.flatMap(({ id, status, failure }) =>
+  const sections = rules.flatMap(({ id, status, followsFrom, failure }) =>
     failure
       ? [
           `## ${id}`,
-          `[The rule](../../spec/SPEC.md#${anchor(id)}) ${status === 'broken' ? 'is broken' : 'differs'}: ${failure.what}.`,
+          `[The rule](../../spec/SPEC.md#${anchor(id)}) ${status === 'broken' ? 'is broken' : 'differs'}: ${failure.what}.` +
+            (followsFrom ? ` This seems to come from the same mistake as [${followsFrom}](#${anchor(followsFrom)}).` : ''),
           `\`\`\`js\n${failure.script.trim()}\n\`\`\``,
           outputs(name, failure),
         ]
@@ -120,8 +123,8 @@ export function reproductions({ name, version, scenarios, rules, mapping, adapte
   );
   return page(
     `# ${title}`,
-    `Where it parted from Node in ${scenarios} scenarios${sections.length ? '' : ': nowhere'}. Part of the [scoreboard](../scoreboard.md).`,
-    mapping ? `Read each script with [the adapter's](../../${adapter}) mapping. ${mapping}` : '',
+    `The check played ${scenarios} scenarios, and found ${sections.length ? 'these differences' : 'no difference'} from Node. See also the [scoreboard](../scoreboard.md).`,
+    mapping ? `The scripts are written for Node, and [the adapter](../../${adapter}) makes the equivalent calls. ${mapping}` : '',
     ...sections,
   );
 }

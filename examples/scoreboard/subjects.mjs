@@ -17,8 +17,6 @@ import { run } from './run.mjs';
 /** The Node beside which reproductions are shown. */
 export const NODE = ['.runtimes/node-24/bin/node'];
 
-/** How many loops start side by side if each boots a JavaScript engine. */
-const HEAVY = 4;
 
 /** @param {string} id @param {string} name @param {string[]} command @returns {Subject} */
 function runtime(id, name, command) {
@@ -26,10 +24,10 @@ function runtime(id, name, command) {
 }
 
 /**
- * @param {{id: string, name: string, module?: string, classes: string[], jar?: string, parallelism?: number, isEngine?: boolean, mapping: string}} loop
+ * @param {{id: string, name: string, module?: string, classes: string[], jar?: string, isEngine?: boolean, mapping: string}} loop
  * @returns {Subject} with the version of its jar, or else of the JDK
  */
-function adapter({ id, name, module = 'adapters/libraries', classes, jar, isEngine, parallelism = isEngine ? 8 : 32, mapping }) {
+function adapter({ id, name, module = 'adapters/libraries', classes, jar, isEngine, mapping }) {
   const home = `examples/${module}`;
   const [group] = module.split('/');
   const jars = readFileSync(`${home}/target/classpath.txt`, 'utf8').trim().split(delimiter);
@@ -43,7 +41,7 @@ function adapter({ id, name, module = 'adapters/libraries', classes, jar, isEngi
     version,
     mapping,
     adapter: `${home}/src/main/java/dev/loopspec/${group}/${classes[0].replace('.', '/')}.java`,
-    checks: classes.map((one) => [isEngine ? '--engine' : '--loop', `dev.loopspec.${group}.${one}`, '--classpath', classPath, '--parallelism', `${parallelism}`]),
+    checks: classes.map((one) => [isEngine ? '--engine' : '--loop', `dev.loopspec.${group}.${one}`, '--classpath', classPath]),
   };
 }
 
@@ -76,9 +74,8 @@ export const SUBJECTS = [
     name: 'Javet',
     classes: ['JavetLoop', 'JavetErrorsLoop'],
     jar: 'javet',
-    parallelism: HEAVY,
     mapping:
-      "Each call is Node's own. The main script runs as a close callback, because Javet makes no timers pass before " +
+      "Each call is Node's own. The main script runs as a close callback, because Javet runs no timers phase before " +
       "its first turn. Unhandled errors and `process.exit` would end the JVM, and are left out.",
   }),
   adapter({
@@ -86,10 +83,9 @@ export const SUBJECTS = [
     name: 'Javet, direct',
     classes: ['JavetDirectLoop'],
     jar: 'javet',
-    parallelism: HEAVY,
     mapping:
-      "The same with the main script called from Java, followed by Node's drain. That adds unref'd work and `beforeExit`. " +
-      'Javet runs libuv one turn per call, and libuv makes its first timers pass only when it is run to the end.',
+      "Like Javet above, but the main script is called from Java, and Node's ticks and microtasks are run after it. That adds unref'd work and `beforeExit`. " +
+      'Javet runs libuv one turn per call, and libuv runs its first timers phase only when the whole loop is run in one call.',
   }),
   adapter({
     id: 'trireme',
@@ -97,7 +93,6 @@ export const SUBJECTS = [
     module: 'adapters/trireme',
     classes: ['trireme.TriremeLoop'],
     jar: 'trireme-core',
-    parallelism: HEAVY,
     mapping: "Timers, immediates and ticks are those of its Node 0.12; I/O is `fs.stat`.",
   }),
   adapter({
@@ -106,7 +101,7 @@ export const SUBJECTS = [
     classes: ['HtmlUnitEngine'],
     jar: 'htmlunit',
     isEngine: true,
-    mapping: 'Each script runs in a blank page, with what that has.',
+    mapping: 'Each script runs in a blank page, with the globals of that page.',
   }),
   adapter({
     id: 'rhino',

@@ -112,7 +112,7 @@ public final class Main {
               ? error.getCause()
               : error;
       err.println(
-          "loopspec: a fault of loopspec's own, so nothing was decided: "
+          "loopspec: an internal error in loopspec stopped the command, so there is no result. Please report it: "
               + Escape.text(
                   cause + " at " + Arrays.stream(cause.getStackTrace()).limit(3).toList()));
     }

@@ -140,7 +140,7 @@ class FlakyTest {
     Run.write(folder.resolve("broken.js"), "it('adds', () => require('assert').equal(1 + 1, 3));");
     flaky("", "npx mocha broken.js")
         .exits(2)
-        .says("adds (broken.js)\n  fails with no delay at all");
+        .says("adds (broken.js)\n  fails even with no delay added");
     Run.write(
         folder.resolve("once.js"),
         "it('makes a folder', () => require('fs').promises.mkdir('made'));");

@@ -41,15 +41,15 @@ class RecordLosesNothingTest {
     Path out = folder.resolve("out");
     Path second = file("b/bug.js", "console.log('b');");
     record(file("a/bug.js", "console.log('a');"), "--out", out).exits(0);
-    record(second, "--out", out).isRefusedWith("is from another script");
+    record(second, "--out", out).isRefusedWith("was recorded from another script");
     Files.delete(out.resolve("bug.js"));
-    record(second, "--out", out).isRefusedWith("is from another script");
+    record(second, "--out", out).isRefusedWith("was recorded from another script");
     assertEquals(List.of(List.of("a")), orders("out/bug.json"));
     record(second, "--out", out, "--replace").exits(0);
     assertEquals(List.of(List.of("b")), orders("out/bug.json"));
     record(file("out/bug.js", "console.log('edited');"), "--out", out)
         .exits(0)
-        .says("recorded anew");
+        .says("recorded again");
   }
 
   @Test
@@ -60,7 +60,7 @@ class RecordLosesNothingTest {
     record(file("x.js", "console.log(1);"), "--replace").isRefusedWith("holds a saved scenario");
     assertEquals(scenario, TextFiles.read(saved));
     file("out/x.js", "console.log(2);");
-    record(saved, "--out", folder.resolve("out")).isRefusedWith("belongs to another script");
+    record(saved, "--out", folder.resolve("out")).isRefusedWith("is the fixture of another script");
     Path data = file("data.json", "{\"mine\": true}");
     record(file("data.js", "console.log(1);")).isRefusedWith("not a loopspec fixture");
     assertEquals("{\"mine\": true}", TextFiles.read(data));

@@ -84,7 +84,7 @@ class ScriptsOnNodeTest {
       delimiter = '#',
       quoteCharacter = '"',
       value = {
-        "console.log(process.pid); # something else under the same schedule",
+        "console.log(process.pid); # differs between runs with the same schedule",
         "require('os').freemem(); # uses os.freemem (line 1)",
         "require('fs').stat('.', () => console.log(performance.now() > 5000)); # reads the clock after a request",
         "require('readline').createInterface(require('stream').Readable.from([String.fromCharCode(13)])); # crlfDelay",
@@ -98,7 +98,7 @@ class ScriptsOnNodeTest {
         "console.log(Math.random() < 2); # random numbers",
         "new (require('worker_threads').Worker)('0', { eval: true }); # worker thread",
         "require('child_process').execFile('true', () => console.log('done')); # child process",
-        "for (const n of 'abcdefg') require('fs').stat('.', () => console.log(n)); # more schedules than there was time for"
+        "for (const n of 'abcdefg') require('fs').stat('.', () => console.log(n)); # more schedules than could be tried in the time"
       })
   void itSaysWhyAnAnswerIsIncomplete(String script, String reason) {
     JsonNode result =

@@ -54,6 +54,6 @@ class ShortagesTest {
   void cpuTime() {
     check(OddLoops.SlowInACrowd.class, process -> {})
         .says("counts as slow and not as hung")
-        .says("because runs were short of CPU time");
+        .says("because the loops did not get enough CPU time");
   }
 }

@@ -115,7 +115,7 @@ class TrueAnswersTest {
         .exits(0)
         .says("permits 2 outputs")
         .says(
-            "hangs, waiting for something that cannot come; needs no pause, but needs the stat of line 3 to take 500 ms");
+            "hangs, waiting for something that cannot come; needs no pause, but needs the stat at line 3 to take 500 ms");
   }
 
   @Test
@@ -216,7 +216,7 @@ class TrueAnswersTest {
         .exits(0)
         .says("--json+b")
         .says(" -- --json b");
-    explainText("0", "b.js").isRefusedWith("arguments after --");
+    explainText("0", "b.js").isRefusedWith("go after --");
   }
 
   @Test

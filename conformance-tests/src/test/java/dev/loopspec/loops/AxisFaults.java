@@ -97,7 +97,7 @@ public final class AxisFaults {
               "an inbox of 512",
               "poll.wakes-for-io",
               // The loop empties its inbox meanwhile, so the least size may not fail a second time.
-              "the loop stalled while",
+              "the loop hung while",
               () ->
                   new PlainLoop() {
                     @Override
@@ -233,7 +233,7 @@ public final class AxisFaults {
               "I/O that has been open for 512 turns wakes nobody",
               "poll.wakes-for-io",
               // On a busy machine, a flood of I/O also stays open that long, and may show it first.
-              "the loop stalled while",
+              "the loop hung while",
               () ->
                   new PlainLoop() {
                     volatile int turns;
@@ -297,7 +297,7 @@ public final class AxisFaults {
           new Fault(
               "the same, but it looks again after 100 ms",
               "poll.wakes-on-time",
-              "slept on",
+              "still asleep",
               () -> losingWakeUps(100 * PlainLoop.MS)));
 
   private AxisFaults() {}

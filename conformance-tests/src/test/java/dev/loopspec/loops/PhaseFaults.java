@@ -80,7 +80,7 @@ final class PhaseFaults {
           new Fault(
               "a lost wake-up",
               "poll.wakes-for-io",
-              "the loop stalled while",
+              "the loop hung while",
               () ->
                   new PlainLoop() {
                     @Override

@@ -27,7 +27,7 @@ public record Exploration<T extends @Nullable Object>(
     }
     return String.format(
         Locale.ROOT,
-        "Not every schedule was run: the simplest %,d, and %,d sampled by chance. %s",
+        "Not every schedule was run: only the simplest %,d, and %,d more at random. %s",
         schedules,
         sampled,
         String.join(" ", reasons));

@@ -146,7 +146,7 @@ public final class Explorer {
    *
    * @throws ScheduleFailure with the simplest schedule under which the program throws, fails an
    *     assertion, uses another thread or cannot end
-   * @throws IllegalStateException if it does not do the same each time under one schedule
+   * @throws IllegalStateException if it behaves differently between runs with the same schedule
    * @throws IllegalArgumentException if a replay text does not fit the program
    */
   public <T extends @Nullable Object> Exploration<T> explore(LoopProgram<T> program) {

@@ -2,7 +2,7 @@ package dev.loopspec.explore;
 
 /** A reason why a search has not run every schedule. */
 enum Omission {
-  BUDGET("There are more schedules than the limit on their number allows."),
+  BUDGET("The program has more schedules than the setting 'schedules' allows."),
   TIME("The time limit was reached."),
   CLOCK("The program reads the clock, and only some of the times that it could show were tried."),
   PERIODIC(

@@ -206,7 +206,7 @@ final class ProgramSearch<T extends @Nullable Object> {
 
   private static IllegalStateException notRepeatable(@Nullable Throwable cause) {
     return new IllegalStateException(
-        "The program is not repeatable: two runs with the same schedule did different things. Each run must start from fresh state, so look for static fields, files and shared mocks. It must use no random numbers and no clock but the explorer's, and its result must have equals."
+        "The program is not repeatable: two runs with the same schedule did different things. Each run must start from fresh state, so look for static fields, files and shared mocks. It must use no random numbers and no clock but the explorer's, and its result must implement equals."
             + (cause == null ? "" : " One of the two runs failed with " + cause),
         cause);
   }

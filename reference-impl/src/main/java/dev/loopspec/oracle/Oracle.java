@@ -120,7 +120,7 @@ public final class Oracle {
     }
     if (found == null || !search.unknownRuns.isEmpty()) {
       return new Judgement.Undecided(
-          "after a pause a callback can run more often than it was seen to, and what it then does is unknown");
+          "after a pause, a callback can run more often than in any recording, and the fixture does not say what it does then");
     }
     return new Refusal(search.tell(found.branch, found.readings), lines).explain();
   }

@@ -130,18 +130,18 @@ final class Refusal {
           isInMidCallback()
               ? RuleId.CALLBACKS_NEVER_INLINE.rule()
               : ruleAgainst(printers).orElse(ruleForWhatNodeDoes());
-      return forbidden(rule, "it cannot come yet: " + instead);
+      return forbidden(rule, "this line cannot be printed yet: " + instead);
     }
     if (closest.lines().subList(0, line).contains(wanted)) {
       return forbidden(
           RuleId.CALLBACKS_RUN_ONCE.rule(),
-          "it has been printed as often as it can be: " + instead);
+          "this line has already been printed as often as it can be: " + instead);
     }
     return ruleAgainst(callbacks(id -> scenario.callback(id).runs().isEmpty()))
         .map(
             rule ->
                 forbidden(
-                    rule, "only a callback that never runs on Node could print it: " + instead))
+                    rule, "only a callback that Node never runs could print this line: " + instead))
         .orElseGet(
             () ->
                 forbidden(

@@ -18,7 +18,7 @@ public final class LeftWaitingException extends IllegalStateException {
         "the loop was left waiting for "
             + waiting.stream().limit(MOST_NAMED).collect(Collectors.joining("; "))
             + (waiting.size() > MOST_NAMED ? " and " + (waiting.size() - MOST_NAMED) + " more" : "")
-            + ". If that is only slow, give onVirtualClock more patience");
+            + ". If that work is only slow, pass a longer duration to onVirtualClock");
     this.waiting = List.copyOf(waiting);
   }
 

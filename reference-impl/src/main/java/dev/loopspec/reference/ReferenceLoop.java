@@ -425,6 +425,6 @@ public final class ReferenceLoop implements EventLoop {
       return real;
     }
     throw new UnsupportedOperationException(
-        "sockets cannot be explored; stand in for them with runBlocking");
+        "the explorer does not support sockets; simulate the remote call with runBlocking");
   }
 }

@@ -21,10 +21,13 @@ final class WellFormed {
       Callback callback = callbacks.get(id);
       Kind kind = callback.kind();
       boolean single = kind == Kind.MAIN || kind == Kind.BEFORE_EXIT || kind == Kind.EXIT;
-      require(kinds.add(kind) || !single, id, "is a second one of a kind that comes once");
+      require(
+          kinds.add(kind) || !single,
+          id,
+          "is the second callback of a kind that a scenario can have only once");
       require(id == 0 || scheduled.get(id), id, "is never scheduled");
       require(Math.abs(callback.delayMs()) <= LONGEST_DELAY_MS, id, "has a delay beyond 2^63 ms");
-      require(kind.isTimer() || callback.delayMs() == 0, id, "has a delay but is no timer");
+      require(kind.isTimer() || callback.delayMs() == 0, id, "has a delay but is not a timer");
       require(
           callback.runs().size() <= (kind == Kind.REJECTION ? 2 : 1)
               || kind.isTimer()
@@ -65,9 +68,14 @@ final class WellFormed {
         }
       }
       case CANCEL ->
-          require(hasHandle || target == Kind.REJECTION, id, "cancels what cannot be cancelled");
-      case REFRESH -> require(target.isTimer(), id, "refreshes what is no timer");
-      default -> require(hasHandle, id, "refs or unrefs what is no timer or immediate");
+          require(
+              hasHandle || target == Kind.REJECTION,
+              id,
+              "cancels a callback that cannot be cancelled");
+      case REFRESH -> require(target.isTimer(), id, "refreshes a callback that is not a timer");
+      default ->
+          require(
+              hasHandle, id, "refs or unrefs a callback that is neither a timer nor an immediate");
     }
   }
 

@@ -66,19 +66,22 @@ public final class CheckCommand implements Callable<Integer> {
   @Option(
       names = "--classpath",
       paramLabel = "PATH",
-      description = "Where that class and its libraries are.")
+      description = "The class path for that class and its libraries.")
   private String classPath = "";
 
   @Option(
       names = "--runtime",
       paramLabel = "COMMAND",
-      description = "Anything that runs a file of JavaScript and can print, with any arguments.")
+      description = "A command that runs a JavaScript file, such as bun, with any arguments.")
   private @Nullable String runtime;
 
   @Option(names = "--strict", description = "Fail on SHOULD rules too.")
   private boolean strict;
 
-  @Option(names = "--thorough", description = "Go much further, for a nightly build.")
+  @Option(
+      names = "--thorough",
+      description =
+          "Play far more and larger scenarios. It takes minutes, and suits a nightly build.")
   private boolean thorough;
 
   @Option(names = "--require-all", description = "Fail if any capability is missing.")
@@ -88,7 +91,8 @@ public final class CheckCommand implements Callable<Integer> {
       names = "--known-broken",
       paramLabel = "ID",
       split = ",",
-      description = "Rules that are reported but do not fail.")
+      description =
+          "Rules that the loop is known to break. They are reported, but do not fail the check.")
   private List<String> knownBroken = new ArrayList<>();
 
   @Option(
@@ -106,7 +110,7 @@ public final class CheckCommand implements Callable<Integer> {
   @Option(
       names = "--parallelism",
       paramLabel = "N",
-      description = "How many run side by side; 1 for loops that share state.")
+      description = "How many loops run at the same time. Give 1 if your loops share state.")
   private @Nullable Integer parallelism;
 
   @Option(
@@ -131,7 +135,7 @@ public final class CheckCommand implements Callable<Integer> {
   @Option(
       names = "--report",
       paramLabel = "FILE.html",
-      description = "Also write the verdict as a page.")
+      description = "Also write the verdict as an HTML page.")
   private @Nullable Path report;
 
   @Option(names = "--json", description = "Print JSON.")
@@ -145,7 +149,7 @@ public final class CheckCommand implements Callable<Integer> {
     if (Stream.of(loop, engine, runtime).filter(Objects::nonNull).count() > 1
         || (loop == null && engine == null && !classPath.isEmpty())) {
       throw new IllegalArgumentException(
-          "give either --loop or --engine, with or without --classpath, or --runtime");
+          "give only one of --loop, --engine and --runtime. --classpath needs --loop or --engine");
     }
     Settings settings = settings();
     try (Terminal terminal = new Terminal(requireNonNull(command).commandLine())) {

@@ -42,7 +42,7 @@ record Answer(String finding, ObjectNode json, List<Listed> outputs, int status)
       List<String> incomplete,
       Duration pause) {
     String count = outputs.size() + (outputs.size() == 1 ? " output" : " outputs");
-    String within = ", with pauses of up to " + pause.toMillis() + " ms in all";
+    String within = ", with pauses of up to " + pause.toMillis() + " ms in total";
     ObjectNode json =
         object().put("complete", incomplete.isEmpty()).put("pauseLimitMs", pause.toMillis());
     incomplete.forEach(json.putArray("incomplete")::add);
@@ -61,14 +61,12 @@ record Answer(String finding, ObjectNode json, List<Listed> outputs, int status)
             outputs,
             Exit.OK)
         : new Answer(
-            "Incomplete: "
-                + file
-                + " "
-                + sentence(incomplete)
-                + ".\nFound "
+            "Incomplete: found "
                 + count
                 + within
-                + "; there may be others.",
+                + ". There may be others, because "
+                + file
+                + reasons(incomplete),
             json,
             outputs,
             Exit.UNDECIDED);
@@ -89,8 +87,11 @@ record Answer(String finding, ObjectNode json, List<Listed> outputs, int status)
         status);
   }
 
-  static String sentence(List<String> incomplete) {
-    return String.join("; it ", incomplete);
+  /** The rest of a sentence that begins with the script's name. Several reasons make a list. */
+  static String reasons(List<String> incomplete) {
+    return incomplete.size() == 1
+        ? " " + incomplete.get(0) + "."
+        : ":\n  - " + String.join("\n  - ", incomplete);
   }
 
   static Answer permitted(String how, Listed output) {
@@ -113,7 +114,7 @@ record Answer(String finding, ObjectNode json, List<Listed> outputs, int status)
             + rule.map(one -> "\n" + one + ": " + Spec.of(one).sentence()).orElse("")
             + "\nThis holds for "
             + runtimes
-            + ", after any pause.",
+            + ", however long the script is paused.",
         json,
         List.of(),
         Exit.VIOLATION);
@@ -121,7 +122,7 @@ record Answer(String finding, ObjectNode json, List<Listed> outputs, int status)
 
   static Answer undecided(String why) {
     return new Answer(
-        "Undecided: " + why + ".",
+        "Undecided: " + why + (why.endsWith(".") || why.contains("\n") ? "" : "."),
         object().put("verdict", "undecided").put("why", why),
         List.of(),
         Exit.UNDECIDED);

@@ -41,7 +41,7 @@ import picocli.CommandLine.Parameters;
     sortOptions = false,
     description = {
       "Lists the outputs that Node permits for a script or fixture, and why.",
-      "A script is run many times, with your rights. Explain only scripts that you trust."
+      "The script is run many times, with your permissions. Explain only scripts that you trust."
     })
 public final class ExplainCommand implements Callable<Integer> {
 
@@ -82,19 +82,20 @@ public final class ExplainCommand implements Callable<Integer> {
   @Option(
       names = "--pause",
       paramLabel = "MS",
-      description = "Cover pauses of up to this much in all (default: 5).")
+      description = "Try pauses of the thread that add up to at most this (default: 5).")
   private long pauseMs = Oracle.DEFAULT_PAUSE.toMillis();
 
   @Option(
       names = "--output",
       paramLabel = "GOT.txt",
-      description = "Say whether Node could have printed these lines, after any pause.")
+      description =
+          "Say whether Node could have printed the lines in this file, with no limit on pauses.")
   private @Nullable Path output;
 
   @Option(
       names = "--report",
       paramLabel = "FILE.html",
-      description = "Also draw each order on a timeline, in a page.")
+      description = "Also write an HTML page that draws each run on a timeline.")
   private @Nullable Path report;
 
   @Option(
@@ -118,9 +119,9 @@ public final class ExplainCommand implements Callable<Integer> {
     List<String> words = requireNonNull(command).commandLine().getParseResult().originalArgs();
     if (!arguments.isEmpty() && (isFixture || !words.contains("--"))) {
       throw new IllegalArgumentException(
-          "explain takes one file, and a script's arguments after --; '"
+          "explain takes one file, and any arguments for the script go after --. So '"
               + arguments.get(0)
-              + "' is one too many");
+              + "' is one argument too many");
     }
     if (report != null) {
       Page.requireReplaceable(

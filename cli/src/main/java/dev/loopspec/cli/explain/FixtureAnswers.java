@@ -86,7 +86,7 @@ final class FixtureAnswers {
     }
     return recordings > 0
         ? Answer.permitted(
-            "real Node printed these very lines",
+            "these lines were recorded from real Node",
             listed(
                 fixture,
                 new FixtureOrders.Output(lines, Optional.empty(), recordings),

@@ -46,7 +46,7 @@ final class ScriptAnswers {
     return studies.stream()
         .flatMap(study -> study.gaps().stream())
         .distinct()
-        .map(gap -> gap.text() + (gap.equals(Gap.OUT_OF_TIME) ? " (--time gives more)" : ""))
+        .map(gap -> gap.text() + (gap.equals(Gap.OUT_OF_TIME) ? "; give a longer --time" : ""))
         .toList();
   }
 
@@ -180,7 +180,7 @@ final class ScriptAnswers {
         return Answer.permitted(
             study.runtime().name()
                 + " printed these lines"
-                + (outcome.get().varies() ? ", but for times that a pause can explain" : "")
+                + (outcome.get().varies() ? ", apart from times that a pause can explain" : "")
                 + (output.needs().isEmpty() ? "" : "; that " + output.needsInWords()),
             output);
       }
@@ -190,7 +190,8 @@ final class ScriptAnswers {
     }
     if (!incomplete().isEmpty()) {
       return Answer.undecided(
-          "no run printed these lines, but the script " + Answer.sentence(incomplete()));
+          "no run printed these lines, but Node may still be able to, because the script"
+              + Answer.reasons(incomplete()));
     }
     PastedOutput.Refusal refusal =
         studies.stream()

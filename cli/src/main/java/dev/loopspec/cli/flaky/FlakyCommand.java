@@ -30,7 +30,7 @@ import picocli.CommandLine.Parameters;
     sortOptions = false,
     description = {
       "Finds why a Node test is flaky, by running its command with delays that a slow machine could cause.",
-      "The command is run many times, with your rights, and its changes to files are not undone."
+      "The command is run many times, with your permissions, and its changes to files are not undone."
     },
     footer =
         "%nExit status: 0 nothing found, 1 a test was made to fail,%n2 the command cannot run or fails with no delay.")
@@ -56,7 +56,7 @@ public final class FlakyCommand implements Callable<Integer> {
   @Option(
       names = "--max-delay",
       paramLabel = "MS",
-      description = "What the delays in one test may add up to (default: 500).")
+      description = "The most that the delays in one test may add up to (default: 500).")
   private int mostMs = 500;
 
   @Option(

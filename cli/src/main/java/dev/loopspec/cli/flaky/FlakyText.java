@@ -115,12 +115,12 @@ final class FlakyText {
 
   static String describe(Report.Trouble trouble) {
     return switch (trouble) {
-      case FAILS_WITH_NO_DELAY -> "fails with no delay at all";
+      case FAILS_WITH_NO_DELAY -> "fails even with no delay added";
       case FAILS_NOW_AND_THEN -> "failed with no delay in one run, and passed in another";
       case FAILS_AFTER_EARLIER_RUNS ->
           "passed in the first run and now fails with no delay, probably because of files that an earlier run left";
       case NOT_REPRODUCED ->
-          "failed once under delays, but that could not be repeated in time, so the cause is not known";
+          "failed once with delays added. The failure could not be reproduced before the time ran out, so its cause is not known";
     };
   }
 
@@ -145,7 +145,7 @@ final class FlakyText {
     String end =
         switch (report.end()) {
           case NOTHING_LEFT_TO_TRY -> "";
-          case OUT_OF_TIME -> " The time ran out; --time gives more.";
+          case OUT_OF_TIME -> " The time ran out; give a longer --time to search further.";
           case INTERRUPTED -> " The search was interrupted.";
         };
     return String.format(

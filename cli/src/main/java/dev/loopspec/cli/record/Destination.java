@@ -55,7 +55,8 @@ final class Destination {
                         || !scenariosOf(old).equals(scenariosOf(fresh)))
             .orElseGet(() -> !FixtureFolder.scriptsOf(recording).isEmpty());
     if (isOthers) {
-      throw new BadInputException(recording, "belongs to another script or scenario; rename one");
+      throw new BadInputException(
+          recording, "is the fixture of another script or scenario; rename one of the two");
     }
   }
 
@@ -84,7 +85,7 @@ final class Destination {
     if (folder != null && isOthers && !replace) {
       throw new BadInputException(
           scripts.isEmpty() ? recording : scripts.get(0),
-          "is from another script, or another state of "
+          "was recorded from another script, or from an older version of "
               + source
               + "; rename one, or give --replace");
     }

@@ -38,7 +38,7 @@ import picocli.CommandLine.Parameters;
     sortOptions = false,
     description = {
       "Makes or updates fixtures from scripts or scenarios: name.json beside name.js.",
-      "Each script is run many times, with your rights. Record only scripts that you trust."
+      "Each script is run many times, with your permissions. Record only scripts that you trust."
     })
 public final class RecordCommand implements Callable<Integer> {
   private static final int MOST_SHOWN = 3;
@@ -118,7 +118,8 @@ public final class RecordCommand implements Callable<Integer> {
     boolean isScript = FixtureFolder.isScript(file);
     if (!isScript && !FixtureFolder.isFixture(file)) {
       throw new BadInputException(
-          file, "is named as neither a script (.js, .cjs, .mjs, .ts) nor a scenario (.json)");
+          file,
+          "has the extension of neither a script (.js, .cjs, .mjs, .ts) nor a scenario (.json)");
     }
     String text = isScript ? TextFiles.readScript(file) : "";
     Destination destination = new Destination(file, out);
@@ -182,7 +183,7 @@ public final class RecordCommand implements Callable<Integer> {
             + (unchanged
                 ? "unchanged"
                 : stale
-                    ? "recorded anew, as its script has changed"
+                    ? "recorded again, because its script has changed"
                     : old.isPresent() ? "updated" : "recorded")
             + " ("
             + all.size()
@@ -195,7 +196,7 @@ public final class RecordCommand implements Callable<Integer> {
                   + file
                   + " "
                   + String.join("; it ", fixture.incomplete())
-                  + ". The fixture holds what was seen.\n"
+                  + ". The fixture has only the runs that were seen.\n"
                   + seen(all)));
     }
     return fixture.incomplete().isEmpty() ? Exit.OK : Exit.UNDECIDED;

@@ -51,10 +51,10 @@ final class ScriptRecording {
         }
       }
       if (study.printsTimesOrRandomValues()) {
-        problems.add("prints something else on each run, as with times or random values");
+        problems.add("prints something different on each run, such as times or random values");
       }
       if (study.outcomes().stream().anyMatch(outcome -> !outcome.printout().ending().exits())) {
-        problems.add("does not end under some schedule, which explain shows");
+        problems.add("hangs under some schedule; run loopspec explain to see which");
       }
       if (problems.isEmpty()) {
         study.runPlainly().stream()

@@ -59,7 +59,7 @@ public final class SurefireGuard implements LauncherDiscoveryListener {
     if (DEFAULT_JUPITER.equals(TestFactory.class.getPackage().getImplementationVersion())
         && !platform.matches("1\\.13\\.1|null")) {
       throw new AssertionError(
-          "loopspec: the kit needs the JUnit Jupiter of your JUnit Platform. Add the line <dependency><groupId>org.junit.jupiter</groupId><artifactId>junit-jupiter</artifactId><version>"
+          "loopspec: the kit needs a JUnit Jupiter of the same version as your JUnit Platform. Add the line <dependency><groupId>org.junit.jupiter</groupId><artifactId>junit-jupiter</artifactId><version>"
               + platform.replaceFirst("^1", "5")
               + "</version><scope>test</scope></dependency>");
     }

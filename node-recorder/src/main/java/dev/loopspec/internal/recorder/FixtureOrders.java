@@ -56,7 +56,7 @@ public record FixtureOrders(List<Output> outputs, List<String> incomplete) {
         incomplete.add(
             "has a "
                 + variant.scenario().kind(Collections.min(orders.unknownRuns())).noun()
-                + " that can run more often than it was seen to, and what it then does is unknown");
+                + " that can run more often than in any recording, and the fixture does not say what it does then");
       }
     }
     found.replaceAll(
@@ -101,7 +101,8 @@ public record FixtureOrders(List<Output> outputs, List<String> incomplete) {
         recordings(fixture)
             .anyMatch(one -> recordings(fixture).filter(one::isFromSameRuntime).count() > 1);
     return fixture.incomplete().isEmpty() && behavesInSeveralWays
-        ? List.of("does different things in different orders; explain the script itself")
+        ? List.of(
+            "behaves differently depending on the order; run explain on the script instead of its fixture")
         : fixture.incomplete();
   }
 

@@ -83,7 +83,7 @@ public final class Confirm {
     Stalls.Settled settled = stalls.settle(played.evidence());
     boolean wasCrowded = runner.takeShortage();
     if (settled.wasSlow() && runner.lanes().limit() > 1) {
-      runner.lanes().narrow("runs were short of CPU time");
+      runner.lanes().narrow("the loops did not get enough CPU time");
       wasCrowded = true;
     }
     return wasCrowded
@@ -145,7 +145,7 @@ public final class Confirm {
                 ? Evidence.NONE
                 : Evidence.note(
                     cleared
-                        + " scenarios went wrong in a process that had played others, and not in a new process"));
+                        + " scenarios failed in a reused process but passed in a new one, so they do not count as failures"));
   }
 
   /**

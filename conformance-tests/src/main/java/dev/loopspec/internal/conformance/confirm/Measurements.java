@@ -112,10 +112,11 @@ final class Measurements {
       return Optional.empty();
     }
     if (!plan.subject().onRealClock()) {
-      return Optional.of(Reading.prevented(rule, "it needs the real clock"));
+      return Optional.of(Reading.prevented(rule, "not measured: the loop runs on a virtual clock"));
     }
     if (!Controls.canMeasure(rule)) {
-      return Optional.of(Reading.prevented(rule, "the clocks of this system are too coarse"));
+      return Optional.of(
+          Reading.prevented(rule, "not measured: the clocks of this system are too coarse"));
     }
     Reading worst = Reading.held(rule);
     for (int index = 0; index < fixtures.size() && worst.failure().isEmpty(); index++) {
@@ -194,7 +195,8 @@ final class Measurements {
               .map(Collections.nCopies(atOnce, one).stream(), same -> tryOnce(gauge, same, delay));
       if (round.isEmpty()) {
         return Reading.prevented(
-            gauge.rule(), "the loop did not finish the wait, or cannot tell its CPU time");
+            gauge.rule(),
+            "not measured: the loop did not finish its wait, or its CPU time cannot be read");
       }
       for (Try next : round) {
         if (gauge.isTooMuch(next.run, next.lastWait)) {
@@ -213,7 +215,8 @@ final class Measurements {
       }
     }
     return Reading.prevented(
-        gauge.rule(), "the machine was too busy in every try; run the check again when it is idle");
+        gauge.rule(),
+        "not measured: the machine was too busy in every attempt; check again when it is idle");
   }
 
   private Optional<Try> tryOnce(Gauge gauge, Case one, Duration delay) {
@@ -254,7 +257,7 @@ final class Measurements {
                         Gauge.LATENESS.rule(),
                         run,
                         latest,
-                        "the loop slept on for over 50 ms with I/O complete, "
+                        "the loop was still asleep 50 ms after its I/O had completed, "
                             + times
                             + " times")));
   }

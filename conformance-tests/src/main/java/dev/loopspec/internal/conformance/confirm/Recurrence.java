@@ -92,7 +92,7 @@ final class Recurrence {
     Failure.WrongTrace counted = failure.with(count.sentence());
     return count.failed == 1 && !source.isRace() && runner.lanes().limit() > 1
         ? counted.with(
-            "That run was beside other loops, and the rest were alone. The cause may be rare timing, a first use, or state that the loops share.")
+            "Other loops were running during the run that failed, but not during the others. The cause may be rare timing, code that runs only on first use, or state that the loops share.")
         : counted;
   }
 

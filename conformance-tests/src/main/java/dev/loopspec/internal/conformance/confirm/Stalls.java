@@ -94,7 +94,7 @@ final class Stalls {
                     .toList())
             .plus(
                 Evidence.note(
-                    "a run was silent for over 3 s, but it then went on and did not stall again, so it counts as slow and not as hung")),
+                    "in one run no callback came for over 3 s. The run then resumed, and did not stall when played again, so it counts as slow and not as hung")),
         true);
   }
 
@@ -119,7 +119,7 @@ final class Stalls {
             foundHang
                 ? notes
                 : Evidence.note(
-                    "a large program was silent for over 3 s; it counts as slow and not as hung, since it went on or slowed down gradually with size");
+                    "in a large program no callback came for over 3 s. It counts as slow and not as hung, because it resumed, or because the loop got gradually slower as the size grew");
       }
     }
     return evidence.withRuns(runs).plus(notes);

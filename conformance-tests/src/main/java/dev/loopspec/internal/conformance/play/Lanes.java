@@ -55,7 +55,7 @@ public final class Lanes {
         : Optional.of(
             "the check went on with "
                 + limit
-                + " at once instead of "
+                + " loops at once instead of "
                 + atFirst
                 + ", because "
                 + cause);

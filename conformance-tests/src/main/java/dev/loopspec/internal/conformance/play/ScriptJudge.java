@@ -99,7 +99,7 @@ final class ScriptJudge {
       return result(
           ScriptRun.Outcome.UNDECIDED,
           0,
-          "the script printed an order that was never recorded, and that cannot be judged");
+          "the script printed its lines in an order that was never recorded from Node, and the kit cannot tell whether Node could print it");
     }
     Judgement.Forbidden forbidden =
         judgements.stream()

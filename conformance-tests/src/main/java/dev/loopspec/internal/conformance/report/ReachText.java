@@ -19,12 +19,14 @@ public final class ReachText {
     return Stream.of(
             sizes(reach.queues(), "at once in each queue"),
             sizes(reach.chains(), "in each chain"),
-            Stream.of(delay(reach.notEarlyMs(), "not early"), delay(reach.notLateMs(), "not late"))
+            Stream.of(
+                    delay(reach.notEarlyMs(), "no timer fired early, with delays"),
+                    delay(reach.notLateMs(), "no timer fired late, with delays"))
                 .filter(text -> !text.isEmpty())
                 .collect(Collectors.joining("; ")),
             reach.handOvers() == 0
                 ? ""
-                : number(reach.handOvers()) + " completions from other threads")
+                : number(reach.handOvers()) + " I/O completions from other threads")
         .filter(text -> !text.isEmpty())
         .toList();
   }

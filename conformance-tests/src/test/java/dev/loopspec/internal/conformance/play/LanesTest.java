@@ -38,7 +38,8 @@ class LanesTest {
           return Optional.of(together.arriveAndAwaitAdvance());
         });
     assertEquals(
-        Optional.of("the check went on with 4 at once instead of 8, because memory ran short"),
+        Optional.of(
+            "the check went on with 4 loops at once instead of 8, because memory ran short"),
         lanes.note());
   }
 }

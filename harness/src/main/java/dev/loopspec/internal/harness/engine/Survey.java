@@ -123,7 +123,8 @@ record Survey(Set<Capability> capabilities, String host, String name, boolean is
             .orElseThrow(
                 () ->
                     new UnusableSubjectException(
-                        "'" + name + "' has no clock that moves, such as Date.now", null));
+                        "'" + name + "' has no working clock; the kit needs at least Date.now",
+                        null));
     // Add a margin, because the steps of a coarse clock vary a little. On Windows they are 15 or 16
     // ms.
     long grain = (long) (1.1 * Double.parseDouble(requireNonNull(answers.get(leastStepOf(clock)))));

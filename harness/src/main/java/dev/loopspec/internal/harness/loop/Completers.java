@@ -176,7 +176,7 @@ final class Completers {
   String whereTheyStand() {
     return "\n"
         + completed
-        + " completions had returned, and "
+        + " calls to complete I/O had returned, and "
         + begun
         + " of their callbacks had begun."
         + IntStream.range(0, completers.size())

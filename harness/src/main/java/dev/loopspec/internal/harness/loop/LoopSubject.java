@@ -54,7 +54,10 @@ public final class LoopSubject implements Subject {
         CompletableFuture.supplyAsync(() -> inspect(factory, threads), threads.helpers);
     if (!LoopThreads.isDoneWithin(Patience.START, inspection)) {
       throw new UnusableSubjectException(
-          "cannot create the loop: no answer after " + Patience.START.toSeconds() + " s", null);
+          "cannot create the loop: its constructor had not returned after "
+              + Patience.START.toSeconds()
+              + " s",
+          null);
     }
     try {
       Facts facts = inspection.join();

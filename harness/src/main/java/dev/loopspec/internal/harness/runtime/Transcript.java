@@ -124,7 +124,9 @@ public final class Transcript {
     return switch (result) {
       case SILENT ->
           Observation.of(
-              trace(Trace.Ending.STALLED, "It was still running, but no callback came."));
+              trace(
+                  Trace.Ending.STALLED,
+                  "The runtime was still running, but ran no further callback."));
       case CUT -> Observation.of(trace(Trace.Ending.CUT, ""));
       case ENDED -> afterEnd(error);
     };

@@ -137,7 +137,9 @@ final class Departures {
     if (isOpen && tried < MOST_TIMES) {
       Optional<Departure> next = later(entry, index, moment, value + 1, tried);
       if (tried >= TIMES_ONE_BY_ONE && next.isPresent()) {
-        gaps.add(new Gap("reads the clock where it can show more times than can be tried"));
+        gaps.add(
+            new Gap(
+                "reads the clock at a point where it could show too many different times to try them all"));
         next = later(entry, index, moment, value + (1L << (tried - TIMES_ONE_BY_ONE + 2)), tried);
       }
       next.ifPresent(this::offer);

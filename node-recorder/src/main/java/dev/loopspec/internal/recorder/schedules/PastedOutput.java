@@ -80,7 +80,9 @@ public final class PastedOutput {
             : "Node prints nothing more";
     if (at < wanted.size() && !printed.contains(wanted.get(at)) && at < printed.size()) {
       return new Refusal(
-          line, Optional.empty(), "it differs in its text, and not in its order: " + instead);
+          line,
+          Optional.empty(),
+          "the line is in the right place, but its text is wrong: " + instead);
     }
     return closest
         .witness()
@@ -91,6 +93,8 @@ public final class PastedOutput {
                 judgement instanceof Judgement.Forbidden forbidden && forbidden.line() == at + 1)
         .map(Judgement.Forbidden.class::cast)
         .map(forbidden -> new Refusal(line, Optional.of(forbidden.rule()), forbidden.why()))
-        .orElse(new Refusal(line, Optional.empty(), "no schedule gives it: " + instead));
+        .orElse(
+            new Refusal(
+                line, Optional.empty(), "no run of the script prints this line here: " + instead));
   }
 }

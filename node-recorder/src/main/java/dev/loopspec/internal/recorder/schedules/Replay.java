@@ -49,7 +49,7 @@ public final class Replay {
     if (!schedule.get(Keys.SCRIPT).equals(Optional.of(hashOf(script)))) {
       throw new BadInputException(
           script.file(),
-          "is not the script that this replay text was made for, or has been edited, or is given other arguments. A replay would prove nothing; run explain again to see whether the output is still possible");
+          "does not match this replay text: the script has been edited, is a different script, or is given other arguments. A replay would prove nothing; run explain again to see whether the output is still possible");
     }
     Path folder = Preload.install(launcher);
     List<String> words = new ArrayList<>(command);

@@ -22,7 +22,10 @@ final class ScheduleSearch {
   private static final int MOST_RUNS_IF_INCOMPLETE = 60;
 
   private static final Gap STOPPED_EARLY =
-      new Gap("was therefore tried under only " + MOST_RUNS_IF_INCOMPLETE + " schedules");
+      new Gap(
+          "was tried under only "
+              + MOST_RUNS_IF_INCOMPLETE
+              + " schedules, since the list could not be complete anyway");
   private static final int SEEDS_FOR_A_LIST = 5;
   private static final int MOST_OPEN = 50_000;
 

@@ -48,7 +48,7 @@ public final class ScriptStudy implements AutoCloseable {
       RuntimeLauncher launcher, JsRuntime runtime, Script script, IntPredicate mayGoOn) {
     if (!runtime.isAuthority()) {
       throw new UnusableSubjectException(
-          "scripts are run under control with "
+          "explain and record need "
               + JsRuntime.AUTHORITIES
               + ", and this runtime is "
               + runtime.name(),
@@ -200,7 +200,7 @@ public final class ScriptStudy implements AutoCloseable {
       gaps.add(
           new Gap(
               unsafe.getMessage()
-                  + ". That cannot be undone between runs, so the search stopped before it; give --allow-changes to search all the same"));
+                  + ". That cannot be undone between runs, so the search stopped before it; give --allow-changes to search anyway"));
     }
   }
 
@@ -215,8 +215,8 @@ public final class ScriptStudy implements AutoCloseable {
       gaps.add(
           new Gap(
               plain.ending().exits()
-                  ? "was then run plainly once, and its files are as that run left them"
-                  : "was then run plainly once, did not end within "
+                  ? "was then run once in plain Node, and that run's changes to files were not undone"
+                  : "was then run once in plain Node, did not end within "
                       + ScriptRunner.LONGEST_UNGUARDED_RUN.toSeconds()
                       + " s or printed too much, and was killed. Check its files, which may be half written"));
     }

@@ -12,7 +12,7 @@ const RealDate = Date;
 const { getTime } = Date.prototype;
 const realDate = Date.now;
 const realStart = realDate();
-const CALENDAR = 'depends on the date or the time of day, and only one of those is tried';
+const CALENDAR = 'depends on the date or the time of day, and the search uses only one date and time';
 const DAY_MS = 86400000;
 /** An offset that keeps Date.now() from ticking at the same instant as the loop's clock, as on a real machine. */
 const PHASE_MS = 0.5;

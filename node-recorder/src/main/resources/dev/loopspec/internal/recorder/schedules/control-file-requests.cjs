@@ -67,7 +67,7 @@ function noteStandardStreams(operation, args, line) {
   const prints =
     /^write/i.test(operation) &&
     [1, 2].some((stream) => clash(footprint(operation, args), footprint('fstat', [stream])));
-  if (prints) notControlled('prints from the thread pool, at no fixed place among its callbacks', line);
+  if (prints) notControlled('prints from the thread pool, so those lines can appear anywhere among the others', line);
   // We supply standard input from a file. From a real pipe, the data and its end could arrive in one poll phase, and
   // the search cannot try that.
   if (args[0] === 0 && given.has('i') && binding('timers').immediateInfo[0] > 0)

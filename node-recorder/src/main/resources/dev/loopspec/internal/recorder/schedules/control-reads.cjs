@@ -78,7 +78,7 @@ function advance() {
 function logRead(line, place) {
   if (++readsAtThisTime > READS_OF_POLLING) {
     notTried(
-      'polls the clock from one callback after another, and the number of those is not tried in every way',
+      'polls the clock from one callback after another, and the search does not try every number of such callbacks',
       line,
     );
     clock.block(1);
@@ -115,7 +115,7 @@ function beginLoop(line) {
  */
 function endLoop() {
   if (loop && loop.reads > 0)
-    notTried('reads the clock too often in one callback for each time to be tried', loop.line);
+    notTried('reads the clock so often in one callback that the search cannot try every time for each read', loop.line);
   else if (loop?.isEmpty) busyWaits.add(loop.places[0]);
   loop = null;
   reads = [];

@@ -116,7 +116,8 @@ function wakeUp() {
 function beginToWait(wake) {
   const left = Math.min(clock.valueOf(wake) - clock.current(), LONGEST_REAL_WAIT_MS);
   const isPatient =
-    outside.isAwaited() && choose(2, `whether ${wake.name} comes before what is awaited from outside`) === 0;
+    outside.isAwaited() &&
+    choose(2, `whether ${wake.name} is due before an event arrives from another process or thread`) === 0;
   // The clock must not jump while bytes are on their way.
   waitingUntil = sockets.hasUnread()
     ? realNow() + LONGEST_REAL_WAIT_MS
@@ -179,7 +180,8 @@ function poll() {
   enterTimersPhase();
   hasPolled = true;
   if (waitingUntil !== null) return sleep(1);
-  if (!isDelivering && outside.isAwaited() && choose(2, 'when something comes from outside') === 1) sleep(HOLD_UP_MS);
+  if (!isDelivering && outside.isAwaited() && choose(2, 'when an event arrives from another process or thread') === 1)
+    sleep(HOLD_UP_MS);
   const chosen = pick();
   ranSincePoll = Boolean(chosen) || isDelivering;
   isDelivering = Boolean(chosen);
@@ -209,9 +211,7 @@ function duePass() {
   // Only Node 20 runs the timers a second time within one phase, and it then uses the previous clock reading.
   if (!wake || (passHasJustEnded && !timers.isDue(wake, { reading: clock.earliest().reading, delay: 0 }))) return null;
   if (++turnsWithNoWait > TURNS_OF_A_SPIN) {
-    notTried(
-      `keeps the loop turning until ${wake.name} is due, and the number of those turns is not tried in every way`,
-    );
+    notTried(`keeps the loop turning until ${wake.name} is due, and the search does not try every number of turns`);
     clock.waitFor(wake, true, [{ name: `the chain of ${TURNS_OF_A_SPIN} turns`, tookMs: 0 }]);
     turnsWithNoWait -= TURNS_OF_A_KNOWN_SPIN;
   }
@@ -257,7 +257,9 @@ function begins({ kind, isOwn }) {
   if (/^(tick|microtask|reaction|await)$/.test(kind)) {
     drain.wasMoved ||= drain.isEarly && Boolean(isOwn);
     if (drain.wasMoved)
-      notTried('goes on after a handled error, where the moment of the next drain is not under control');
+      notTried(
+        'continues after a handled error, and loopspec cannot control when the waiting ticks and microtasks then run',
+      );
     drain.isOwed &&= !isOwn;
     return;
   }

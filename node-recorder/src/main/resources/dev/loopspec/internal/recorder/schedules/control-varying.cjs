@@ -49,7 +49,7 @@ function inspected(text) {
   for (const [part, { what, isEnding }] of watched) {
     if (!(isEnding ? endsWith : includes).call(text, part)) continue;
     const line = quietly(directLine);
-    if (line) notTried(`looks into ${what}, which differs from run to run`, line);
+    if (line) notTried(`inspects ${what}, which differs from run to run`, line);
   }
 }
 

@@ -59,7 +59,7 @@ function snapshot(path, mayBeRemoved) {
   used.bytes += stats.isFile() ? stats.size : 0;
   if (used.bytes > MOST_BYTES || ++used.files > MOST_FILES) {
     throw new CannotSave(
-      `changes ${path}, and with it more than the ${MOST_BYTES >> 20} MB or ${MOST_FILES} existing files that can be saved`,
+      `changes ${path}, which takes it past the limit of ${MOST_BYTES >> 20} MB or ${MOST_FILES} existing files that loopspec can back up`,
     );
   }
   const { mode, uid, gid, atimeMs, mtimeMs } = stats;

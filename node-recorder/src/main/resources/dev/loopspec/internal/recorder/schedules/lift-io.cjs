@@ -109,7 +109,9 @@ function created(type, resource) {
     return () => request;
   }
   if (type === 'TCPWRAP' && ++streams === 3)
-    state.problems.add('has several connections, whose events the kernel may order otherwise than was seen');
+    state.problems.add(
+      'has several connections, and the kernel may deliver their events in an order that was not seen',
+    );
   if (SOCKET.test(type)) return watchSocket(resource);
   return type === 'MESSAGEPORT' ? watchPort(resource) : null;
 }

@@ -62,7 +62,7 @@ public final class EscapeException extends IllegalStateException {
   static EscapeException ofWait(List<StackFrame> frames, String place) {
     return new EscapeException(
         call(frames, place)
-            + " waits for work that has not completed yet. Tasks and callbacks run one at a time, so nothing can complete it during the wait. Go on in a callback such as thenAccept, and put final assertions in loop.onExit or @AfterEach.");
+            + " waits for work that has not completed yet. Tasks and callbacks run one at a time, so nothing can complete it during the wait. Continue in a callback such as thenAccept, and put final assertions in loop.onExit or @AfterEach.");
   }
 
   /**

@@ -25,7 +25,7 @@ final class CallbackRules {
               .refusesUnusualStart(
                   m ->
                       m.onOtherThread
-                          && m.refuse("%1$s ran on another thread than the main script"))
+                          && m.refuse("%1$s ran on a different thread from the main script"))
               .keptByAnyStart(m -> m.work.kind != Kind.MAIN && !m.onOtherThread),
           rule(CALLBACKS_NEVER_INLINE)
               .refusesUnusualStart(
@@ -80,7 +80,8 @@ final class CallbackRules {
               .refusesUnusualStart(
                   m ->
                       m.withOtherObject
-                          && m.refuse("%1$s was given another object than the one that was thrown"))
+                          && m.refuse(
+                              "%1$s was given a different object from the one that was thrown"))
               .keptByAnyStart(
                   m ->
                       (m.work.kind == Kind.ERROR || m.work.kind == Kind.REJECTION)

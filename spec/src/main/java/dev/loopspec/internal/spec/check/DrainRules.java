@@ -33,7 +33,8 @@ final class DrainRules {
                               job ->
                                   job.waiting
                                       && JOBS.contains(job.kind)
-                                      && m.refuse("the loop stalled while %2$s was due", job)))
+                                      && m.refuse(
+                                          "the loop hung while %2$s was ready to run", job)))
               .places(JOBS)
               .keptBy(JOBS, m -> m.past.lastJob == null && m.beatsAnotherPhase()),
           rule(DRAIN_TICKS_FIRST)

@@ -55,7 +55,8 @@ final class EndingRules {
                           && m.past.phaseKind == Kind.BEFORE_EXIT
                           && m.past.refd == 0
                           && m.past.handledRank < m.past.phaseRank
-                          && m.refuse("%1$s ran again though it gave the loop no work"))
+                          && m.refuse(
+                              "%1$s ran again, though its previous run had scheduled no work"))
               .refusesToTurn(
                   Set.of(Stage.IDLE),
                   m -> m.past.beforeExit != Work.NONE && m.refuseFor(m.past.beforeExit))

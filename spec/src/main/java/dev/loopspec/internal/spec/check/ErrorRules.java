@@ -63,7 +63,8 @@ final class ErrorRules {
                   m ->
                       m.at.heldByError
                           && m.next.next() == null
-                          && m.refuseUnlessExplained("the loop ended with no turn after the error"))
+                          && m.refuseUnlessExplained(
+                              "the loop ended without running one more turn after the error"))
               .afterLeaving(
                   Set.of(Stage.BEFORE_CHECK, Stage.CHECK),
                   (m, next) -> next.heldByError &= next.stage != Stage.CHECK)

@@ -166,7 +166,7 @@ final class Move {
   /** Refuses a callback that was queued after this phase began. */
   boolean refuseIfNew() {
     return work.queued >= at.admitsBefore
-        && refuseUnlessExplained("%1$s ran in the phase that queued it");
+        && refuseUnlessExplained("%1$s ran in the same phase in which it was queued");
   }
 
   /** Whether a callback of another phase was surely ready to run instead of this one. */
@@ -200,7 +200,7 @@ final class Move {
             waiting ->
                 waiting.waiting
                     && isDue.test(waiting)
-                    && refuse("the loop stalled while %2$s was due", waiting));
+                    && refuse("the loop hung while %2$s was ready to run", waiting));
   }
 
   /** The latest refusal that stood. */

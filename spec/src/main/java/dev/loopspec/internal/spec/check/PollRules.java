@@ -52,7 +52,8 @@ final class PollRules {
                   m ->
                       isChained(m.work)
                           && m.work.originRank >= m.at.admitsBefore
-                          && m.refuseUnlessExplained("%1$s ran in the phase that queued it"))
+                          && m.refuseUnlessExplained(
+                              "%1$s ran in the same phase in which it was queued"))
               .keptBy(
                   Kinds.outside(Stage.POLL),
                   m ->

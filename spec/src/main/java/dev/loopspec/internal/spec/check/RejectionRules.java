@@ -46,14 +46,18 @@ final class RejectionRules {
                               && !m.past.hasFatalRejection()
                               && m.past.rejections.first != null
                               && m.refuse(
-                                  "the loop stalled while %2$s was due", m.past.rejections.first)
+                                  "the loop hung while %2$s was ready to run",
+                                  m.past.rejections.first)
                           : m.endsAs(ENDED) && endsBeforeTheDrain(m))
               .places(REPORTS)
               .keptBy(REPORTS, m -> m.work.runs == 0 && !m.past.hasJobs()),
           rule(REJECTIONS_TOGETHER)
               .refusesStart(JOBS, m -> m.refuseFor(m.past.rejections, m.past.reportsRank))
               .refusesUnusualStart(
-                  m -> wasPassedOver(m) && m.refuse("%1$s was reported apart from its batch"))
+                  m ->
+                      wasPassedOver(m)
+                          && m.refuse(
+                              "%1$s was not reported together with the other rejections of its batch"))
               .keptBy(
                   REPORTS, m -> m.work.runs == 0 && isInBatch(m.past, m.work) && m.past.hasJobs()),
           rule(REJECTIONS_HANDLED_IN_BATCH)

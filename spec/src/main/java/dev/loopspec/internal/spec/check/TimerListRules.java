@@ -92,7 +92,7 @@ final class TimerListRules {
                 || last.head().owedAt.precedesAtAnySpeed(m.past.timers.ranFor))
             && m.refuseFor(last.head()))
         || (m.work.list().lastRan >= m.at.admitsBefore
-            && m.refuse("%1$s ran apart from the other due timers of its delay"));
+            && m.refuse("%1$s did not run together with the other due timers of the same delay"));
   }
 
   /**

@@ -70,7 +70,7 @@ final class TimerRules {
                               || m.work.deadline.surelyNotDueAt(m.at.readBy))
                           && !m.work.deadline.surelyNotDueAt(m.time)
                           && m.refuseUnlessExplained(
-                              "%1$s ran in a pass that began before it was due"))
+                              "%1$s ran in a timers phase that began before it was due"))
               .keptBy(
                   Kinds.outside(Stage.TIMERS),
                   m ->
