@@ -270,7 +270,7 @@ final class ContractFaults {
           new Fault(
               "the error handler gets a wrapper",
               "callbacks.get-their-values",
-              "was given another object",
+              "a different object",
               () ->
                   new PlainLoop() {
                     @Override

@@ -89,7 +89,7 @@ final class PhaseFaults {
           new Fault(
               "poll waits for the newest timer",
               "poll.wakes-for-timers",
-              "stalled while timeout 'near' was due",
+              "hung while timeout 'near' was ready to run",
               () ->
                   new PlainLoop() {
                     @Override
@@ -105,7 +105,7 @@ final class PhaseFaults {
           new Fault(
               "poll overlooks unref'd timers",
               "poll.wakes-for-timers",
-              "stalled while timeout 'unref' was due",
+              "hung while timeout 'unref' was ready to run",
               () ->
                   new PlainLoop() {
                     @Override
@@ -120,7 +120,7 @@ final class PhaseFaults {
           new Fault(
               "poll waits though a close is queued",
               "poll.no-wait-with-work",
-              "stalled while close callback",
+              "hung while close callback",
               () ->
                   new PlainLoop() {
                     @Override

@@ -1,5 +1,6 @@
 package dev.loopspec.kit;
 
+import java.util.Comparator;
 import java.util.List;
 import java.util.stream.Collectors;
 
@@ -12,7 +13,11 @@ final class ConformanceError extends AssertionError {
   private final String full;
 
   ConformanceError(List<Finding> failures) {
-    super(failures.stream().map(Finding::brief).collect(Collectors.joining("\n")));
+    super(
+        failures.stream()
+            .sorted(Comparator.comparing(Finding::name))
+            .map(Finding::brief)
+            .collect(Collectors.joining("\n")));
     this.full = failures.stream().map(Finding::full).collect(Collectors.joining("\n"));
     // The kit's own frames say nothing about the user's loop.
     setStackTrace(new StackTraceElement[0]);

@@ -13,6 +13,7 @@ import dev.loopspec.internal.harness.Subject;
 import dev.loopspec.internal.harness.UnusableSubjectException;
 import dev.loopspec.verdict.Settings;
 import java.util.ArrayList;
+import java.util.Comparator;
 import java.util.List;
 import java.util.function.Function;
 import java.util.function.Supplier;
@@ -55,10 +56,11 @@ final class Findings {
                 Stream.of(overall(verdict)))
             .flatMap(Function.identity())
             .collect(Collectors.toCollection(ArrayList::new));
-    // Maven lists the failures in order, so the last failure's message ends its output.
+    // Maven ends with a list of the failures, sorted by name. So the advice goes to the last name.
     IntStream.range(0, findings.size())
         .filter(index -> findings.get(index).fails())
-        .max()
+        .boxed()
+        .max(Comparator.comparing(index -> findings.get(index).name()))
         .ifPresent(last -> findings.set(last, findings.get(last).followedBy(howToAdopt(verdict))));
     return findings;
   }

@@ -76,12 +76,7 @@ class EveryOrderTest {
             listener);
     List<String> messages =
         listener.getSummary().getFailures().stream()
-            .map(
-                failure ->
-                    failure
-                        .getException()
-                        .getMessage()
-                        .replaceAll("EveryOrderTest.java:\\d+", "SearchBox.java"))
+            .map(failure -> failure.getException().getMessage())
             .sorted()
             .toList();
     assertEquals(2, messages.size());
@@ -89,9 +84,13 @@ class EveryOrderTest {
         messages.get(0).startsWith("The program fails under this schedule."), messages.get(0));
     String shown = messages.get(1).substring(0, messages.get(1).indexOf("Report: file:"));
     assertTrue(
-        Files.readString(Path.of("../docs/every-order.md"))
-            .replaceAll("SearchBox(Test)?.java:\\d+", "SearchBox.java")
-            .contains(shown),
+        withoutNumbers(Files.readString(Path.of("../docs/every-order.md")))
+            .contains(withoutNumbers(shown)),
         shown);
+  }
+
+  /** Line numbers change whenever this file is edited. */
+  private static String withoutNumbers(String text) {
+    return text.replaceAll("(line |java:| )\\d\\d\\b", "$1");
   }
 }

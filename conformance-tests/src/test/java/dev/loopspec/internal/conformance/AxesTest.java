@@ -50,7 +50,7 @@ class AxesTest {
         List.of(
             "5,000 callbacks at once in each queue",
             "5,000 callbacks in each chain",
-            "not early up to 24 days; not late up to 24 days"),
+            "no timer fired early, with delays up to 24 days; no timer fired late, with delays up to 24 days"),
         ReachText.of(verdict.reach()));
   }
 

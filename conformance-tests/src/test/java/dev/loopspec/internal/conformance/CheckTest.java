@@ -155,7 +155,7 @@ class CheckTest {
           Node:       a b c
           your loop:  a c b    'c' ran while tick 'b' was waiting
 
-        Usual cause: running them once per phase, as Node did up to version 10.
+        Usual cause: running ticks and microtasks only once per phase, as Node did up to version 10.
         Fixture: drain.after-each-callback/tick-between-immediates
         Rule:  DIR/spec.html#drain.after-each-callback
         Saved: DIR/MyLoop/drain.after-each-callback.json

@@ -200,7 +200,7 @@ public final class Report {
         rule,
         Status.INCONCLUSIVE,
         isBlockedByOtherFaults(rule)
-            ? "not tested: its scenarios already break another rule; fix the rules above first"
+            ? "not tested: its scenarios already break another rule; fix the broken rules first"
             : "not tested: the machine was too busy for exact timing in every run; check again when it is idle");
   }
 

@@ -107,13 +107,14 @@ public final class Spec {
     return texts;
   }
 
-  /** A node's own Markdown, on one line and without the links to defined words. */
+  /** A node's own Markdown, on one line and without its links. */
   private static String sourceOf(Node node) {
     return node.getSourceSpans().stream()
         .map(
             span ->
                 MARKDOWN.substring(span.getInputIndex(), span.getInputIndex() + span.getLength()))
         .collect(Collectors.joining(" "))
+        .replaceFirst(" \\[Fixtures]\\(.*", "")
         .replaceAll("\\[([^]]+)](\\[[^]]+])?", "$1");
   }
 
