@@ -42,7 +42,7 @@
       <artifactId>commonmark-ext-gfm-tables</artifactId>
       <version>0.33.0</version>
     </dependency>
-    <!-- Only Scenarios needs it, for users who have properties of their own. -->
+    <!-- Only the class Scenarios needs jqwik. It is there for users who write property tests of their own. -->
     <dependency>
       <groupId>net.jqwik</groupId>
       <artifactId>jqwik-api</artifactId>
@@ -62,7 +62,7 @@
 
   <profiles>
     <profile>
-      <!-- Mutates the checker and the reference loop, against the tests that wait for nothing. -->
+      <!-- Mutates the checker and the reference loop, and runs the tests that use no real clock on them. -->
       <id>mutants</id>
       <build>
         <plugins>
@@ -100,7 +100,7 @@
                 <param>dev.loopspec.internal.spec.check.RuleDefinition*</param>
                 <param>dev.loopspec.internal.spec.check.Rulebook</param>
                 <param>dev.loopspec.internal.spec.check.Kinds</param>
-                <!-- Built on the loop, and no part of it. -->
+                <!-- These are built on top of the loop, and do not decide its order. -->
                 <param>dev.loopspec.reference.Poller</param>
                 <param>dev.loopspec.reference.Watch</param>
                 <param>dev.loopspec.reference.io.*</param>

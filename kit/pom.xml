@@ -31,7 +31,7 @@
       <groupId>dev.loopspec</groupId>
       <artifactId>loopspec-conformance</artifactId>
       <version>${project.version}</version>
-      <!-- It goes into the jar, so users need neither it nor its libraries. -->
+      <!-- This module is shaded into the kit's jar, so users do not depend on it or on its libraries. -->
       <optional>true</optional>
     </dependency>
     <dependency>
@@ -81,7 +81,7 @@
       <plugin>
         <artifactId>maven-jar-plugin</artifactId>
         <configuration>
-          <!-- Or a second build would shade the shaded jar. -->
+          <!-- Without this, a second build would shade the jar that is already shaded. -->
           <forceCreation>true</forceCreation>
         </configuration>
       </plugin>

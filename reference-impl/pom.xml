@@ -40,7 +40,7 @@
       <plugin>
         <artifactId>maven-jar-plugin</artifactId>
         <configuration>
-          <!-- Or a second build would shade the shaded jar. -->
+          <!-- Without this, a second build would shade the jar that is already shaded. -->
           <forceCreation>true</forceCreation>
           <archive>
             <manifestEntries>

@@ -15,7 +15,7 @@
 
   <modules>
     <module>libraries</module>
-    <!-- Apart, because it brings an old Rhino. -->
+    <!-- Trireme has its own module, because it brings an old version of Rhino. -->
     <module>trireme</module>
   </modules>
 

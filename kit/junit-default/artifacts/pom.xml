@@ -15,7 +15,7 @@
   <packaging>pom</packaging>
 
   <properties>
-    <!-- It matches the platform that jqwik 1.9.3 brings. SurefireGuard knows this version. -->
+    <!-- This version matches the JUnit Platform that jqwik 1.9.3 brings. SurefireGuard has the same number. -->
     <default.jupiter.version>5.13.1</default.jupiter.version>
   </properties>
 

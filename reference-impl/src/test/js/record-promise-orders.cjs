@@ -77,7 +77,7 @@ function play(program) {
   queueMicrotask(() => ruler(RULER_STEPS));
 }
 
-/** Each method, on each kind of promise, with each kind of reaction. */
+/** Combines each method with each kind of promise and each kind of reaction. */
 function everyPair() {
   return ['0', '1'].flatMap((source) =>
     METHODS.flatMap((method) =>

@@ -20,7 +20,7 @@ import org.junit.jupiter.api.io.TempDir;
 import org.junit.jupiter.params.ParameterizedTest;
 import org.junit.jupiter.params.provider.CsvSource;
 
-/** The commands, as far as they need no Node. */
+/** Tests the commands that run without Node. */
 class CommandsTest {
   @TempDir Path folder;
 
@@ -160,7 +160,10 @@ class CommandsTest {
         .says("whether timeout 'timeout' is due yet");
   }
 
-  /** What Bun, Deno or Node 10 print for these scripts, and a few ways of going wrong. */
+  /**
+   * Each row is what Bun, Deno or Node 10 prints for a script, or an output that is wrong in
+   * another way.
+   */
   @ParameterizedTest
   @CsvSource(
       delimiter = ';',

@@ -35,7 +35,7 @@ class FlakyTest {
     Run.write(folder.resolve("package.json"), "{\"scripts\": {\"test\": \"mocha\"}}");
   }
 
-  /** JUnit would warn of a link that leads out of its folder. */
+  /** JUnit prints a warning if a temporary folder holds a link to a place outside it. */
   @AfterEach
   void removeTheLink() throws IOException {
     Files.deleteIfExists(folder.resolve("node_modules"));
@@ -89,7 +89,8 @@ class FlakyTest {
       JsonNode failure = flaky("--json", command).exits(1).json().path("failures").path(0);
       assertEquals(test, failure.path("test").asText());
       assertEquals(file, failure.at("/delays/0/file").asText());
-      // Under jest a stall only makes the clock show a later time, and nothing is swapped.
+      // Under jest, the stall only makes the clock show a later time. No operations swap, so there
+      // is no story.
       assertTrue(
           runner.endsWith("jest") || failure.path("race").asText().contains("[A] the "),
           failure.toString());

@@ -43,7 +43,10 @@ class HarmNothingTest {
     Files.createSymbolicLink(work.resolve("link"), Path.of("data/deep/kept.txt"));
   }
 
-  /** Each entry with its permissions, and with its content and time or its target. */
+  /**
+   * Lists each entry with its permissions, a file's content and modification time, and a link's
+   * target.
+   */
   private Map<Path, String> files() throws IOException {
     Map<Path, String> files = new TreeMap<>();
     try (Stream<Path> all = Files.walk(work)) {
@@ -65,7 +68,10 @@ class HarmNothingTest {
     return files;
   }
 
-  /** The script works among the files, and is kept beside them. */
+  /**
+   * Writes a script that runs in the user's folder. The script itself is stored outside that
+   * folder.
+   */
   private Path script(String text) {
     return Run.write(
         folder.resolve("a.js"),
@@ -144,7 +150,7 @@ class HarmNothingTest {
         "require('child_process').spawn('sleep', ['37'], { stdio: 'ignore', detached: true }).unref();";
     Path script = script(TextFiles.read(CASES.resolve("leaves-a-child.js")) + detached);
     Run.of("explain", script, "--runtime", Run.node(24)).exits(3).says("started");
-    // A process that has been killed takes a moment to go.
+    // A process that has been killed takes a moment to disappear from the list.
     while (!processesOfTheTest().isEmpty()) {
       Thread.sleep(20);
     }

@@ -14,7 +14,7 @@ import org.junit.jupiter.api.io.TempDir;
 import org.junit.jupiter.params.ParameterizedTest;
 import org.junit.jupiter.params.provider.ValueSource;
 
-/** A pass means that something was checked, and a failure that the loop is at fault. */
+/** A check may pass only if something was checked, and may fail only if the loop is at fault. */
 class HonestVerdictTest {
   @TempDir Path folder;
 

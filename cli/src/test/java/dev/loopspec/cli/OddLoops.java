@@ -23,11 +23,11 @@ import java.util.concurrent.atomic.AtomicInteger;
 import java.util.concurrent.atomic.AtomicLong;
 import java.util.stream.Stream;
 
-/** Loops that are odd in ways that no order shows. */
+/** Loops with odd behaviour that does not change the order of their callbacks. */
 final class OddLoops {
   private OddLoops() {}
 
-  /** Ticks, timeouts and the exit of the reference loop. */
+  /** A correct loop that offers only the reference loop's ticks, timeouts and exit. */
   static class Right implements EventLoop {
     final ReferenceLoop loop = new ReferenceLoop().withoutWarnings();
 
@@ -158,7 +158,10 @@ final class OddLoops {
     }
   }
 
-  /** All loops have one queue of ticks. Each waits a moment before its drain, so that they meet. */
+  /**
+   * All instances share one queue of ticks. Each waits a moment before its drain, so that the
+   * instances overlap.
+   */
   static final class SharesItsQueue implements EventLoop {
     private static final Queue<Runnable> TICKS = new ConcurrentLinkedQueue<>();
 
@@ -180,12 +183,12 @@ final class OddLoops {
     }
   }
 
-  /** Right, and holds 32 MB, as a pool of buffers would. */
+  /** A correct loop that holds 32 MB, as a pool of buffers would. */
   static final class HoldsMemory extends Right {
     final byte[] arena = new byte[32 << 20];
   }
 
-  /** Right, and holds 16 descriptors until it is closed. */
+  /** A correct loop that holds 16 file descriptors until it is closed. */
   static final class HoldsDescriptors extends Right {
     private final List<Selector> selectors = new ArrayList<>();
 
@@ -213,7 +216,7 @@ final class OddLoops {
     }
   }
 
-  /** Right, but it cannot be created while 40 others are open. */
+  /** A correct loop that cannot be created while 40 others are open. */
   static final class SharesFewDescriptors extends Right {
     private static final Semaphore DESCRIPTORS = new Semaphore(40);
 
@@ -230,7 +233,7 @@ final class OddLoops {
     }
   }
 
-  /** Right, but a call stands still for 4 s whenever more than 40 loops are running. */
+  /** A correct loop in which a call blocks for 4 s whenever more than 40 loops are running. */
   static final class SlowInACrowd extends Right {
     private static final AtomicInteger RUNNING = new AtomicInteger();
 
@@ -252,7 +255,7 @@ final class OddLoops {
     }
   }
 
-  /** Takes four seconds before its first main script, as an engine does. */
+  /** Waits four seconds before its first main script, like an engine that is starting up. */
   static final class ColdStart extends Right {
     private static final long READY = System.nanoTime() + 4_000_000_000L;
 
@@ -263,7 +266,7 @@ final class OddLoops {
     }
   }
 
-  /** Takes as long over its first tick. */
+  /** Waits four seconds in its first tick. */
   static final class ColdTicks extends Right {
     private static final long READY = System.nanoTime() + 4_000_000_000L;
 
@@ -274,7 +277,10 @@ final class OddLoops {
     }
   }
 
-  /** Differs on a SHOULD rule, and has a clock too blurred to test some others. */
+  /**
+   * Differs from Node on one SHOULD rule, and has a clock that is too coarse to test some other
+   * rules.
+   */
   static final class Blurred extends Right {
     private final AtomicLong lost = new AtomicLong();
 

@@ -94,7 +94,10 @@ class RacesTest {
         List.of(output), explain("module/promise-or-tick.js", major, "--json").exits(0).outputs());
   }
 
-  /** Both need all 5 ms, placed so that the loop then waits for longer. */
+  /**
+   * Both scripts need the whole 5 ms of pause for this output, at a point where it makes the loop
+   * wait longer afterwards.
+   */
   @ParameterizedTest
   @CsvSource({
     "pause-before-a-refresh.js, b|c|d|e|a|f|g|e",

@@ -17,7 +17,7 @@ import org.junit.jupiter.api.io.TempDir;
 import org.junit.jupiter.params.ParameterizedTest;
 import org.junit.jupiter.params.provider.CsvSource;
 
-/** What {@code record} may write, and what it may replace. */
+/** Tests which files {@code record} may write, and which it may replace. */
 @Tag("node")
 class RecordLosesNothingTest {
   @TempDir Path folder;

@@ -10,7 +10,7 @@ import org.junit.jupiter.api.Tag;
 import org.junit.jupiter.api.Test;
 import org.junit.jupiter.api.io.TempDir;
 
-/** A replay runs what its text stands for, or says why it does not. */
+/** A replay either runs the order that its argument describes, or says why it cannot. */
 @Tag("node")
 class ReplayTest {
   private static final String RACE =

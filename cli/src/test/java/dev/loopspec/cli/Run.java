@@ -19,7 +19,7 @@ import java.util.function.Consumer;
 import java.util.function.Predicate;
 import java.util.stream.Collectors;
 
-/** One run of the command, in this JVM. */
+/** The result of running the {@code loopspec} command once. */
 public record Run(int status, String out, String err) {
   public static final Path ROOT = Path.of("..").toAbsolutePath().normalize();
   public static final Path FIXTURES = ROOT.resolve("fixtures/src/main/resources/loopspec-fixtures");
@@ -38,7 +38,10 @@ public record Run(int status, String out, String err) {
     return new Run(status, out.toString(), err.toString());
   }
 
-  /** One run in a JVM of its own, with a heap of 256 MB, which the caller may set up further. */
+  /**
+   * Runs the command in a new JVM with a heap of 256 MB. The caller may configure the process
+   * further.
+   */
   public static Run inJvm(Path folder, Consumer<ProcessBuilder> setUp, Object... args) {
     ProcessBuilder builder = jvm(folder, args);
     setUp.accept(builder);
@@ -57,7 +60,8 @@ public record Run(int status, String out, String err) {
   }
 
   /**
-   * The command in such a JVM, which works in the folder and prints to out.txt and err.txt there.
+   * Prepares a new JVM for the command. It runs in the folder, and prints to out.txt and err.txt
+   * there.
    */
   public static ProcessBuilder jvm(Path folder, Object... args) {
     List<String> command =
@@ -96,13 +100,17 @@ public record Run(int status, String out, String err) {
     return library;
   }
 
-  /** With {@code -Dversions=all}, each version that is able; otherwise they take turns by name. */
+  /**
+   * Chooses the versions of Node for a test case. With {@code -Dversions=all}, these are all that
+   * can run it. Otherwise one is chosen from the case's name, so that the cases are spread over the
+   * versions.
+   */
   public static List<Integer> majorsFor(String name, Predicate<Integer> isAble) {
     List<Integer> able = MAJORS.stream().filter(isAble).toList();
     return ON_ALL_VERSIONS ? able : List.of(able.get(Math.floorMod(name.hashCode(), able.size())));
   }
 
-  /** Where scripts/fetch-node puts it. */
+  /** Returns the path at which scripts/fetch-node installs this version. */
   public static String node(int major) {
     return ROOT.resolve(".runtimes/node-" + major + "/bin/node").toString();
   }
@@ -122,7 +130,9 @@ public record Run(int status, String out, String err) {
     return this;
   }
 
-  /** Bad input gets one line and nothing else. */
+  /**
+   * Asserts that the input was refused with a one-line message, and that nothing else was printed.
+   */
   public void isRefusedWith(String part) {
     exits(2);
     assertEquals("", out);

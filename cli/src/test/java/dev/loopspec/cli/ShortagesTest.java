@@ -10,7 +10,9 @@ import org.junit.jupiter.api.condition.EnabledOnOs;
 import org.junit.jupiter.api.condition.OS;
 import org.junit.jupiter.api.io.TempDir;
 
-/** A right loop is not blamed when the kit runs more loops at once than the machine can bear. */
+/**
+ * A correct loop is not blamed when the kit runs more loops at once than the machine can handle.
+ */
 @Tag("slow")
 class ShortagesTest {
   @TempDir Path folder;

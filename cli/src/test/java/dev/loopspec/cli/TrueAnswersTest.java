@@ -39,7 +39,7 @@ class TrueAnswersTest {
   }
 
   private Run explain(String script, int major, JsonNode truth, Object... options) {
-    // A search that need not end is cut short, which must not make its answer false.
+    // A search that is not expected to finish gets little time. Its answer must still be true.
     int seconds = truth.has("complete") || Run.ON_ALL_VERSIONS ? 60 : 1;
     Object[] args =
         Stream.concat(

@@ -18,9 +18,12 @@ import java.util.concurrent.locks.LockSupport;
 import java.util.function.LongUnaryOperator;
 import java.util.function.Supplier;
 
-/** Loops that pass every fixture, and go wrong at size, over time or between threads. */
+/**
+ * Loops that pass every fixture, but go wrong with many callbacks, after long waits or when other
+ * threads are involved.
+ */
 public final class AxisFaults {
-  /** Those that show within the sizes and waits that go with 100 scenarios. */
+  /** The faults that show within the smaller sizes and waits that a check of 100 scenarios uses. */
   public static final List<Fault> NEAR =
       List.of(
           new Fault(
@@ -96,7 +99,8 @@ public final class AxisFaults {
           new Fault(
               "an inbox of 512",
               "poll.wakes-for-io",
-              // The loop empties its inbox meanwhile, so the least size may not fail a second time.
+              // The loop empties its inbox while it is being filled, so the smallest failing size
+              // may pass on a second run.
               "the loop hung while",
               () ->
                   new PlainLoop() {
@@ -161,7 +165,7 @@ public final class AxisFaults {
                     }
                   }));
 
-  /** Those that take the default settings, or two free cores. */
+  /** The faults that show only with the default settings, or with two idle cores. */
   public static final List<Fault> FAR =
       List.of(
           new Fault(
@@ -232,7 +236,8 @@ public final class AxisFaults {
           new Fault(
               "I/O that has been open for 512 turns wakes nobody",
               "poll.wakes-for-io",
-              // On a busy machine, a flood of I/O also stays open that long, and may show it first.
+              // On a busy machine, the scenario with a flood of I/O also lasts that long, and may
+              // show the fault first.
               "the loop hung while",
               () ->
                   new PlainLoop() {
@@ -334,7 +339,7 @@ public final class AxisFaults {
     return withDelays(ms -> ms >= 86_400_000 ? ms + 1000 : ms);
   }
 
-  /** Has only ticks, and takes a millisecond over each once many wait. */
+  /** A correct loop that has only ticks, and takes a millisecond for each once many are waiting. */
   public static EventLoop slowButRight() {
     return new PlainLoop() {
       @Override
@@ -381,7 +386,10 @@ public final class AxisFaults {
     };
   }
 
-  /** When 64 ticks wait, those that had wrapped round come to stand first. */
+  /**
+   * Keeps ticks in a ring buffer. When it grows at 64 ticks, those that had wrapped around move to
+   * the front.
+   */
   private static PlainLoop withRing() {
     return new PlainLoop() {
       int added;
@@ -397,7 +405,10 @@ public final class AxisFaults {
     };
   }
 
-  /** It looks at its inbox, and only then says that it sleeps. */
+  /**
+   * Checks its inbox before it marks itself as asleep, so it misses a wake-up between the two
+   * steps.
+   */
   private static PlainLoop losingWakeUps(long longestSleep) {
     return new PlainLoop() {
       volatile boolean asleep;

@@ -19,7 +19,10 @@ import java.util.function.Supplier;
 public final class Combinations {
   private Combinations() {}
 
-  /** Reports a rejection that was handled in time, which no script shows, as it has no callback. */
+  /**
+   * Reports a rejection even though it was handled in time. No script's output shows this, because
+   * the handling has no callback of its own.
+   */
   public static EventLoop ignoringLateHandlers() {
     return new PlainLoop() {
       @Override
@@ -68,7 +71,9 @@ public final class Combinations {
     };
   }
 
-  /** Loops of which only the first to be given ticks runs them newest first. */
+  /**
+   * Makes loops of which only one is faulty: the first that is given ticks runs them newest first.
+   */
   public static Supplier<EventLoop> failingOnce() {
     AtomicReference<EventLoop> first = new AtomicReference<>();
     return () ->
@@ -94,7 +99,10 @@ public final class Combinations {
     };
   }
 
-  /** Forgets the error handler once it has called it, and if asked the other handlers too. */
+  /**
+   * Forgets the error handler after calling it once. If {@code all} is set, it forgets the other
+   * handlers too.
+   */
   public static EventLoop usingHandlersOnce(boolean all) {
     return new PlainLoop() {
       @Override
@@ -123,7 +131,9 @@ public final class Combinations {
     };
   }
 
-  /** Goes by deadlines that it keeps in whole milliseconds, so that many of them tie. */
+  /**
+   * Orders timers by deadlines that are rounded to whole milliseconds, so that many of them tie.
+   */
   public static EventLoop byWholeMilliseconds() {
     return new PlainLoop() {
       @Override
@@ -182,7 +192,7 @@ public final class Combinations {
     };
   }
 
-  /** Only timeouts, on a thread of its own that never ends by itself. */
+  /** Has only timeouts, and runs them on its own thread, which never ends by itself. */
   public static EventLoop onItsOwnThread() {
     return new EventLoop() {
       private final ScheduledExecutorService executor =

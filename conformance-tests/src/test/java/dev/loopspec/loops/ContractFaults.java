@@ -9,7 +9,7 @@ import java.util.concurrent.ExecutionException;
 import java.util.concurrent.locks.LockSupport;
 import java.util.function.Consumer;
 
-/** Loops that break the SPI's contract, or go wrong only where three features meet. */
+/** Loops that break the SPI's contract, or go wrong only when three features are used together. */
 final class ContractFaults {
   private static final ThreadLocal<Deque<Runnable>> LEFT_TICKS =
       ThreadLocal.withInitial(ArrayDeque::new);

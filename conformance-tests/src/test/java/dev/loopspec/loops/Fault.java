@@ -49,7 +49,7 @@ public record Fault(
         .toList();
   }
 
-  /** Those that need neither threads nor the real clock to show. */
+  /** The faults that show without threads and without the real clock. */
   public static List<Fault> inVirtualTime() {
     Set<String> realOnly =
         Set.of(

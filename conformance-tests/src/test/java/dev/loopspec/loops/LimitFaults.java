@@ -6,7 +6,7 @@ import java.util.Deque;
 import java.util.List;
 import java.util.function.Function;
 
-/** Loops that are right until there is much work, slow work or a long delay. */
+/** Loops that are correct until there is a lot of work, slow work or a long delay. */
 final class LimitFaults {
   static final List<Fault> ALL =
       List.of(

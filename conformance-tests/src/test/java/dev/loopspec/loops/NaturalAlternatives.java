@@ -10,7 +10,10 @@ import java.util.Map;
 import java.util.Set;
 import java.util.function.Consumer;
 
-/** Loops that do the natural thing where a SHOULD rule asks for what Node does. */
+/**
+ * Loops that make the obvious design choice in places where a SHOULD rule asks for Node's
+ * behaviour.
+ */
 final class NaturalAlternatives {
   static final List<Fault> ALL =
       List.of(
@@ -39,8 +42,8 @@ final class NaturalAlternatives {
 
                     @Override
                     void firstPass() {
-                      // Only the first pass, and only for a timer that is alone in its list and
-                      // due.
+                      // This applies only to the first timers phase, and only to a timer that is
+                      // due and alone in its list.
                       for (Task timer : List.copyOf(timers)) {
                         if (places.containsKey(timer.delay)
                             && isDue(timer, now())
@@ -196,7 +199,8 @@ final class NaturalAlternatives {
                   new PlainLoop() {
                     @Override
                     void sleep(long nanos) {
-                      // Only long waits spin, which leaves the cores to the other tests.
+                      // Only long waits spin. Spinning on all of them would take the cores from the
+                      // other tests.
                       if (nanos < 15 * MS) {
                         super.sleep(nanos);
                       }
@@ -217,7 +221,10 @@ final class NaturalAlternatives {
 
   private NaturalAlternatives() {}
 
-  /** The plain loop, with only the capabilities that show one of its differences. */
+  /**
+   * The plain loop, limited to the capabilities that are needed to show one of its differences from
+   * Node.
+   */
   private static EventLoop only(Capability... capabilities) {
     return new PlainLoop() {
       @Override

@@ -18,8 +18,9 @@ import java.util.concurrent.locks.LockSupport;
 import java.util.function.Consumer;
 
 /**
- * A second right loop: a plain reading of the MUST rules, with one heap of timers and close
- * callbacks in order. Its steps are small and open so that a faulty loop can change just one.
+ * A second correct loop, written directly from the MUST rules. It has one heap of timers, and runs
+ * close callbacks in order. Its methods are small and overridable, so that a faulty loop can change
+ * just one step.
  */
 public class PlainLoop implements EventLoop {
   static final long MS = 1_000_000;

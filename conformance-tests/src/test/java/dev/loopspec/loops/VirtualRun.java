@@ -15,7 +15,10 @@ import java.util.Queue;
 import java.util.Random;
 import java.util.function.LongSupplier;
 
-/** Plays a scenario on a plain or faulty loop in virtual time: at once, and the same every time. */
+/**
+ * Runs a scenario on a plain or faulty loop in virtual time, so the run never waits and always
+ * gives the same trace.
+ */
 public final class VirtualRun implements LoopClock, Player.Listener {
   private static final int MOST_UNKNOWN_RUNS = 20;
 
@@ -62,7 +65,7 @@ public final class VirtualRun implements LoopClock, Player.Listener {
     try {
       player.play();
     } catch (Stopped stopped) {
-      // The ending says why.
+      // The exception is ignored, because the trace's ending records it.
     }
     return new Trace(scenario, player.events(), run.ending, run.detail, -1);
   }

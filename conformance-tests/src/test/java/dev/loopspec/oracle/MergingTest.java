@@ -22,7 +22,10 @@ class MergingTest {
         .filter(scenario -> scenario.size() <= 9);
   }
 
-  /** If two states that differ were taken for one, an order or a lesser pause would be lost. */
+  /**
+   * If the search treated two different states as the same, it would lose an order, or a shorter
+   * pause that leads to one.
+   */
   @Property(seed = "1", tries = 400)
   void mergingStatesLosesNothing(@ForAll("scenarios") Scenario scenario) {
     assertEquals(

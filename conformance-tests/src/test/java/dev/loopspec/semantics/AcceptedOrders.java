@@ -12,14 +12,17 @@ import java.util.Set;
 import java.util.TreeSet;
 
 /**
- * The orders that the checker accepts for a scenario. It knows no rule: after each callback it
- * tries every callback that was ever scheduled, at once and after a wait for each deadline, and
- * tries to end.
+ * Finds the orders that the checker accepts for a scenario, by brute force. After each callback it
+ * tries to end the run, and tries every scheduled callback, both at once and after waiting for each
+ * deadline.
  */
 final class AcceptedOrders {
   private static final long MS = 1_000_000;
 
-  /** Well past the checker's slack, and well short of any other deadline. */
+  /**
+   * This is much more than the checker's tolerance, and much less than the gap to any other
+   * deadline.
+   */
   private static final long LATE = 10 * MS;
 
   private final Scenario scenario;

@@ -24,7 +24,10 @@ import java.util.Optional;
 import java.util.Set;
 import org.junit.jupiter.api.Test;
 
-/** The checker and the reference loop share no logic, so each keeps the other honest. */
+/**
+ * The checker and the reference loop share no logic, so a mistake in either shows up as a
+ * disagreement.
+ */
 class AgreementTest {
   private static final int SCENARIOS = Integer.getInteger("scenarios", 250);
 
@@ -86,8 +89,9 @@ class AgreementTest {
   }
 
   /**
-   * The spec permits this and Node does not do it: its last immediate is then the empty one that
-   * the earlier error queued, which another loop need not have.
+   * The spec permits this order, but Node never produces it. In Node, the last immediate of the
+   * phase is then an empty one that the earlier error queued. Another loop need not queue such an
+   * immediate.
    */
   private static boolean extendsCheckAfterAnEarlierError(Trace trace) {
     Scenario scenario = trace.scenario();

@@ -48,7 +48,10 @@ class BundledFixturesTest {
     }
   }
 
-  /** Wrong text breaks a rule, and an engine need not format objects as Node's console does. */
+  /**
+   * Printing the wrong text breaks a rule, but an engine need not format objects as Node's console
+   * does. So no fixture may print one.
+   */
   @Test
   void nonePrintsAFormattedObject() {
     for (StoredFixture stored : ALL) {
@@ -97,7 +100,10 @@ class BundledFixturesTest {
     }
   }
 
-  /** Where Node's versions differ, the loop does as Node 24; only I/O has no order to match. */
+  /**
+   * Where Node's versions differ, the reference loop follows Node 24. Fixtures with I/O are left
+   * out, because their order varies.
+   */
   @Test
   void theReferenceLoopPrintsAnOrderOfNode24s() {
     SMALL.forEach(BundledFixturesTest::assertPrintsAsNode24);

@@ -27,10 +27,16 @@ import org.junit.jupiter.params.provider.MethodSource;
  * oracle reaches. {@code -Dsize=4} is the long run.
  */
 class ExhaustionTest {
-  /** Callbacks beside the main script, and further steps, together. */
+  /**
+   * The size of a scenario is the number of its callbacks, without the main script, plus the number
+   * of its other steps.
+   */
   private static final int SIZE = Integer.getInteger("size", 3);
 
-  /** From four on, the checker is wider than the oracle; docs/how-it-works.md says where. */
+  /**
+   * With four or more callbacks, the checker accepts some orders that the oracle does not reach.
+   * docs/how-it-works.md lists them.
+   */
   private static final int MOST_CALLBACKS = 3;
 
   static Stream<Arguments> sizes() {
@@ -65,7 +71,9 @@ class ExhaustionTest {
             .toList());
   }
 
-  /** The oracle has the checker review each run that it lists, and throws if that is refused. */
+  /**
+   * The oracle passes each run that it lists to the checker, and throws if the checker rejects it.
+   */
   private static Stream<String> disagreements(Scenario scenario) {
     try {
       Orders reached = Oracle.orders(scenario, Duration.ofDays(1));

@@ -32,8 +32,8 @@ import java.util.stream.Collectors;
 import org.junit.jupiter.api.Test;
 
 /**
- * What the checker alone makes of the faulty loops' runs in virtual time. The runs are played once,
- * since they owe nothing to the checker.
+ * Tests the checker's verdicts on the runs of the faulty loops in virtual time. The runs do not
+ * depend on the checker, so they are recorded only once.
  */
 class FaultyTracesTest {
   private static final int LARGEST_FIXTURE = 1200;
@@ -68,7 +68,10 @@ class FaultyTracesTest {
             .toList());
   }
 
-  /** Otherwise a user who lists the rule would still fail the build, on some runs only. */
+  /**
+   * Otherwise a user who lists the rule in knownBroken would still get a failing build on some
+   * runs.
+   */
   @Test
   void waivingItsRuleAccountsForEveryRunWithPauses() {
     for (Runs runs : ALL) {
@@ -119,8 +122,8 @@ class FaultyTracesTest {
 
   @Test
   void aRunThatShowsARuleBrokenIsNotClearOfItThoughBroaderOnesAreListed() {
-    // A run cannot always tell in which of two phases a loop went wrong, so those rules are left
-    // out.
+    // A trace does not always show in which of two phases a loop went wrong, so the rules of those
+    // phases are left out.
     Set<Rule> covering =
         Rulebook.of(Level.MUST).stream()
             .filter(rule -> rule.id().matches("(callbacks|drain|unref|errors)\\..*"))

@@ -11,13 +11,15 @@ import java.util.Set;
 import java.util.stream.Collectors;
 import java.util.stream.IntStream;
 
-/** Traces with two neighbouring callbacks swapped, each keeping its length. */
+/**
+ * Makes traces in which two neighbouring callbacks are swapped. Each callback keeps its duration.
+ */
 public final class Reorderings {
   private Reorderings() {}
 
   /**
-   * The scenario far slower and with no sums alike, so that the 2 ms which the checker leaves open
-   * decide nothing.
+   * Stretches the scenario's times a thousandfold, and makes sure that no two deadlines coincide.
+   * The checker's tolerance of 2 ms then cannot affect the result.
    */
   public static Scenario slowed(Scenario scenario) {
     return scenario.with(
@@ -45,7 +47,10 @@ public final class Reorderings {
             .toList());
   }
 
-  /** Each swap that leaves every callback after the call that scheduled it, and does the same. */
+  /**
+   * Returns every swap after which each callback still follows the call that scheduled it, and
+   * still has the same effects.
+   */
   public static List<Trace> of(Trace trace) {
     List<Event> events = trace.events();
     List<Integer> starts =
@@ -72,7 +77,8 @@ public final class Reorderings {
   }
 
   /**
-   * A step that names work which is not scheduled yet does nothing, so the order would change it.
+   * A step that refers to work that is not yet scheduled does nothing, so swapping the callbacks
+   * would change its effect.
    */
   private static boolean areIndependent(Scenario scenario, List<Event> first, List<Event> second) {
     return first.get(0).callback() != second.get(0).callback()

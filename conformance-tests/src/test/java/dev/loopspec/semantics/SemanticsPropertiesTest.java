@@ -58,7 +58,10 @@ class SemanticsPropertiesTest {
     assertEquals(Optional.empty(), Checker.check(trace), () -> ScriptPrinter.print(scenario));
   }
 
-  /** One more waiver gets a trace at least as far, whether it is legal or not. */
+  /**
+   * With one more rule waived, the checker reads at least as far into a trace, whether or not the
+   * trace is legal.
+   */
   @Property(seed = "1", tries = 3000)
   void aWaiverOnlyAdds(
       @ForAll("scenarios") Scenario scenario,

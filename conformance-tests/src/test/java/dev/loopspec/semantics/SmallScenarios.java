@@ -12,7 +12,10 @@ import java.util.Optional;
 import java.util.stream.IntStream;
 import java.util.stream.Stream;
 
-/** Every scenario up to a size, with times so far apart that the checker's 2 ms decide nothing. */
+/**
+ * Lists every scenario up to a size. The delays are so far apart that the checker's tolerance of 2
+ * ms cannot affect the result.
+ */
 final class SmallScenarios {
   private static final int BLOCK_MS = 3571;
 
@@ -48,8 +51,8 @@ final class SmallScenarios {
   }
 
   /**
-   * Those with so many callbacks beside the main script, and so many further steps: a block, a
-   * cancel, a refresh, an unref or an exit.
+   * Lists the scenarios with this many callbacks besides the main script, and this many other
+   * steps. Such a step is a block, a cancel, a refresh, an unref or an exit.
    */
   static Stream<Scenario> of(int callbacks, int steps) {
     Stream<List<Callback>> drafts = Stream.of(List.of(Callback.of(Kind.MAIN)));
@@ -83,7 +86,10 @@ final class SmallScenarios {
     }
   }
 
-  /** Parents come in order, so that each tree is made once. */
+  /**
+   * A new callback's parent is never earlier than the previous callback's parent, so each tree is
+   * generated only once.
+   */
   private static Stream<List<Callback>> withOneMoreCallback(List<Callback> draft) {
     int id = draft.size();
     int lastParent =

@@ -118,7 +118,7 @@ class EveryOrderCasesTest {
       ready = false;
     }
 
-    // Assertions that never count.
+    // The tests below have assertions that could go unnoticed.
 
     @Says("expected: <true> but was: <false>")
     @EveryOrder
@@ -161,7 +161,7 @@ class EveryOrderCasesTest {
       loop.setTimeout(() -> assertTrue(loaded[0]), SECOND);
     }
 
-    // Work that leaves the loop, so that its races are not explored.
+    // The tests below start work outside the loop, where its races would not be explored.
 
     @Says("runAsync at EveryOrderCasesTest.java")
     @EveryOrder
@@ -218,7 +218,7 @@ class EveryOrderCasesTest {
       else loop.setImmediate(() -> turns(loop, left - 1, end));
     }
 
-    // Right programs.
+    // The tests below are correct programs.
 
     @EveryOrder
     void passes_lockHeldWhileSubmitting(ReferenceLoop loop) {
@@ -241,7 +241,8 @@ class EveryOrderCasesTest {
       Assumptions.assumeTrue(false);
     }
 
-    // Code that knows only the JDK. These need the new parameters.
+    // The tests below call code that uses only JDK types, so they take an Executor or a Clock as a
+    // parameter.
 
     static class Stock {
       int left = 1;
@@ -310,7 +311,7 @@ class EveryOrderCasesTest {
       CompletableFuture.supplyAsync(() -> 1, pool).thenAccept(one -> assertEquals(2, one));
     }
 
-    // Searches that only sample.
+    // The tests below have too many schedules, so the search runs only a sample.
 
     @Says("Not every schedule was run")
     @EveryOrder(schedules = 10)

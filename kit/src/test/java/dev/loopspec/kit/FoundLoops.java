@@ -10,7 +10,7 @@ import java.util.stream.Stream;
 import org.junit.jupiter.api.DynamicNode;
 import org.junit.jupiter.api.TestFactory;
 
-/** The suite's tests: the whole kit for each loop that is found. */
+/** Supplies the suite's tests, which are the whole kit for each loop that is found. */
 class FoundLoops {
   @TestFactory
   Stream<DynamicNode> loops() {

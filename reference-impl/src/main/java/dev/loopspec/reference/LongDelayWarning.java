@@ -20,8 +20,8 @@ final class LongDelayWarning {
       System.err.println(
           "TimeoutOverflowWarning: the delay of "
               + delay.toDays()
-              + " days at "
-              + place
+              + " days"
+              + (place.isEmpty() ? "" : " at " + place)
               + " is over 2^31-1 ms, and counts as 1 ms, as in Node.");
     }
   }

@@ -28,7 +28,10 @@ import java.util.regex.Pattern;
 import java.util.stream.IntStream;
 import org.junit.jupiter.api.Test;
 
-/** A program must not pass by doing its work, or failing, where the explorer does not look. */
+/**
+ * A program must not pass because it did its work, or failed, somewhere that the explorer does not
+ * watch.
+ */
 @SuppressWarnings({"FutureReturnValueIgnored", "AssertionFailureIgnored", "ThreadPriorityCheck"})
 class EscapesTest {
   interface Program {

@@ -177,7 +177,7 @@ class ExplorerTest {
     assertTrue(endless.contains("did not end within"), endless);
   }
 
-  /** Prints the schedules a second for eight blocking calls. */
+  /** Prints how many schedules are run per second for a program with eight blocking calls. */
   @Test
   @Tag("benchmark")
   void speed() {

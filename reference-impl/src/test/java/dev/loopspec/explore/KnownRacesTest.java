@@ -21,13 +21,13 @@ import org.junit.jupiter.params.ParameterizedTest;
 import org.junit.jupiter.params.provider.MethodSource;
 
 /**
- * Small programs with known races: each is found and replayed, and its mended form is free of it.
+ * Small programs with known races. Each race is found and replayed, and the fixed program passes.
  */
 class KnownRacesTest {
   private static final Duration SECOND = Duration.ofSeconds(1);
 
   interface Racy {
-    /** Starts the program, and returns what asserts that it went well. */
+    /** Starts the program, and returns the assertions to run after it has ended. */
     Runnable start(ReferenceLoop loop, boolean isMended);
   }
 

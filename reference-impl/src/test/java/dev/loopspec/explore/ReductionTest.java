@@ -16,7 +16,10 @@ import java.util.function.BiConsumer;
 import java.util.stream.IntStream;
 import org.junit.jupiter.api.Test;
 
-/** The search leaves out choices that a program cannot see. This shows that no result is lost. */
+/**
+ * The search skips choices that cannot affect the program. These tests show that it loses no result
+ * by doing so.
+ */
 class ReductionTest {
   private static final int PROGRAMS = Integer.getInteger("programs", 300);
   private static final int MOST_NODES = Integer.getInteger("nodes", 4);

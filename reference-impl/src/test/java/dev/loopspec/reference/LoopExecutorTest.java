@@ -53,7 +53,7 @@ class LoopExecutorTest {
                     loop.executor().execute(() -> ran[0]++);
                   }
                 } catch (RejectedExecutionException ended) {
-                  // The count so far is the answer.
+                  // The exception is expected, and the count so far is the result.
                 }
                 return count;
               });

@@ -89,7 +89,7 @@ class VirtualClockTest {
     assertEquals(List.of(Duration.ZERO, Duration.ofMillis(1)), times);
   }
 
-  /** So patient that no busy machine can decide an order. */
+  /** The loop waits so long for real I/O that a busy machine cannot change the order. */
   private static ReferenceLoop patient() {
     return ReferenceLoop.onVirtualClock(Duration.ofSeconds(30));
   }

@@ -5,7 +5,9 @@ import dev.loopspec.scenario.Scenario;
 import java.time.Duration;
 import java.util.Set;
 
-/** The oracle for one version of Node, where no error is handled. */
+/**
+ * Limits the oracle to one version of Node. This works only for scenarios that handle no errors.
+ */
 public final class OneVersion {
   private OneVersion() {}
 

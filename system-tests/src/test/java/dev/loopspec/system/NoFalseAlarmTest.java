@@ -33,7 +33,10 @@ import org.junit.jupiter.api.Test;
 import org.junit.jupiter.params.ParameterizedTest;
 import org.junit.jupiter.params.provider.ValueSource;
 
-/** The checker rejects no run of real Node. {@code -Dscenarios=N} sets the share per version. */
+/**
+ * The checker rejects no run of real Node. {@code -Dscenarios=N} sets the number of scenarios for
+ * each version.
+ */
 @Tag("node")
 class NoFalseAlarmTest {
   private static final int SCENARIOS = Integer.getInteger("scenarios", 1000);
@@ -66,7 +69,7 @@ class NoFalseAlarmTest {
     }
   }
 
-  /** Each scenario takes a process here, so there are fewer. */
+  /** Each scenario needs its own process here, so this test runs fewer of them. */
   @ParameterizedTest
   @ValueSource(ints = {20, 22, 24, 26})
   void noRunOfABareEngineIsRejected(int major) {
@@ -76,8 +79,8 @@ class NoFalseAlarmTest {
   }
 
   /**
-   * The large scenario sets off the garbage collector, which goes on by timers for ten seconds. In
-   * the small one, a turn beyond the last would run the interval again.
+   * The large scenario triggers the garbage collector, which then sets internal timers for ten
+   * seconds. If those gave the small scenario an extra turn, its interval would run once more.
    */
   @Test
   void theGarbageCollectorGivesNoExtraTurn() {

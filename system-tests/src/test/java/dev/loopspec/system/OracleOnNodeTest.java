@@ -24,14 +24,16 @@ import org.junit.jupiter.api.Tag;
 import org.junit.jupiter.params.ParameterizedTest;
 import org.junit.jupiter.params.provider.ValueSource;
 
-/** The oracle permits all that real Node does. {@code -Dscenarios=N} sets the share. */
+/**
+ * The oracle permits all that real Node does. {@code -Dscenarios=N} sets the number of scenarios.
+ */
 @Tag("node")
 class OracleOnNodeTest {
   private static final int SCENARIOS = Integer.getInteger("scenarios", 200);
   private static final List<Scenario> RANDOM =
       RandomScenarios.sample(EnumSet.allOf(Capability.class), 5, SCENARIOS);
 
-  /** The runs mostly sleep, so several go side by side. */
+  /** The runs mostly sleep, so several are started at once. */
   private static void forEachScenario(Consumer<Scenario> action) {
     ExecutorService pool = Executors.newFixedThreadPool(8);
     List<CompletableFuture<Void>> runs =

@@ -42,15 +42,18 @@ class PrintedScriptsTest {
 
   @Provide
   Arbitrary<Scenario> scenarios() {
-    // The helper for pending callbacks is a tick of one, which shows only when an error defers a
-    // drain.
+    // The printed script uses a tick to produce a pending callback. That tick changes the order
+    // only when an error defers a drain.
     return Scenarios.using(EnumSet.allOf(Capability.class))
         .filter(
             scenario ->
                 !(scenario.handlesErrors() && scenario.has(Kind.PENDING)) && scenario.size() <= 14);
   }
 
-  /** From a scenario to a script, through Node, and back to an order of that scenario. */
+  /**
+   * Prints a scenario as a script, runs that in Node, and checks that its output is a legal order
+   * of the scenario.
+   */
   @Property(seed = "7", tries = 60)
   void aPrintedScriptRoundTrips(@ForAll("scenarios") Scenario scenario) throws IOException {
     String text = ScriptPrinter.print(scenario);
@@ -72,7 +75,10 @@ class PrintedScriptsTest {
     assertEquals(List.of("handler", "tick"), printedByNode(ScriptPrinter.print(scenario)));
   }
 
-  /** A failure at size is shown as a loop, so the loop must do what its scenario does. */
+  /**
+   * A failure with many callbacks is printed as a script with a for loop. That script must behave
+   * like the scenario that it stands for.
+   */
   @Example
   void aProgramsScriptPrintsAnOrderOfItsScenario() throws IOException {
     Settings settings = Settings.defaults().scenarios(500);

@@ -33,7 +33,8 @@ import org.junit.jupiter.api.Test;
 import org.junit.jupiter.api.io.TempDir;
 
 /**
- * {@code explain} against the oracle, and against plain runs. {@code -Dscripts=N} sets the share.
+ * Compares {@code explain} with the oracle, and with plain runs of Node. {@code -Dscripts=N} sets
+ * the number of scripts.
  */
 @Tag("node")
 class RandomScriptsTest {
@@ -67,8 +68,9 @@ class RandomScriptsTest {
   }
 
   /**
-   * Left out: ports, where the spec permits orders that no Node gives; handled errors, where the
-   * versions differ; and more requests than the pool has threads.
+   * Three things are left out. For message ports, the spec permits orders that no Node gives. For
+   * handled errors, Node's versions differ. And there are never more requests than the pool has
+   * threads.
    */
   @Test
   void theListForAPrintedScenarioIsTheOracles() {
@@ -119,7 +121,9 @@ class RandomScriptsTest {
     return all.stream().filter(one -> !some.contains(one)).toList();
   }
 
-  /** A busy machine can pause for any time, so the lists are for any pause. */
+  /**
+   * A busy machine can pause for any length of time, so the lists are made with no limit on pauses.
+   */
   @Test
   void aCompleteListHasAllThatPlainRunsPrint() throws Exception {
     Random random = new Random(SEED);
@@ -145,7 +149,7 @@ class RandomScriptsTest {
     assertTrue(complete >= SCRIPTS * 3 / 4, complete + " of " + SCRIPTS);
   }
 
-  /** All at once, so that they hold each other up. */
+  /** The runs start at once, so that they delay each other. */
   private Set<List<String>> plainRuns(int major) throws IOException {
     List<Process> processes = new ArrayList<>();
     for (int run = 0; run < PLAIN_RUNS; run++) {

@@ -15,12 +15,15 @@ import org.junit.jupiter.params.ParameterizedTest;
 import org.junit.jupiter.params.provider.CsvSource;
 import org.junit.jupiter.params.provider.ValueSource;
 
-/** Checking JavaScript runtimes, sound and faulty. */
+/** Tests checks of JavaScript runtimes, both correct and faulty. */
 @Tag("node")
 class RuntimesTest {
   @TempDir Path folder;
 
-  /** {@code -Dscenarios=25000} is the long run, which goes the whole way along each axis. */
+  /**
+   * {@code -Dscenarios=25000} is the long run, which also uses the largest sizes and the longest
+   * waits.
+   */
   @ParameterizedTest
   @ValueSource(ints = {20, 22, 24, 26})
   void nodeConformsUnderStrict(int major) {
@@ -67,7 +70,8 @@ class RuntimesTest {
     }
     assertTrue(run.rulesWith("broken").contains("drain.after-each-callback"), run.out());
     assertTrue(run.rulesWith("unsupported").contains("drain.microtasks-in-order"), run.out());
-    // Its streams emit their events in another order, which is no fault of its ticks.
+    // The streams of Node 10 emit their events in a different order, which must not be blamed on
+    // its ticks.
     assertFalse(run.rulesWith("broken").contains("drain.ticks-in-order"), run.out());
   }
 

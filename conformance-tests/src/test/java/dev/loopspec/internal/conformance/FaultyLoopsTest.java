@@ -40,14 +40,17 @@ import org.junit.jupiter.api.Test;
 import org.junit.jupiter.api.TestFactory;
 
 /**
- * Every faulty loop is caught and blamed on its rule. By default a share of them is checked here,
- * with a few random scenarios, and the rest in virtual time; {@code -Dseeds=3} gives each the
+ * Every faulty loop is caught and blamed on its rule. By default only some of them are checked
+ * here, with a few random scenarios, and the rest in virtual time; {@code -Dseeds=3} gives each the
  * default settings on that many seeds.
  */
 class FaultyLoopsTest {
   private static final int SEEDS = Integer.getInteger("seeds", 0);
 
-  /** Most of a check is waiting, for timers or for the watchdog. */
+  /**
+   * A check spends most of its time waiting for timers or for the watchdog, so several can run at
+   * once.
+   */
   private static final int SIDE_BY_SIDE = SEEDS == 0 ? 5 : 3;
 
   private static final Set<Rule> PLAIN_DIFFERS =
@@ -152,7 +155,8 @@ class FaultyLoopsTest {
   void everyMustAndShouldRuleHasAFaultyLoop() {
     Set<Rule> binding =
         Rulebook.all().stream()
-            // The rules for promises have faulty engines, among the examples.
+            // The rules for promises are left out, because the faulty engines in the examples cover
+            // them.
             .filter(rule -> rule.level() != Level.MAY && !rule.id().startsWith("promises."))
             .collect(Collectors.toSet());
     assertEquals(binding, Fault.all().stream().map(Fault::rule).collect(Collectors.toSet()));

@@ -13,7 +13,7 @@ import org.junit.jupiter.api.io.TempDir;
 import org.junit.jupiter.params.ParameterizedTest;
 import org.junit.jupiter.params.provider.ValueSource;
 
-/** The globals behave as Node's do in ways that no order of callbacks shows. */
+/** Tests that the globals match Node's in behaviour other than the order of callbacks. */
 class GlobalsTest {
   private static List<String> printed(String script) {
     List<String> lines = new ArrayList<>();
@@ -42,7 +42,7 @@ class GlobalsTest {
         printed("try { " + function + "('nope'); } catch (error) { console.log(error.name); }"));
   }
 
-  /** The reasons add up to 500 MB. */
+  /** The rejection reasons add up to 500 MB, so keeping them would exhaust the heap. */
   @Test
   void reportedRejectionsAreNotKept(@TempDir Path folder) throws Exception {
     Path script =

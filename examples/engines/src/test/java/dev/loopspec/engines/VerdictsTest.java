@@ -26,7 +26,7 @@ import java.util.stream.Collectors;
 import org.junit.jupiter.api.Test;
 import org.junit.jupiter.api.io.TempDir;
 
-/** What the kit says of engines that are wrong, or that have little. */
+/** Tests the kit's verdicts on engines that are faulty, or that lack most of Node's functions. */
 class VerdictsTest {
   @TempDir Path folder;
 
@@ -84,7 +84,7 @@ class VerdictsTest {
             .getMessage());
   }
 
-  /** One of the kit's fixtures, checked as a user's own. */
+  /** Checks one of the bundled fixtures as if a user had added it. */
   private Verdict checkOwn(String fixture, String prelude) throws IOException {
     for (String ending : List.of(".js", ".json")) {
       Files.copy(

@@ -27,7 +27,7 @@ import org.junit.jupiter.api.Test;
 import org.junit.jupiter.api.Timeout;
 import org.junit.jupiter.api.io.TempDir;
 
-/** Runs the manual's samples, and holds the manual to the code that was run. */
+/** Runs the manual's samples, and checks that the manual shows the same code. */
 @Timeout(60)
 class ManualTest {
   private static final List<String> TESTED_SOURCES =

@@ -8,14 +8,17 @@ import java.lang.reflect.InvocationTargetException;
 import java.lang.reflect.Proxy;
 import java.util.function.BiConsumer;
 
-/** The whole kit under strict, for the reference loop in one of its settings. */
+/** Runs the whole kit with the strict setting on one configuration of the reference loop. */
 abstract class StrictConformance extends EventLoopConformance {
   @Override
   protected Settings configure(Settings defaults) {
     return defaults.strict(true);
   }
 
-  /** A reference loop on which this I/O stands in for I/O that completes some time. */
+  /**
+   * Returns a reference loop that performs the given real I/O whenever a scenario asks for
+   * background I/O.
+   */
   static EventLoop withBackgroundIo(BiConsumer<ReferenceLoop, Runnable> io) {
     ReferenceLoop loop = new ReferenceLoop();
     return (EventLoop)

@@ -8,7 +8,7 @@ import dev.loopspec.scenario.Scenario;
 import java.time.Duration;
 import org.junit.jupiter.api.Test;
 
-/** The watchdog counts slices, so these runs need no real time. */
+/** The watchdog counts time slices instead of reading a clock, so these tests need not wait. */
 class WatchdogTest {
   private static final Scenario EMPTY = Scenario.of(Callback.of(Kind.MAIN));
   private static final Patience USUAL = Patience.of(EMPTY, Conditions.PLAIN);

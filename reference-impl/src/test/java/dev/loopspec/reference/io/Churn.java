@@ -13,7 +13,8 @@ import java.util.concurrent.atomic.AtomicReference;
 import java.util.function.Supplier;
 
 /**
- * Keeps so many loopback connections going, and notes every callback that each end of each gets.
+ * Keeps a given number of loopback connections open, and records every callback at both ends of
+ * each.
  */
 final class Churn {
   /**
@@ -37,7 +38,10 @@ final class Churn {
 
   private static final List<Ending> ENDINGS = List.of(Ending.values());
 
-  /** Time for the last connections to finish, after which a lost callback shows as a difference. */
+  /**
+   * How long the last connections have to finish. A callback that has not come by then counts as
+   * lost.
+   */
   private static final Duration GRACE = Duration.ofSeconds(60);
 
   final Map<String, Integer> expected = new TreeMap<>();
@@ -65,7 +69,8 @@ final class Churn {
           server =
               TcpServer.listen(
                   loop, new InetSocketAddress(InetAddress.getLoopbackAddress(), 0), this::serve);
-          // The server's own is closed by the end, and the selector's are not.
+          // By the end, the server's descriptor is closed, but the selector's descriptors are still
+          // open.
           descriptorsAtStart = SoakTest.openDescriptors() - 1;
           loop.setTimeout(() -> timeIsUp = true, length);
           loop.setTimeout(loop::close, length.plus(GRACE)).unref();

@@ -33,9 +33,12 @@ import org.junit.jupiter.api.io.TempDir;
 class SystemFailuresTest {
   @TempDir Path folder;
 
-  /** Connects so many clients to an echo server that has no listener for errors. */
+  /** Connects a given number of clients to an echo server that has no listener for errors. */
   static final class Clients {
-    /** The server accepts once in each, so by then it has used up whatever was spare. */
+    /**
+     * The server accepts one connection per turn, so after this many turns it has used up all spare
+     * descriptors.
+     */
     private static final int TURNS_HELD = 20;
 
     private Clients() {}
@@ -81,7 +84,10 @@ class SystemFailuresTest {
     }
   }
 
-  /** Counts the callbacks of a channel that is both readable and writable, in so many polls. */
+  /**
+   * Counts the callbacks that a channel gets in a given number of polls, while it is both readable
+   * and writable.
+   */
   static final class BothReady {
     private BothReady() {}
 
@@ -91,7 +97,8 @@ class SystemFailuresTest {
               .bind(new InetSocketAddress(InetAddress.getLoopbackAddress(), 0));
       SocketChannel client = SocketChannel.open(server.getLocalAddress());
       server.accept().write(ByteBuffer.allocate(2));
-      // Once one byte has been read, the other surely waits.
+      // Both bytes were sent together, so once one has been read, the other is certain to be
+      // waiting.
       client.read(ByteBuffer.allocate(1));
       int[] counts = {0, 0};
       ReferenceLoop loop = new ReferenceLoop();
@@ -114,7 +121,8 @@ class SystemFailuresTest {
   }
 
   private String run(String setUp, Class<?> program, int count) throws Exception {
-    // Classes come from one jar, as they do for users: a folder costs a descriptor for each.
+    // The classes are loaded from one jar, as they are for users. Loading from a folder would need
+    // a free descriptor for each class.
     Process process =
         new ProcessBuilder(
                 "sh",

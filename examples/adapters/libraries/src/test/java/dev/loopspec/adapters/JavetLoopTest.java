@@ -6,7 +6,7 @@ import dev.loopspec.verdict.Settings;
 
 /** Javet is real Node, so a failure here is a fault of the kit's Java side or of the adapter. */
 public class JavetLoopTest extends EventLoopConformance {
-  /** Starting a Node is work, and not sleep, so few run side by side. */
+  /** Starting Node keeps a core busy, so only a few checks run at once. */
   static final int SIDE_BY_SIDE = 4;
 
   @Override

@@ -18,7 +18,7 @@ import java.util.List;
 import java.util.function.Supplier;
 import org.junit.jupiter.api.Test;
 
-/** The rules that {@link JavetLoop} itself cannot express. */
+/** Checks the rules that {@link JavetLoop} cannot express, with variants of that adapter. */
 class JavetVariantsTest {
   @Test
   void errorsAndRejectionsAreAsInNode() {

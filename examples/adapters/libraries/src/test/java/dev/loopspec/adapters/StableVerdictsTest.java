@@ -22,7 +22,7 @@ import org.junit.jupiter.params.provider.MethodSource;
 class StableVerdictsTest {
   private static final int SEEDS = Integer.getInteger("seeds", 1);
 
-  /** A check of one of these takes over ten seconds, so only the long run has all three. */
+  /** Checking one of these loops takes over ten seconds, so only the long run checks all three. */
   static List<Class<? extends EventLoop>> loops() {
     return SEEDS == 1
         ? List.of(NettyLoop.class)

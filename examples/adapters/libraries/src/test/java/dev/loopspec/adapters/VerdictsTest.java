@@ -19,11 +19,11 @@ import org.junit.jupiter.params.ParameterizedTest;
 import org.junit.jupiter.params.provider.ValueSource;
 
 /**
- * What the kit finds, unaided, in loops that never promised Node's order. Only findings that no
- * timing can change are asserted; the scoreboard has the rest.
+ * Tests what the kit finds in loops that never promised Node's order. It asserts only the findings
+ * that do not depend on timing. The scoreboard has the others.
  */
 class VerdictsTest {
-  /** A loop that broke one of these would point to a fault in its adapter. */
+  /** All these loops keep these rules, so a broken one would point to a mistake in our adapter. */
   private static final List<Rule> BASICS =
       List.of(
           Rulebook.byId("callbacks.one-thread"),

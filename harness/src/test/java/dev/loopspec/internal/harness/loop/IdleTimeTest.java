@@ -19,7 +19,7 @@ import java.util.concurrent.CopyOnWriteArrayList;
 import java.util.concurrent.atomic.AtomicInteger;
 import org.junit.jupiter.api.Test;
 
-/** Only its own work is charged to a loop that waits. */
+/** While a loop waits, only the processor time of its own threads counts against it. */
 class IdleTimeTest {
   @Test
   void aLoopIsMeasuredOnceThoseBeforeItHaveClosed() {
@@ -73,7 +73,8 @@ class IdleTimeTest {
                   })
               .get();
       assertEquals(Set.of(theLoops), threads.timeOfOthers(Thread.currentThread()).keySet());
-      // The sampler asks from another thread than the loop's, whose start is no part of a wait.
+      // The time is read from a thread other than the loop's. What the loop's thread used while
+      // starting must not count as part of the wait.
       assertEquals(0, threads.usedSince(Map.of(), theLoops));
     } finally {
       end.complete(null);

@@ -64,7 +64,10 @@ class LoopRunTest {
         LoopSubject.of(
             () ->
                 new EventLoop() {
-                  /** The first is made only to be inspected, and the second is the unused one. */
+                  /**
+                   * The kit creates the first loop only to inspect it. The second is the one that
+                   * is never used.
+                   */
                   final int number = made.incrementAndGet();
 
                   @Override

@@ -14,7 +14,10 @@ import org.junit.jupiter.api.io.TempDir;
 import org.junit.jupiter.params.ParameterizedTest;
 import org.junit.jupiter.params.provider.CsvSource;
 
-/** Each kind of place is found on every version of Node, and delaying it holds the program up. */
+/**
+ * On every version of Node, flaky finds each kind of operation that it can delay, and delaying it
+ * really holds the program up.
+ */
 @Tag("node")
 class DelayKindsTest {
   private static final int DELAY_MS = 150;

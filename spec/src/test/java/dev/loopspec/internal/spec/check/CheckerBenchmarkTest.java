@@ -24,7 +24,8 @@ class CheckerBenchmarkTest {
   private static final long MICRO = 1000;
 
   /**
-   * Chains of immediates with a tick each; or timers of many delays, a number of them always live.
+   * Builds a long trace. It has either chains of immediates that each queue a tick, or timers of
+   * many delays of which {@code liveTimers} are always pending.
    */
   private static Trace trace(int callbacks, int liveTimers) {
     List<Callback> all = new ArrayList<>(List.of(Callback.of(Kind.MAIN)));

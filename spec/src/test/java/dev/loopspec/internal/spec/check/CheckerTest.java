@@ -20,7 +20,10 @@ import java.util.stream.IntStream;
 import java.util.stream.Stream;
 import org.junit.jupiter.api.Test;
 
-/** Written traces, mostly in pairs on the two sides of an edge. */
+/**
+ * Tests the checker on traces that are written out as text. Most come in pairs: one just legal, and
+ * one just illegal.
+ */
 class CheckerTest {
   private static void forEachLine(String name, Consumer<String> check) throws IOException {
     try (InputStream in = CheckerTest.class.getResourceAsStream(name)) {

@@ -11,7 +11,7 @@ import java.util.Comparator;
 import java.util.List;
 import java.util.Locale;
 
-/** Traces written as text, for the edges that no real run hits on purpose. */
+/** Builds traces from text, for boundary cases that a real run cannot be made to hit. */
 final class Traces {
   private Traces() {}
 
@@ -84,10 +84,13 @@ final class Traces {
         ending);
   }
 
-  /** The checker reads only kinds and delays from a scenario, so any parent will do. */
+  /**
+   * The checker reads only the kinds and delays from a scenario, so it does not matter which
+   * callback schedules which.
+   */
   static Scenario holding(List<Callback> callbacks, List<Step> schedules) {
     List<Callback> all = new ArrayList<>(callbacks);
-    // A throw ends a run, so the one that a trace may have goes last.
+    // A throw ends its callback, so it must be the last step.
     all.set(
         0,
         new Callback(
