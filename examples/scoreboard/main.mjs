@@ -1,4 +1,5 @@
-// Measures the subjects that are named, or all, and rewrites the scoreboard. Run by scripts/scoreboard.
+// Checks the loops and runtimes (the "subjects") that are named on the command line, or all of them if none is named.
+// Then rewrites the scoreboard pages. Run by scripts/scoreboard.
 import { existsSync, mkdirSync, readFileSync, writeFileSync } from 'node:fs';
 import { FOLDER, measure } from './measure.mjs';
 import { overview, reproductions, summary } from './pages.mjs';

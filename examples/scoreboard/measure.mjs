@@ -1,4 +1,5 @@
-// Checks one subject. For a runtime it also runs each reproduction directly, without the kit.
+// Runs `loopspec check` on one loop or runtime (the "subject"). If the subject is a runtime, the script that reproduces
+// each failure is also run directly on it, without loopspec.
 import { writeFileSync } from 'node:fs';
 import { availableParallelism } from 'node:os';
 import { run } from './run.mjs';
@@ -19,7 +20,7 @@ import { NODE } from './subjects.mjs';
  * @property {string} what
  * @property {string[][]} node
  * @property {string[]} got
- * @property {{node: Tally[], subject: Tally[]}} [alone] what the script printed by itself
+ * @property {{node: Tally[], subject: Tally[]}} [alone] what the script printed when run without loopspec
  */
 /** @typedef {Finding & Failure} Reported one rule in `loopspec check --json` */
 /** @typedef {{version: string, machine: string, scenarios: number, rules: Finding[]}} Result */
@@ -28,7 +29,7 @@ export const FOLDER = 'target/scoreboard';
 export const PLAIN_RUNS = 10;
 const HUNG_MS = 3000;
 
-/** Where checks of one subject disagree on a rule, the status that comes first here wins. */
+/** A subject may be checked more than once. If the checks disagree on a rule, the status listed first here wins. */
 const WEIGHT = ['broken', 'differs', 'held', 'inconclusive', 'unsupported'];
 
 /** @param {import('./subjects.mjs').Subject} subject @returns {Result} */

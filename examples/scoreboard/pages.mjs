@@ -1,4 +1,4 @@
-// The scoreboard as Markdown.
+// Renders the scoreboard, which shows how closely other loops and runtimes follow Node's order, as Markdown pages.
 import { PLAIN_RUNS } from './measure.mjs';
 
 /** @typedef {import('./subjects.mjs').Subject & import('./measure.mjs').Result} Entry */

@@ -5,16 +5,16 @@ import { run } from './run.mjs';
 
 /**
  * @typedef {object} Subject
- * @property {string} id its page is docs/scoreboard/ID.md
+ * @property {string} id names the subject's page, docs/scoreboard/ID.md
  * @property {string} name
- * @property {string[][]} checks the arguments of each `loopspec check` that has a part in its verdict
- * @property {string} [version] a runtime tells its own
- * @property {string[]} [command] how a runtime runs a script
+ * @property {string[][]} checks the arguments for each run of `loopspec check`; the results are combined
+ * @property {string} [version] if missing, the version is taken from the output of `loopspec check`
+ * @property {string[]} [command] for a runtime, the command that runs a script
  * @property {string} [adapter] the adapter's source file
  * @property {string} [mapping] how Node's calls were mapped onto a Java loop
  */
 
-/** The Node beside which reproductions are shown. */
+/** The Node that each reproduction script is also run on, so that the page can show both outputs. */
 export const NODE = ['.runtimes/node-24/bin/node'];
 
 
@@ -25,7 +25,7 @@ function runtime(id, name, command) {
 
 /**
  * @param {{id: string, name: string, module?: string, classes: string[], jar?: string, isEngine?: boolean, mapping: string}} loop
- * @returns {Subject} with the version of its jar, or else of the JDK
+ * @returns {Subject} a subject whose version is that of `jar`, or that of the JDK if no jar is given
  */
 function adapter({ id, name, module = 'adapters/libraries', classes, jar, isEngine, mapping }) {
   const home = `examples/${module}`;

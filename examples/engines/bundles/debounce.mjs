@@ -1,4 +1,5 @@
-// Each burst of calls causes one leading and one trailing call. The next burst starts only after those.
+// Each burst of calls to save() runs the debounced function twice: on the leading edge and on the trailing edge. The
+// next burst starts only after the trailing call.
 import debounce from 'lodash/debounce.js';
 
 let bursts = 0;
@@ -13,6 +14,6 @@ function burst() {
   ['first', 'second', 'last'].forEach((name) => save(`${bursts} ${name}`));
 }
 
-// Warm up first. The first call is slow in any engine, and that pause would look like the end of a burst.
+// Warm up first. The first call is slow in any engine, and debounce would mistake that delay for the end of a burst.
 debounce(() => {}, 1, { leading: true })();
 burst();

@@ -9,19 +9,22 @@ import java.util.function.IntSupplier;
 import java.util.stream.IntStream;
 
 /**
- * The strategy of the systematic search. At each choice it takes the default option, and saves
- * every other option as a branch to run later.
+ * The strategy that tries a program's choices systematically. At each choice it takes the default
+ * option. It queues every other option as a {@link Branch}, which the search will run later.
  *
- * @param orders takes the branches with another order
- * @param times takes the branches in which the clock shows another time
+ * @param orders the queue for branches that change the order of tasks and callbacks
+ * @param times the queue for branches that change the time that the program reads from the clock
  */
 record Branching(Frontier<Branch> orders, Frontier<Branch> times) implements Strategy {
-  /** If the clock can be late by at most this much, every millisecond in that range is tried. */
+  /**
+   * When the program reads the clock, a range of times is possible. If that range is at most this
+   * long, every millisecond in it is tried.
+   */
   private static final int SHORT_RANGE_MS = 8;
 
   /**
-   * The delays that are tried in a longer range, from a millisecond to a day. The end of the range
-   * is tried too.
+   * If the range of possible times is longer, only these offsets from its start are tried, and also
+   * its end. They go from a millisecond to a day.
    */
   private static final int[] LATENESSES_MS = {
     1, 10, 100, 1000, 10_000, 60_000, 600_000, 3_600_000, 86_400_000

@@ -10,11 +10,14 @@ import java.util.function.IntSupplier;
 import org.jspecify.annotations.Nullable;
 
 /**
- * Makes the choices of one run. It first follows the choices of a given branch, and after those it
- * asks a strategy.
+ * Makes the choices in one run of a program, such as which task runs next. It first repeats the
+ * choices that a given {@link Branch} lists. For all later choices it asks a {@link Strategy}.
+ *
+ * <p>A "step" is a task or an I/O callback that could run next. A "chain" is a sequence of steps in
+ * which each step has submitted the next.
  */
 final class Choices {
-  /** What the strategy has left untried. */
+  /** The reasons, if any, why some alternatives to this run will not be tried. */
   final Set<Omission> omissions = EnumSet.noneOf(Omission.class);
 
   private final Deque<Branch> dictated;
@@ -35,7 +38,7 @@ final class Choices {
     this.strategy = strategy;
   }
 
-  /** The step that happens next. */
+  /** Chooses which of the given steps happens next. */
   Step pick(List<Step> steps) {
     if (steps.size() == 1) {
       return steps.get(0);
@@ -92,7 +95,7 @@ final class Choices {
     return chain;
   }
 
-  /** Makes the next work that is submitted continue a chain. */
+  /** Makes the next work that is submitted belong to the given chain. */
   void continueWith(Step.Chain chain) {
     chainToContinue = chain;
   }
@@ -102,7 +105,7 @@ final class Choices {
     return new Step(stepsNumbered++, chain, isRoutine, action);
   }
 
-  /** Makes a step happen. */
+  /** Runs a step. The first work that the step submits will continue its chain. */
   void perform(Step step) {
     chainToContinue = step.chain();
     isInRoutineStep = step.isRoutine();
@@ -112,12 +115,15 @@ final class Choices {
   }
 
   /**
-   * Adds to the history that something has happened. The place is empty unless the run keeps a
-   * timeline.
+   * Adds an event to the hashes that identify this run.
+   *
+   * @param place the event's source line, such as "Shop.java:12". It is empty unless the run
+   *     records a timeline for a report.
    */
   void happened(String what, String place) {
     history = 31 * history + what.hashCode();
-    // The line number is left out, so that a replay text stays valid after an edit moves the lines.
+    // The line number is left out, so that the text with which a user replays this run stays valid
+    // after an edit moves the lines.
     places = 31 * places + place.substring(0, place.lastIndexOf(':') + 1).hashCode();
   }
 
@@ -132,14 +138,14 @@ final class Choices {
   }
 
   /**
-   * The choices in which this run differed from the default. Each has a hash of the history up to
-   * that point.
+   * The choices at which this run took a non-default option. Each is marked with the value that
+   * {@link #history} had at that point.
    */
   Branch taken() {
     return taken;
   }
 
-  /** A hash of all that has happened. */
+  /** A hash of all the events in this run so far. */
   int history() {
     return history;
   }

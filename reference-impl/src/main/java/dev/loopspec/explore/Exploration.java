@@ -7,18 +7,21 @@ import java.util.Map;
 import org.jspecify.annotations.Nullable;
 
 /**
- * What a program has done under its schedules.
+ * The outcome of running a program under many schedules. A schedule is one order of the program's
+ * tasks and callbacks, with its timing.
  *
- * @param results each distinct result, with the text that replays its simplest schedule
- * @param exhaustive whether every schedule within the pause was run
- * @param schedules how many were run in order, the simplest first
- * @param sampled how many were then sampled at random, because there were too many to run them all
+ * @param results maps each distinct result to a text for {@link Explorer#replay}, which repeats the
+ *     simplest schedule that was found to give that result
+ * @param exhaustive whether every schedule was run, within the limit set by {@link Explorer#pause}
+ * @param schedules how many schedules were run systematically, the simplest first
+ * @param sampled how many schedules were then run at random, because there were too many to run
+ *     them all
  * @param reasons a sentence for each reason why the search was not exhaustive
  */
 @PublicApi
 public record Exploration<T extends @Nullable Object>(
     Map<T, String> results, boolean exhaustive, int schedules, int sampled, List<String> reasons) {
-  /** A sentence or two on how many schedules were run, and why not more. */
+  /** A sentence or two on how many schedules were run, and why any were left out. */
   public String summary() {
     if (exhaustive) {
       return schedules == 1

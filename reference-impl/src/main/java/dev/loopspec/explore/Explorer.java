@@ -13,8 +13,10 @@ import java.util.function.Consumer;
 import org.jspecify.annotations.Nullable;
 
 /**
- * Runs a program under each schedule: each order of its tasks, blocking calls and callbacks, each
- * pause, and each MAY of the spec. Nothing really waits, and all runs on the caller's thread.
+ * Finds race conditions by running a program under every schedule. A schedule is one order of the
+ * program's tasks, blocking calls and callbacks, with its timing. Schedules also differ in where
+ * the thread stalls (a "pause"), and in the behaviours that Node leaves open. Time is simulated, so
+ * nothing really waits, and everything runs on the caller's thread.
  *
  * <pre>{@code
  * Explorer.defaults().explore(loop -> {
@@ -38,12 +40,15 @@ public final class Explorer {
 
   private Explorer() {}
 
-  /** Pauses of up to 5 ms, 100,000 schedules, a time limit of 20 s, and seed 1. */
+  /**
+   * An explorer with the default settings: pauses of up to 5 ms, at most 100,000 schedules, a time
+   * limit of 20 s, and random seed 1.
+   */
   public static Explorer defaults() {
     return new Explorer();
   }
 
-  /** An explorer never changes, so each setting is made on a copy. */
+  /** Returns a changed copy of this explorer, which is itself immutable. */
   private Explorer with(Consumer<Explorer> change) {
     Explorer copy = new Explorer();
     copy.pause = pause;
@@ -58,8 +63,9 @@ public final class Explorer {
   }
 
   /**
-   * A new executor for one run of a program. Its tasks run one at a time, in every order, and may
-   * take any time. The run lasts until they have all run.
+   * A new executor for one run of a program. Its tasks run one at a time. The explorer tries them
+   * in every order, and assumes that each may take any length of time. The run lasts until all the
+   * tasks have run.
    *
    * @param loop the loop that the program was given
    */
@@ -68,7 +74,8 @@ public final class Explorer {
   }
 
   /**
-   * The clock of one run of a program, in UTC. It shows how long tasks and timers have taken.
+   * The clock of one run of a program, in UTC. Its time is simulated, and advances with the time
+   * that tasks and timers take in that run.
    *
    * @param loop the loop that the program was given
    */
@@ -85,8 +92,9 @@ public final class Explorer {
   }
 
   /**
-   * Sets the longest time by which a pause of the thread can delay a timer or a reading of the
-   * clock. It does not limit tasks and blocking calls, which may take any time.
+   * Sets the longest pause to simulate. A pause is a stall of the thread, which delays a timer or a
+   * reading of the clock. This setting does not limit tasks and blocking calls, which may take any
+   * length of time.
    */
   public Explorer pause(Duration most) {
     if (most.isNegative() || most.compareTo(Duration.ofDays(1)) > 0) {
@@ -96,8 +104,8 @@ public final class Explorer {
   }
 
   /**
-   * Sets the most schedules that are run systematically. If the program has more, a random sample
-   * of up to a fifth as many is run too.
+   * Sets the maximum number of schedules that are run systematically. If the program has more, the
+   * explorer also runs random schedules, up to a fifth of this number.
    */
   public Explorer schedules(int most) {
     if (most < 1) {
@@ -106,12 +114,12 @@ public final class Explorer {
     return with(copy -> copy.budget = most);
   }
 
-  /** The seed for sampling. */
+  /** Sets the seed for choosing random schedules. */
   public Explorer seed(long value) {
     return with(copy -> copy.seed = value);
   }
 
-  /** The real time after which no further schedule is started. */
+  /** Sets the real time after which no further schedule is started. */
   public Explorer timeLimit(Duration limit) {
     if (limit.isNegative() || limit.isZero()) {
       throw new IllegalArgumentException("a time limit must be positive, not " + limit);
@@ -128,7 +136,8 @@ public final class Explorer {
   }
 
   /**
-   * Runs only the schedule with this replay text, once, which suits a debugger.
+   * Makes the explorer run just one schedule, once, which is useful in a debugger. The schedule is
+   * given by its replay text, from {@link ScheduleFailure#replay} or {@link Exploration#results}.
    *
    * @throws IllegalArgumentException if the text is mistyped
    */
@@ -136,7 +145,10 @@ public final class Explorer {
     return with(copy -> copy.replayed = ReplayText.parse(schedule));
   }
 
-  /** Also tries the choices that cannot change a result, to test that they indeed do not. */
+  /**
+   * Turns off the shortcuts that skip choices which cannot change a result. Tests use this to check
+   * that the shortcuts lose no result.
+   */
   Explorer withoutReductions() {
     return with(copy -> copy.reduces = false);
   }
@@ -144,9 +156,10 @@ public final class Explorer {
   /**
    * Runs the program under each schedule, the simplest first.
    *
-   * @throws ScheduleFailure with the simplest schedule under which the program throws, fails an
-   *     assertion, uses another thread or cannot end
-   * @throws IllegalStateException if it behaves differently between runs with the same schedule
+   * @throws ScheduleFailure if the program throws, fails an assertion, uses another thread or
+   *     cannot end. The failure describes the simplest such schedule that was found.
+   * @throws IllegalStateException if the program behaves differently between runs with the same
+   *     schedule
    * @throws IllegalArgumentException if a replay text does not fit the program
    */
   public <T extends @Nullable Object> Exploration<T> explore(LoopProgram<T> program) {

@@ -12,14 +12,17 @@ final class FailureStory {
 
   private final Function<Branch, ProgramRun<?>> play;
 
-  /** The function runs the program under a schedule, and keeps the timeline. */
+  /**
+   * Takes a function that runs the program with the given choices, and records the run's timeline.
+   */
   FailureStory(Function<Branch, ProgramRun<?>> play) {
     this.play = play;
   }
 
   /**
    * Looks for a run with the same failure in which the last reordered task overtakes fewer other
-   * tasks. If task C overtakes both A and B, this shows which of the two it has to overtake.
+   * tasks. For example, if task C overtakes both A and B, it may be enough for C to overtake B.
+   * Returns the given run if there is no such simpler run.
    */
   ProgramRun<?> withFewestOvertaken(ProgramRun<?> failing) {
     Branch last = failing.choices.taken();
@@ -38,7 +41,11 @@ final class FailureStory {
     return String.valueOf(one.failure()).equals(String.valueOf(other.failure()));
   }
 
-  /** Compares a failing run with the passing run that follows its schedule for longest. */
+  /**
+   * Describes the race by comparing the failing run with a similar passing run. To find the passing
+   * run, it undoes the failing run's non-default choices, the last one first. Returns empty if no
+   * passing run is found.
+   */
   Optional<Story> of(ProgramRun<?> failing) {
     Branch parent = failing.choices.taken().parent();
     for (int tries = 1; parent != null; tries++) {

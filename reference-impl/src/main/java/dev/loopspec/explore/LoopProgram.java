@@ -20,6 +20,6 @@ public interface LoopProgram<T extends @Nullable Object> {
    */
   Callable<T> start(ReferenceLoop loop) throws Exception;
 
-  /** Runs at the end of each run, even of one that has failed. It may make assertions. */
+  /** Called at the end of each run, even if the run has failed. It may make assertions. */
   default void cleanUp() throws Exception {}
 }

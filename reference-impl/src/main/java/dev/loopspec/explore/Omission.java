@@ -1,6 +1,6 @@
 package dev.loopspec.explore;
 
-/** A reason why a search has not run every schedule. */
+/** A reason why a search has not tried every possible order and timing of a program. */
 enum Omission {
   BUDGET("The program has more schedules than the setting 'schedules' allows."),
   TIME("The time limit was reached."),

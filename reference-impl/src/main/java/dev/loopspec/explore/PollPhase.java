@@ -12,30 +12,35 @@ import java.util.function.Consumer;
 import org.jspecify.annotations.Nullable;
 
 /**
- * Decides, step by step, which tasks and I/O callbacks run in each poll phase of a run.
+ * Decides which tasks and I/O callbacks run in each poll phase of a simulated run. Each such task
+ * or callback is a "step". Wherever several steps could come next, that is a choice, and the search
+ * tries each option in a separate run.
  *
- * <p>Where one poll ends and the next begins is a choice too, but mostly the program cannot see it.
+ * <p>When to end a poll phase is a choice too, but it mostly makes no difference to the program.
  * This class offers that choice only where it can change the order of the program's own code.
  */
 final class PollPhase {
   /**
-   * After this many turns with no time passing, we assume that the program is spinning until a
-   * deadline, and advance the clock.
+   * After this many iterations of the loop with no time passing, we assume that the program is
+   * busy-waiting for a deadline, and advance the clock.
    */
   private static final int TURNS_OF_A_SPIN = 100_000;
 
   private static final int TURNS_OF_A_FURTHER_SPIN = 200;
 
-  /** A callback that waits for a poll. */
+  /** A callback that is waiting to run in a poll phase. */
   final class Completion {
     private final Runnable callback;
 
     private final Step step;
 
-    /** It is false until the blocking call that it belongs to has run. */
+    /**
+     * Whether the callback can run. For the callback of a blocking call, this is false until the
+     * call has run.
+     */
     boolean isDone = true;
 
-    /** Whether it was given to the loop's executor, which keeps the order of its tasks. */
+    /** Whether the callback was submitted to the loop's executor, whose tasks must run in order. */
     boolean isPosted;
 
     private PollQueue.@Nullable Entry<Completion> entry;
@@ -57,21 +62,22 @@ final class PollPhase {
     }
   }
 
-  /** What a poll needs to know of the loop. */
+  /** What the poll phase needs to know about the rest of the loop. */
   interface Loop {
     /**
-     * Whether the program has queued work or set a timer that a later phase of this turn could run.
+     * Whether the program has queued work or set a timer that a later phase of this iteration of
+     * the loop could run.
      */
     boolean hasWorkForLaterPhases();
 
-    /** Whether anything would keep the loop alive after this poll. */
+    /** Whether anything would keep the loop alive after this poll phase. */
     boolean staysAlive();
 
     /** The deadline of the next timer, or {@link Time#NEVER}. */
     Time nextTimer();
   }
 
-  /** The option to run no task or I/O callback now, and let the loop go on with its turn. */
+  /** The option to run no task or I/O callback now, and let the loop go on with its own work. */
   private static final Step LOOP_GOES_ON =
       new Step(Long.MAX_VALUE, new Step.Chain(), false, () -> {});
 
@@ -107,14 +113,15 @@ final class PollPhase {
   }
 
   /**
-   * Whether the last poll phase was ended without a choice. If so, the next timers phase must not
-   * offer the choice of making a timer due, because the next poll phase offers that same order.
+   * Whether the last poll phase was ended as a shortcut, without offering a choice. If so, the
+   * timers phase that follows must not offer the choice of firing a timer before the remaining I/O.
+   * The next poll phase offers that same order, so it would be tried twice.
    */
   boolean endedSilently() {
     return endedSilently;
   }
 
-  /** Runs one poll, which may wait until the given moment. */
+  /** Runs one poll phase, which may wait until the given moment. */
   void run(long until, Consumer<Runnable> run) {
     runCallback = run;
     endedSilently = false;
@@ -142,7 +149,10 @@ final class PollPhase {
     io.endPoll();
   }
 
-  /** A task runs on another thread, so it does not end the loop's wait unless it completes I/O. */
+  /**
+   * Whether the loop is still waiting after a step. A task stands for work on another thread, so it
+   * does not end the loop's wait unless it completes I/O.
+   */
   private boolean isStillWaiting(Time deadline) {
     boolean canEnd = !deadline.equals(Time.NEVER) || !pool.isEmpty() || !isEmpty();
     return !hasRunCallback
@@ -177,7 +187,10 @@ final class PollPhase {
     return step;
   }
 
-  /** The first step of a poll that does not wait. By default the oldest work goes first. */
+  /**
+   * Chooses the first step of a poll phase that does not wait. By default the oldest work goes
+   * first.
+   */
   private Step firstStep() {
     List<Step> steps = dueSteps();
     if (!io.mustGoOn()) {
@@ -188,30 +201,35 @@ final class PollPhase {
   }
 
   /**
-   * Avoids a needless choice. If nothing can run between this poll phase and the next, the program
-   * cannot tell in which of them a callback runs. So the search tries only the one that leaves more
-   * orders open afterward.
+   * Chooses a later step of a poll phase, and skips the choice of ending the phase where that makes
+   * no difference. If nothing can run between this poll phase and the next, the program cannot tell
+   * in which of the two a callback runs. The search then either stays in this phase or ends it,
+   * whichever keeps more orders possible.
    *
-   * @param timerCanWait whether the next timer need not be due, and nothing has looked at the time
+   * @param timerCanWait whether the next timer was not yet due when this poll phase began, and
+   *     nothing has used the clock since
    */
   private Step reducedStep(boolean hasNoTimer, boolean timerCanWait) {
     if (!reduces || loop.hasWorkForLaterPhases()) {
       return laterStep(io.mustGoOn());
     }
     if (io.hasReady()) {
-      // Staying leaves more orders open here: the next poll phase would be forced to run the ready
-      // I/O, while this one may skip it.
+      // Staying in this poll phase keeps more orders possible. The next poll phase would have to
+      // run the ready I/O, while this phase may either run it or leave it.
       boolean staysInThisPoll =
           hasNoTimer && io.candidates().size() == io.size() && pool.nextDeadline().isEmpty();
       return laterStep(io.mustGoOn() || staysInThisPoll);
     }
-    // Moving on leaves more orders open here: the next poll phase can wait, and can complete
-    // requests that were made during this one.
+    // Ending this poll phase keeps more orders possible. The next poll phase can wait, and it can
+    // also complete the requests that were made during this phase.
     endedSilently = hasNoTimer || (timerCanWait && loop.staysAlive());
     return endedSilently ? LOOP_GOES_ON : laterStep(false);
   }
 
-  /** By default the poll ends, so that an endless chain of tasks cannot starve the loop. */
+  /**
+   * Chooses a step after the first one of a poll phase. The default option is to end the phase, so
+   * that an endless chain of tasks cannot starve the loop.
+   */
   private Step laterStep(boolean mustRunOne) {
     List<Step> steps = dueSteps();
     if (!mustRunOne) {
@@ -236,8 +254,8 @@ final class PollPhase {
   }
 
   /**
-   * Lets waiting tasks run just before a callback. That is skipped if a poll phase has already
-   * offered them since the previous callback.
+   * Offers the choice of running waiting tasks just before a callback. This is skipped if a poll
+   * phase has already offered those tasks since the previous callback.
    */
   void beforeCallback() {
     boolean wasOffered = reduces && tasksHadTheirChance;
@@ -254,8 +272,8 @@ final class PollPhase {
   }
 
   /**
-   * Advances the clock if the program seems to be spinning. A turn takes no time, so it would
-   * otherwise never reach its deadline.
+   * Advances the clock if the program seems to be busy-waiting. An iteration of the loop takes no
+   * simulated time, so such a program would otherwise never reach its deadline.
    */
   private void skipTimeIfSpinning() {
     if (++turnsWithNoTimePassing <= TURNS_OF_A_SPIN) {

@@ -5,7 +5,10 @@ import java.time.Clock;
 import java.time.Instant;
 import java.time.ZoneId;
 
-/** The time of a run as a {@link Clock}. It starts at the same instant in every run. */
+/**
+ * The simulated time of one run of a program, as a {@link Clock}. It starts at the same instant in
+ * every run.
+ */
 final class ProgramClock extends Clock {
   private static final Instant START = Instant.parse("2030-01-01T00:00:00Z");
 

@@ -22,7 +22,8 @@ final class ProgramRun<T extends @Nullable Object> {
   /**
    * Prepares a run.
    *
-   * @param keepsTimeline whether it keeps a timeline, with the places in the program
+   * @param keepsTimeline whether to record each task and callback, with its source line, for a
+   *     report
    */
   ProgramRun(Choices choices, long pauseMs, boolean reduces, boolean keepsTimeline) {
     RunClock clock = new RunClock(choices, pauseMs);
@@ -31,7 +32,7 @@ final class ProgramRun<T extends @Nullable Object> {
     this.world = new RunWorld(choices, clock, log, reduces);
   }
 
-  @SuppressWarnings("try") // The watch works by being open.
+  @SuppressWarnings("try") // The body need not use the watch; it only has to be open.
   ProgramRun<T> run(LoopProgram<T> program) {
     try (ThreadWatch watch = new ThreadWatch(log)) {
       runLoop(program);
@@ -80,7 +81,7 @@ final class ProgramRun<T extends @Nullable Object> {
         : error;
   }
 
-  @SuppressWarnings("NullAway") // It is null only if T allows that, or if the run has failed.
+  @SuppressWarnings("NullAway") // The result is null only if T allows null or the run failed.
   T result() {
     return result;
   }

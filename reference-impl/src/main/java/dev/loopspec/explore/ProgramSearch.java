@@ -24,14 +24,19 @@ import java.util.function.Consumer;
 import org.jspecify.annotations.Nullable;
 
 /**
- * Searches the schedules of one program. It first tries the different orders, then different clock
- * readings, and last a random sample if anything was left out.
+ * Runs one program under many schedules. A schedule is one order of the program's tasks and
+ * callbacks, with its timing.
+ *
+ * <p>The search first tries the different orders systematically, and then the different times that
+ * the program could read from the clock. If it had to leave out any schedules, it ends with a
+ * random sample.
  */
 final class ProgramSearch<T extends @Nullable Object> {
   /**
    * The limits of a search.
    *
-   * @param reduces false only in the test that the reductions lose no result
+   * @param reduces whether to skip choices that cannot change a result. It is false only in the
+   *     test which checks that skipping them loses no result.
    */
   record Settings(
       long pauseMs,
@@ -46,10 +51,13 @@ final class ProgramSearch<T extends @Nullable Object> {
           .thenComparingInt(Branch::choice)
           .thenComparingInt(Branch::option);
 
-  /** The random sample is limited to the budget divided by this. */
+  /** The random sample has at most {@code budget / BUDGET_PER_SAMPLE} schedules. */
   private static final int BUDGET_PER_SAMPLE = 5;
 
-  /** The size of the random sample, unless the systematic search ran more schedules than this. */
+  /**
+   * The random sample has as many schedules as the systematic search ran, but at least this many.
+   * The limit above takes precedence.
+   */
   private static final int SMALL_SAMPLE = 5000;
 
   /**
@@ -211,7 +219,10 @@ final class ProgramSearch<T extends @Nullable Object> {
         cause);
   }
 
-  /** Whether less than a share of the time limit has passed. It also reports the progress. */
+  /**
+   * Whether less than the given share of the time limit has passed. This method also sends a
+   * progress report when one is due.
+   */
   private boolean hasTime(double share) {
     if (Thread.currentThread().isInterrupted()) {
       throw new CancellationException("The search was interrupted.");

@@ -8,12 +8,13 @@ import java.util.SortedMap;
 import java.util.TreeMap;
 
 /**
- * The contents of a replay text for a Java program.
+ * The contents of a "replay text": the short string with which a user can repeat one run of a Java
+ * program.
  *
- * @param branch the choices that differ from the default
- * @param pauseMs the longest pause that the search allowed
- * @param fingerprint a hash of the run up to its last such choice, which detects that the program
- *     has changed
+ * @param branch the choices at which the run takes a non-default option
+ * @param pauseMs the longest stall of the thread that the search allowed
+ * @param fingerprint a hash of the run up to its last non-default choice. It is used to detect that
+ *     the program has changed.
  */
 record ReplayText(Branch branch, long pauseMs, long fingerprint) {
   private static final String FINGERPRINT = "f";
@@ -21,17 +22,17 @@ record ReplayText(Branch branch, long pauseMs, long fingerprint) {
   private static final int FINGERPRINTS = 1_000_000;
 
   /**
-   * The text for a run. The run must have kept a timeline, since the fingerprint covers its source
-   * files.
+   * The replay text for a run. The run must have recorded a timeline, because the fingerprint
+   * includes the names of source files, and only such a run looks those up.
    */
   static ReplayText of(Choices run, long pauseMs) {
     return new ReplayText(run.taken(), pauseMs, Math.floorMod(run.fingerprint(), FINGERPRINTS));
   }
 
   /**
-   * Reads what {@link #toString} wrote.
+   * Parses a replay text, as written by {@link #toString}.
    *
-   * @throws IllegalArgumentException if it is anything else
+   * @throws IllegalArgumentException if the text is not a valid replay text for a Java program
    */
   static ReplayText parse(String text) {
     Schedule schedule = Schedule.parse(text);
@@ -50,7 +51,10 @@ record ReplayText(Branch branch, long pauseMs, long fingerprint) {
         schedule.get(FINGERPRINT).orElse(0L));
   }
 
-  /** Whether a run has met the same choices, for the same tasks and callbacks, as the original. */
+  /**
+   * Whether a run has met the same choices, for the same tasks and callbacks, as the run that this
+   * text was made from.
+   */
   boolean fits(Choices run) {
     return run.hasFollowedItsBranch() && of(run, pauseMs).fingerprint == fingerprint;
   }

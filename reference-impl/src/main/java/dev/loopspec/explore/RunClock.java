@@ -11,23 +11,27 @@ import java.util.function.LongPredicate;
 import org.jspecify.annotations.Nullable;
 
 /**
- * The clock of one run. Its readings are unknowns with bounds between them, and get definite values
- * only when the program looks at the clock.
+ * The simulated clock of one run of a program. Each reading of the clock is an unknown, with bounds
+ * on its distance from other readings. A reading gets a definite value only when the program asks
+ * for the time.
  *
- * <p>Time passes in three ways. The program blocks. The loop waits, either until its next timer or
- * for as long as a task takes. Or the thread pauses, which can make a reading later than it would
- * otherwise be by {@code mostPauseMs} at most. Running a callback or a turn takes no time.
+ * <p>Time passes in three ways. First, the program can block. Second, the loop can wait, either
+ * until its next timer or for as long as a task takes. Third, the thread can stall, which is called
+ * a pause. Pauses can delay a reading by at most {@code mostPauseMs}. Running a callback or an
+ * iteration of the loop takes no time.
  */
 final class RunClock implements LoopClock {
   private static final long NANOS_PER_MS = 1_000_000;
 
   /**
-   * What is known of a reading.
+   * What is known about one reading of the clock.
    *
-   * @param onTime when it would be without any pause
-   * @param ceiling the latest that it could be without a pause, given the timers
-   * @param blockedMs for how long the program has blocked since the reading before
-   * @param waitedUntil until when the loop could have been waiting just before it
+   * @param onTime the time of the reading if the thread never pauses
+   * @param ceiling the latest time that the reading can have without a pause, since a wait ends at
+   *     the next timer's deadline
+   * @param blockedMs how long the program has blocked since the previous reading
+   * @param waitedUntil the deadline of the wait just before this reading, or {@code Time.START} if
+   *     the loop did not wait
    */
   private record Reading(Time onTime, Time ceiling, long blockedMs, Time waitedUntil) {}
 
@@ -43,7 +47,7 @@ final class RunClock implements LoopClock {
   /** While the loop waits: when the wait would end at the latest, without any pause. */
   private Time waitCeiling = Time.NEVER;
 
-  /** The time of the running callback or task, once that has been needed. */
+  /** The time of the running callback or task. It is null until something asks for it. */
   private @Nullable Time present;
 
   private OptionalLong shownMs = OptionalLong.empty();
@@ -75,13 +79,15 @@ final class RunClock implements LoopClock {
     return present;
   }
 
-  /** Says that a callback, a task or a phase has ended, so that time may pass. */
+  /**
+   * Called when a callback, a task or a phase has ended. Time may pass before the next one begins.
+   */
   void stepEnds() {
     present = null;
     shownMs = OptionalLong.empty();
   }
 
-  /** The earliest that it can be now. */
+  /** The earliest possible value of the current time. */
   Time earliest() {
     return new Time(readings.size() - 1, blockedMs);
   }
@@ -101,7 +107,10 @@ final class RunClock implements LoopClock {
     return now;
   }
 
-  /** Says that the loop begins to wait, until a timer's deadline at the latest. */
+  /**
+   * Called when the loop begins to wait. The wait lasts until the given timer deadline at the
+   * latest.
+   */
   void beginWait(Time deadline) {
     Time timerOnTime = readings.get(deadline.reading()).onTime.plus(deadline.ms());
     Time loopOnTime = readings.get(readings.size() - 1).onTime.plus(blockedMs);
@@ -140,7 +149,10 @@ final class RunClock implements LoopClock {
             deadline.noLaterThan(last.ceiling.plus(blockedMs + mostPauseMs)));
   }
 
-  /** Whether one time is before another. If either answer is possible, that is a choice. */
+  /**
+   * Whether one time is before another. If both answers are possible, the search tries each in a
+   * separate run.
+   */
   boolean isBefore(Time one, Time other) {
     boolean usually = valueOf(one) < valueOf(other);
     if (one.reading() == other.reading()) {
@@ -151,7 +163,10 @@ final class RunClock implements LoopClock {
     return answer;
   }
 
-  /** Whether one time is before another if nothing is slow and there is no pause. */
+  /**
+   * Whether one time is before another, assuming that no task is slow and there is no pause. The
+   * answer becomes a condition on the readings, and the opposite answer is not tried.
+   */
   boolean isUsuallyBefore(Time one, Time other) {
     boolean answer = valueOf(one) < valueOf(other);
     require(order(one, other, answer));
@@ -167,8 +182,8 @@ final class RunClock implements LoopClock {
   }
 
   /**
-   * Adds a condition on the readings. It can be impossible only if the replay text was made for
-   * another program.
+   * Adds a condition on the readings. The condition can contradict the earlier ones only if this
+   * run replays choices that were recorded for a different program.
    */
   void require(ClockReadings.Gap condition) {
     if (!bounds.require(condition)) {
@@ -182,8 +197,8 @@ final class RunClock implements LoopClock {
   }
 
   /**
-   * Gives the program the time. We cannot see what it does with the value, so each possible value
-   * is a separate choice.
+   * Returns the time to the program. We cannot see what the program does with the value, so each
+   * possible value is a separate option for the search.
    */
   @Override
   public long nanoTime() {
@@ -222,7 +237,7 @@ final class RunClock implements LoopClock {
     blockedNanos %= NANOS_PER_MS;
   }
 
-  /** Moves the clock on by so many milliseconds. */
+  /** Advances the clock by the given number of milliseconds. */
   void skip(long ms) {
     uses++;
     blockedMs += ms;
@@ -241,7 +256,7 @@ final class RunClock implements LoopClock {
     }
   }
 
-  /** For how many milliseconds the thread has stood still just before a reading. */
+  /** For how many milliseconds the thread paused just before the reading with the given number. */
   long pauseBefore(int number) {
     Reading reading = readings.get(number);
     long expected =

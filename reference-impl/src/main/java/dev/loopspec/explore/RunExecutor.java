@@ -17,11 +17,15 @@ import java.util.function.UnaryOperator;
 import org.jspecify.annotations.Nullable;
 
 /**
- * An executor whose tasks go to the run's {@link TaskPool}. Otherwise it behaves like a {@link
- * java.util.concurrent.ScheduledThreadPoolExecutor} with default settings.
+ * The executor that the explorer gives to a program under test. It has no threads. Its tasks go to
+ * a {@link TaskPool}, from which the explorer runs them in the order that it chooses. Otherwise it
+ * behaves like a {@link java.util.concurrent.ScheduledThreadPoolExecutor} with default settings.
  */
 final class RunExecutor extends AbstractExecutorService implements ScheduledExecutorService {
-  /** A longer delay means "never", and would make the clock overflow. */
+  /**
+   * Delays are capped at 100 years. A longer delay means "never" in practice, and could make the
+   * clock overflow.
+   */
   private static final long LONGEST_DELAY_MS = TimeUnit.DAYS.toMillis(36_500);
 
   private final class Scheduled<T extends @Nullable Object> extends FutureTask<T>
@@ -167,8 +171,8 @@ final class RunExecutor extends AbstractExecutorService implements ScheduledExec
   }
 
   /**
-   * No task can run while this method waits. So the explorer fails the run, as it does for any
-   * other blocking wait.
+   * Fails the run if it would have to wait, because no task can run during the wait. It does so by
+   * parking briefly, which the explorer detects like any other blocking wait.
    */
   @Override
   public boolean awaitTermination(long timeout, TimeUnit unit) {

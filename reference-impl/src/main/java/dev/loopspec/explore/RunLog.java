@@ -15,7 +15,7 @@ import java.util.regex.Matcher;
 import java.util.regex.Pattern;
 import org.jspecify.annotations.Nullable;
 
-/** What has happened in one run, and whether it has failed. */
+/** Records what has happened in one run of a program, and whether the run has failed. */
 final class RunLog implements ThreadWatch.Listener {
   private static final int MOST_CALLBACKS = 300_000;
   private static final String INHERITED = "after ";
@@ -23,11 +23,15 @@ final class RunLog implements ThreadWatch.Listener {
   private static final Pattern FILE_AND_LINE = Pattern.compile("(?:" + INHERITED + ")?(.+):(\\d+)");
 
   /**
-   * Where and when some work was submitted.
+   * Where and when a task or a callback was submitted.
    *
-   * @param since the time from which it counts as under way; null if it has no duration to show
-   * @param key identifies the work in another run, if that run submits it from the same parent
-   * @param from the line of the user's that began this chain of work
+   * @param place the source line that submitted the work, such as "Shop.java:12"
+   * @param since the time from which the work's duration is measured; null if the report shows no
+   *     duration for it
+   * @param key identifies the same work in another run, as long as the same task or callback
+   *     submits it there
+   * @param from the line of the user's code that began the chain of submissions leading to this
+   *     work
    */
   record Origin(String place, @Nullable Time since, long key, Optional<SourceLine> from) {
     static final Origin NONE = new Origin("", null, 0, Optional.empty());
@@ -46,7 +50,7 @@ final class RunLog implements ThreadWatch.Listener {
 
   /**
    * Whether to record the user's line for each task. That takes a stack walk, which is slow, so it
-   * is done only when a schedule is run again in order to report it.
+   * is done only when a run is repeated in order to report it.
    */
   private final boolean keepsTimeline;
 
@@ -76,7 +80,7 @@ final class RunLog implements ThreadWatch.Listener {
     return originOf(null, null);
   }
 
-  /** The origin of a task that is being submitted, and is under way from the given time. */
+  /** The origin of a task that is being submitted. Its duration is measured from the given time. */
   Origin originOf(@Nullable Object task, @Nullable Time since) {
     Origin origin =
         keepsTimeline
@@ -98,8 +102,9 @@ final class RunLog implements ThreadWatch.Listener {
   }
 
   /**
-   * A library may submit a task when an earlier task ends, with none of the user's code on the
-   * stack. The new task is then named after the earlier task's line.
+   * The source line to report for a task. A library may submit a task when an earlier task ends,
+   * with none of the user's code on the stack. The new task is then reported with the earlier
+   * task's line, as in "after Shop.java:12".
    */
   @Override
   public String placeOf(@Nullable Object task) {
@@ -172,8 +177,8 @@ final class RunLog implements ThreadWatch.Listener {
   }
 
   /**
-   * Records the error that ended the loop. It replaces a failure in an exit handler, because it
-   * happened before that handler ran.
+   * Records the error that ended the loop. If an exit handler has failed too, this error replaces
+   * that failure, because this error was thrown before the handler ran.
    */
   void endedBy(Throwable error) {
     if (failure == null || failedInExitHandler) {

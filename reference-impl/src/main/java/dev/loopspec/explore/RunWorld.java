@@ -19,8 +19,8 @@ import java.util.function.Consumer;
 import java.util.function.Supplier;
 
 /**
- * The environment of the loop in one run of the explorer. Nothing really waits, and anything that
- * could go two ways is a choice for the search.
+ * The simulated environment of the loop in one run of a program under test. Nothing really waits.
+ * Anything that could go two ways is a choice, and the search tries each option in a separate run.
  */
 final class RunWorld implements World, LoopClock, PollPhase.Loop {
   private final Choices choices;
@@ -52,7 +52,7 @@ final class RunWorld implements World, LoopClock, PollPhase.Loop {
   /**
    * Prepares a run.
    *
-   * @param reduces whether to leave out the choices that the program cannot see
+   * @param reduces whether to skip the choices that make no difference to the program
    */
   RunWorld(Choices choices, RunClock clock, RunLog log, boolean reduces) {
     this.choices = choices;
@@ -72,8 +72,8 @@ final class RunWorld implements World, LoopClock, PollPhase.Loop {
   }
 
   /**
-   * Refuses a call from another thread or from a later run. For a later run it throws an
-   * AssertionError, because the explorer notices that even if a future swallows it.
+   * Refuses a call from another thread or from a later run. For a call from a later run it throws
+   * an AssertionError, because the explorer notices an AssertionError even if a future swallows it.
    */
   private void checkCaller() {
     if (isRunOver) {
@@ -117,9 +117,9 @@ final class RunWorld implements World, LoopClock, PollPhase.Loop {
   }
 
   /**
-   * A blocking call has two steps: the call itself on the pool, and later its callback in the poll
-   * phase. If either step has no effect, such as {@code result -> {}}, the search does not vary its
-   * position.
+   * Starts a blocking call, which has two steps: the call itself on the pool, and later its
+   * callback in the poll phase. If a step has no effect, as with the callback {@code result -> {}},
+   * the search does not try that step in different orders.
    */
   @Override
   public void startWork(BlockingCall work) {
@@ -152,10 +152,11 @@ final class RunWorld implements World, LoopClock, PollPhase.Loop {
   }
 
   /**
-   * Called when the program unrefs something. From then on even an empty callback matters, because
-   * it keeps the loop alive for the unref'd work. So the empty callbacks that were left out are
-   * queued after all. If such a callback's call has finished, the search also tries the case in
-   * which it has already run.
+   * Called when the program unrefs a timer or an immediate. From then on even an empty callback
+   * matters, because it keeps the loop alive, which gives the unref'd work a chance to run. So the
+   * empty callbacks that {@link #startWork} left out are queued after all. If the blocking call of
+   * such a callback has already finished, the search tries two cases: the callback has already run,
+   * or it is still to come.
    */
   @Override
   public void unrefs() {
@@ -174,8 +175,8 @@ final class RunWorld implements World, LoopClock, PollPhase.Loop {
     Object key = new Object();
     awaited.put(key, origin.place());
     return () -> {
-      // Ignore a completion from another thread. No schedule could say when it happens, so it could
-      // not be replayed.
+      // Ignore a completion from another thread. The explorer does not control when it happens, so
+      // the run could not be repeated.
       if (Thread.currentThread() == thread && awaited.remove(key) != null) {
         poll.newCompletion(
                 watched(Kind.READY, "completion callback", origin, callback),
@@ -297,7 +298,7 @@ final class RunWorld implements World, LoopClock, PollPhase.Loop {
     return isClosed || log.failure() != null;
   }
 
-  /** Says that the program and its clean-up have ended. */
+  /** Called when the program and its clean-up have ended. */
   void endRun() {
     isRunOver = true;
   }

@@ -10,8 +10,11 @@ import java.util.function.BooleanSupplier;
 import java.util.function.IntSupplier;
 
 /**
- * The strategy for one random run. It is probabilistic concurrency testing, or PCT (Burckhardt and
- * others, ASPLOS 2010). Each chain of work gets a random priority, and the step with the highest
+ * Makes the choices for one random run, by probabilistic concurrency testing, or PCT (Burckhardt
+ * and others, ASPLOS 2010).
+ *
+ * <p>A "step" is a task or a callback, and a "chain" is a sequence of steps in which each has
+ * submitted the next. Each chain gets a random priority, and the step whose chain has the highest
  * priority runs first. At a few random steps, the running chain drops to the lowest priority. That
  * lets one task be overtaken by all the others, which would almost never happen if each step were
  * picked at random.
@@ -20,8 +23,8 @@ final class Sampling implements Strategy {
   private static final int MOST_DROPS = 2;
 
   /**
-   * A chain loses its priority after this many steps in any case, because it may be spinning until
-   * another chain has run.
+   * A chain always drops to the lowest priority after this many steps, because it may be
+   * busy-waiting for another chain.
    */
   private static final int LONGEST_LEAD = 64;
 
@@ -34,7 +37,10 @@ final class Sampling implements Strategy {
   private int picks;
   private int departures;
 
-  /** Prepares a run that is expected to make about {@code expectedPicks} choices of a step. */
+  /**
+   * Prepares for a run in which {@link #pick} is expected to be called about {@code expectedPicks}
+   * times.
+   */
   Sampling(SplittableRandom random, int expectedPicks) {
     this.random = random;
     for (int left = random.nextInt(MOST_DROPS + 1); left > 0; left--) {
@@ -42,7 +48,7 @@ final class Sampling implements Strategy {
     }
   }
 
-  /** How many times it has picked a step. */
+  /** How many times {@link #pick} has been called. */
   int picks() {
     return picks;
   }
@@ -77,8 +83,8 @@ final class Sampling implements Strategy {
   }
 
   /**
-   * Decides whether to take a non-default option. The chance shrinks as the run goes on, or a long
-   * run would consist of nothing else.
+   * Decides whether to take a non-default option. The chance shrinks each time one is taken.
+   * Otherwise a long run would be full of non-default choices.
    */
   private boolean drawsDeparture() {
     boolean departs = random.nextInt(DEPARTS_ONE_IN + departures) == 0;

@@ -10,23 +10,27 @@ import java.util.List;
 import java.util.Locale;
 import java.util.Optional;
 
-/** A program has failed under some schedule. Its cause is what the program threw. */
+/**
+ * Thrown when a program fails under some schedule, which is one order of its tasks and callbacks,
+ * with its timing. The cause is what the program threw.
+ */
 @PublicApi
 public final class ScheduleFailure extends AssertionError {
   private static final int MOST_SHOWN = 40;
 
   /**
-   * One thing that happened in the run.
+   * One row of the run's timeline, usually a callback or a task.
    *
-   * @param turn the loop's turn, from 1; 0 before the first
+   * @param turn the iteration of the loop, counted from 1; 0 before the first iteration
    * @param phase the loop's phase
    * @param kind the kind of callback
-   * @param what what it was
-   * @param place where the program asked for it
+   * @param what a short description, such as "timeout" or "task 2"
+   * @param place the source line that submitted the work, such as "Shop.java:12"; may be empty
    * @param ms the time on the loop's clock
-   * @param isTask whether it stands for work on a pool thread, and not for a callback of the loop
+   * @param isTask whether the row stands for work on a pool thread, and not for a callback of the
+   *     loop
    * @param tookMs for a task or a blocking call, the time since it was submitted or became due
-   * @param pauseMs for how long the thread has stood still since the moment before
+   * @param pauseMs how long the thread stalled between the previous row and this row
    */
   public record Moment(
       int turn,
@@ -38,7 +42,7 @@ public final class ScheduleFailure extends AssertionError {
       boolean isTask,
       long tookMs,
       long pauseMs) {
-    /** What it was, where it was asked for, and how long it took. */
+    /** Describes the work, the source line that submitted it, and how long it took. */
     public String describe() {
       return what
           + (place.isEmpty() ? "" : " (" + place + ")")
@@ -100,12 +104,15 @@ public final class ScheduleFailure extends AssertionError {
     return table.toString();
   }
 
-  /** The text for {@link Explorer#replay}. */
+  /** The text to pass to {@link Explorer#replay} in order to repeat the failing run. */
   public String replay() {
     return replay;
   }
 
-  /** How this run differs from a passing one. It is for loopspec's own report, and may change. */
+  /**
+   * How this run differs from a passing one. This method is meant for loopspec's own report, and
+   * may change in a later version.
+   */
   public Optional<Story> story() {
     return story;
   }

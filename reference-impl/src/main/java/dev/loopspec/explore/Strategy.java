@@ -5,29 +5,30 @@ import java.util.function.BooleanSupplier;
 import java.util.function.IntSupplier;
 
 /**
- * Makes the choices of a run once its branch has none left to dictate. Option 0 is always the
- * default.
+ * Makes choices in a run of a program, such as which task runs next. A run may begin by repeating
+ * the choices of an earlier run, and the strategy makes all the choices after those. Option 0 is
+ * always the default.
  */
 interface Strategy {
-  /** Always takes the usual option. */
+  /** Always takes the default option. */
   Strategy USUAL = new Strategy() {};
 
-  /** The index of the step that happens next. */
+  /** Chooses the step that happens next, and returns its index. */
   default int pick(List<Step> steps, Choices run) {
     return 0;
   }
 
   /**
-   * Whether to take the alternative instead of the default. The alternative may be impossible in
-   * this run.
+   * Whether to take the alternative instead of the default. {@code isPossible} says whether the
+   * alternative can happen in this run.
    */
   default boolean departs(BooleanSupplier isPossible, Choices run) {
     return false;
   }
 
   /**
-   * By how many milliseconds the clock is later than its earliest possible time, up to {@code
-   * most}.
+   * Chooses the time that the program reads from the clock. Returns the number of milliseconds
+   * after the earliest possible time, from 0 to {@code most}.
    */
   default int lateness(IntSupplier most, Choices run) {
     return 0;

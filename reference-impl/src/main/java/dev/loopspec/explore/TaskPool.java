@@ -14,14 +14,17 @@ import java.util.function.Predicate;
 import org.jspecify.annotations.Nullable;
 
 /**
- * The work that is waiting for a pool thread: the tasks of all the run's executors, and its
- * blocking calls. Each task runs from start to end without interruption, and any of them may run
- * next. The exception is scheduled tasks, which run in the order of their deadlines unless those
- * are within one pause of each other.
+ * The simulated thread pool for one run of a program. It holds the waiting tasks of all the run's
+ * executors, and the loop's blocking calls.
+ *
+ * <p>Each task runs from start to end without interruption, and any waiting task may run next. The
+ * exception is scheduled tasks, which run in the order of their deadlines. Two of those can swap
+ * only if their deadlines differ by no more than the longest stall of a thread that the search
+ * allows.
  */
 final class TaskPool {
   /**
-   * Only this many runs of a periodic task are tried in every order. Without a limit it could
+   * Only this many runs of a periodic task are tried in every order. Without a limit the task could
    * overtake other work any number of times, and the search would never end.
    */
   static final int EXPLORED_REPETITIONS = 3;
@@ -29,7 +32,6 @@ final class TaskPool {
   /** A periodic task is stopped once it has run this often with nothing else left to do. */
   private static final int MOST_LONE_REPETITIONS = 100;
 
-  /** One task. */
   final class Task {
     final Object owner;
     final Runnable body;
@@ -90,7 +92,7 @@ final class TaskPool {
     }
   }
 
-  /** Runs code in such a way that the loop refuses its calls, as it would from another thread. */
+  /** Runs a task as if on another thread, so that the loop refuses any calls from the task. */
   Consumer<Runnable> offTheLoop = Runnable::run;
 
   private final Choices choices;
@@ -135,7 +137,7 @@ final class TaskPool {
         || (!isEmpty() && tasks.stream().anyMatch(task -> task.owner == owner));
   }
 
-  /** Removes the waiting tasks that pass a test, and returns their bodies. */
+  /** Removes the waiting tasks that match the predicate, and returns their Runnables. */
   List<Runnable> remove(Predicate<Task> test) {
     List<Runnable> removed =
         isEmpty() ? List.of() : tasks.stream().filter(test).map(task -> task.body).toList();
@@ -162,18 +164,18 @@ final class TaskPool {
     }
   }
 
-  /** Adds the steps of all tasks that could run next. */
+  /** Adds to {@code steps} every task that could run next. */
   void addAll(List<Step> steps) {
     addDue(steps);
     addNotYetDue(steps);
   }
 
-  /** Adds the steps of the scheduled tasks that could run next if some time passed first. */
+  /** Adds to {@code steps} the scheduled tasks that could run next if some time passed first. */
   void addNotYetDue(List<Step> steps) {
     addScheduled(clock.valueOf(clock.earliest()), Long.MAX_VALUE, steps);
   }
 
-  /** Adds the steps of the tasks that need no time to pass first. */
+  /** Adds to {@code steps} the tasks that could run now, without any time passing. */
   void addDue(List<Step> steps) {
     if (isEmpty()) {
       return;
@@ -187,8 +189,8 @@ final class TaskPool {
   }
 
   /**
-   * Adds the scheduled tasks that could run next, and whose deadline is after {@code afterMs} and
-   * no later than {@code byMs}.
+   * Adds to {@code steps} the scheduled tasks that could run next, and whose deadline is after
+   * {@code afterMs} and no later than {@code byMs}.
    */
   void addScheduled(long afterMs, long byMs, List<Step> steps) {
     List<Task> scheduled = scheduled();

@@ -3,12 +3,18 @@ package dev.loopspec.explore;
 import dev.loopspec.internal.reference.world.ClockReadings;
 import dev.loopspec.internal.reference.world.World;
 
-/** A time in a run, given as a number of milliseconds after one of the clock's readings. */
+/**
+ * A time in a simulated run: {@code ms} milliseconds after the clock reading with the number {@code
+ * reading}. The value of that reading may not be known yet.
+ */
 record Time(int reading, long ms) {
   static final Time START = new Time(0, 0);
   static final Time NEVER = new Time(0, Long.MAX_VALUE / 8);
 
-  /** The time of one of the loop's moments. */
+  /**
+   * Converts a time from the form that the loop uses, in which a reading's number and a delay are
+   * packed into one long.
+   */
   static Time of(long moment) {
     return moment == World.FOR_EVER
         ? NEVER

@@ -14,13 +14,22 @@ import java.util.Map;
 import java.util.stream.Collectors;
 import org.jspecify.annotations.Nullable;
 
-/** Lists the orders that Node 20 to 26 permit for a scenario. It does not run Node. */
+/**
+ * Lists the orders in which Node 20 to 26 may print the output of a scenario, which is a small
+ * program in the form of data. It simulates the loop, and does not run Node.
+ *
+ * <p>Some orders happen only if the loop's thread stalls, for example in garbage collection. Such a
+ * stall is called a pause.
+ */
 @PublicApi
 public final class Oracle {
   /** The total pause that {@link #orders(Scenario)} allows for. */
   public static final Duration DEFAULT_PAUSE = Duration.ofMillis(5);
 
-  /** A search stops, and is not exhaustive, when it finds more orders than this. */
+  /**
+   * A search stops when it finds more orders than this. Its result is then marked as not
+   * exhaustive.
+   */
   public static final int MOST_ORDERS = 200;
 
   private record Found(Branch branch, ClockReadings readings, long pause) {
@@ -31,12 +40,12 @@ public final class Oracle {
 
   private Oracle() {}
 
-  /** The orders that need no more than {@link #DEFAULT_PAUSE}. */
+  /** The orders that are possible if the pauses add up to at most {@link #DEFAULT_PAUSE}. */
   public static Orders orders(Scenario scenario) {
     return orders(scenario, DEFAULT_PAUSE);
   }
 
-  /** The orders that need pauses of no more than the given total. */
+  /** The orders that are possible if the pauses add up to at most the given time. */
   public static Orders orders(Scenario scenario, Duration pause) {
     return orders(new Search(scenario, pause.toMillis(), null, false));
   }

@@ -9,14 +9,17 @@ import java.util.ArrayList;
 import java.util.List;
 
 /**
- * An order that Node permits, and the run with the least pause that gives it.
+ * One order of output that Node permits for a scenario (a small program), with a simulated run that
+ * produces it. Some orders need the loop's thread to stall, or "pause". The run is the one that
+ * needs the least pause.
  *
- * @param lines what is printed
- * @param pauseMs the total pause that it needs; a pause of 1 ms often only means that the clock
- *     happened to tick
- * @param runs each callback as it ran
- * @param trace the run on the virtual clock
- * @param needsSlack whether it needs a clock that lags, or a poll phase that wakes early
+ * @param lines the lines that are printed
+ * @param pauseMs the total pause that the run needs. A pause of 1 ms often means only that the
+ *     clock happened to reach its next millisecond.
+ * @param runs each execution of a callback, in order
+ * @param trace the events of the run, with their times on the virtual clock
+ * @param needsSlack whether the order needs the loop's clock to lag behind real time, or an outside
+ *     event to wake the poll phase early
  */
 @PublicApi
 public record Order(
@@ -41,13 +44,13 @@ public record Order(
   }
 
   /**
-   * One run of a callback.
+   * One execution of a callback.
    *
-   * @param callback its number in the scenario
-   * @param run which of its runs this is, from 0
-   * @param turn the turn, from 1; 0 before the first
-   * @param phase the phase
-   * @param rule the rule that put it there
+   * @param callback the callback's number in the scenario
+   * @param run which execution of that callback this is, counted from 0
+   * @param turn the iteration of the loop, counted from 1; 0 before the first iteration
+   * @param phase the phase in which the callback ran
+   * @param rule the rule of the spec that explains why the callback ran at this point
    */
   public record Run(int callback, int run, int turn, Phase phase, Rule rule) {}
 }

@@ -13,8 +13,8 @@ import java.util.TreeMap;
 import java.util.stream.Stream;
 
 /**
- * Tracks how far a run of a scenario has got, so that the search can tell when two runs have
- * reached the same state.
+ * Tracks how far a run of a scenario (a small program) has got, so that the search can tell when
+ * two runs have reached the same state.
  */
 final class Progress {
   private final Search search;
@@ -27,7 +27,10 @@ final class Progress {
   private final BitSet scheduled = new BitSet();
   private int printed;
 
-  /** Errors and the choices about them since the last check phase began. */
+  /**
+   * The part of the state that records errors since the last check phase began. It lists each error
+   * handler and rejection handler that ran, and the choices among Node's optional behaviours.
+   */
   StateKey errors = new StateKey();
 
   Progress(Search search) {
@@ -89,7 +92,8 @@ final class Progress {
             .addAll(unrefed.toLongArray())
             .add(laterRuns.size());
     laterRuns.forEach((callback, run) -> key.add(callback).add(run));
-    // The key records the order within each queue, but not between queues. I/O has no order at all.
+    // Sort the waiting callbacks by kind, so that the key records the order within each queue but
+    // not between queues. Leave out I/O callbacks, which can complete in any order.
     return key.addAll(
         waiting.stream()
             .filter(

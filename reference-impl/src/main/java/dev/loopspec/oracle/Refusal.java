@@ -20,13 +20,14 @@ import java.util.stream.IntStream;
 import org.jspecify.annotations.Nullable;
 
 /**
- * Explains why a line cannot be printed next, by naming the rule that forbids it in the run that
- * came closest.
+ * Explains why Node cannot print some given output. It takes the "closest" run: the permitted run
+ * whose output matches the given lines for longest. Then it names the rule of the spec that forbids
+ * the first line that differs, which is called the "wanted" line.
  */
 final class Refusal {
   /**
-   * A time so late that every timer is due, so that no rule about early timers hides the real
-   * reason.
+   * When we try out a callback as the next to run, we start it this much later, so that every timer
+   * is due. Otherwise the rule against early timers would hide the real reason.
    */
   private static final long LONG_AFTER = Duration.ofDays(30).toNanos();
 
@@ -36,8 +37,8 @@ final class Refusal {
   private final @Nullable String wanted;
 
   /**
-   * How many callbacks, and how many events, came before the callback that printed a different
-   * line.
+   * How many callbacks of the closest run came before it went a different way from the given
+   * output. {@code eventsKept} is the same point, counted in events of the trace.
    */
   private final int runsKept;
 
@@ -65,10 +66,13 @@ final class Refusal {
   }
 
   /**
-   * The number of callbacks to keep from the closest run, which is normally all but the last. The
-   * last may be a tick or a microtask that follows a callback which printed nothing. If the wanted
-   * line needs a different callback from a phase, that silent callback is the one that won the
-   * race, and it is dropped too.
+   * Returns how many callbacks of the closest run came before it went a different way from the
+   * given output. Normally that is all but the last callback, which printed the differing line.
+   *
+   * <p>But the runs can part earlier. Suppose that timer X prints nothing and queues a tick that
+   * prints the differing line. Suppose also that the wanted line comes from a tick of immediate Y,
+   * which has not run. The real difference is then that X ran before Y, so the count stops before
+   * X.
    */
   private static int beforeItsSilentCause(Order closest, @Nullable String wanted) {
     Scenario scenario = closest.trace().scenario();
@@ -178,8 +182,8 @@ final class Refusal {
   }
 
   /**
-   * Asks the checker which rule would break if one of the candidates ran next. If a candidate is
-   * not scheduled yet, the callback that leads to it is tried instead.
+   * Asks the spec's checker which rule would be broken if one of the candidate callbacks ran next.
+   * If a candidate has not been scheduled yet, its nearest scheduled ancestor is tried instead.
    */
   private Optional<Rule> ruleAgainst(List<Integer> candidates) {
     List<Event> before = closest.trace().events().subList(0, eventsKept);

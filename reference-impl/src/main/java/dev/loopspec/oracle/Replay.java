@@ -18,7 +18,10 @@ import java.util.function.Consumer;
 import java.util.function.Supplier;
 import org.jspecify.annotations.Nullable;
 
-/** One run of the reference loop in a virtual world, along a given branch of its choices. */
+/**
+ * One simulated run of a scenario (a small program) on the reference loop. A {@link Branch} says at
+ * which choices the run takes a non-default option.
+ */
 final class Replay extends ChosenWorld implements Player.Listener {
   /** How a replay ended. */
   enum Outcome {
@@ -28,7 +31,10 @@ final class Replay extends ChosenWorld implements Player.Listener {
     UNKNOWN_RUN
   }
 
-  /** A lagging clock is modelled by making a block this much shorter. */
+  /**
+   * The spec lets the loop's clock lag behind real time. To simulate that, each time a callback
+   * blocks, the clock advances by this much less.
+   */
   private static final int SLACK_MS = 2;
 
   private static final class Abandoned extends RuntimeException {
@@ -53,8 +59,8 @@ final class Replay extends ChosenWorld implements Player.Listener {
   List<Event> events = List.of();
 
   /**
-   * Prepares a run. If a recorder is given, the run only records a branch that the search has
-   * already found, and offers no new branches.
+   * Prepares a run. If a recorder is given, the run repeats a branch that the search has already
+   * tried, in order to record it. Such a run adds no new branches to the search.
    */
   Replay(Search search, Branch branch, @Nullable RunRecorder recorder) {
     super(search.branches, branch);

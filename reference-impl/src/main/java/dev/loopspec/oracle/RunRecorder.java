@@ -6,7 +6,10 @@ import java.util.ArrayList;
 import java.util.List;
 import java.util.stream.IntStream;
 
-/** Records the turn and phase of each callback, in a run whose clock readings are already known. */
+/**
+ * Records the loop iteration (turn) and the phase in which each callback runs. It is used when a
+ * simulated run is repeated, so the values of the clock readings are already known.
+ */
 final class RunRecorder {
   private record Begun(int callback, int run, int turn, Phase phase) {}
 
@@ -50,7 +53,10 @@ final class RunRecorder {
     runs.add(new Begun(callback, run, turn, phase));
   }
 
-  /** Each callback as it ran, given the rule that put it there. */
+  /**
+   * Lists each execution of a callback, in order. For each execution, {@code reasons} has the rule
+   * of the spec that explains why it ran at that point.
+   */
   List<Order.Run> runs(List<Rule> reasons) {
     return IntStream.range(0, runs.size())
         .mapToObj(

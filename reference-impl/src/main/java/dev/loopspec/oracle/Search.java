@@ -17,11 +17,20 @@ import java.util.TreeSet;
 import java.util.function.BiPredicate;
 import org.jspecify.annotations.Nullable;
 
-/** Replays the reference loop over its choices, the most promising branch first. */
+/**
+ * Runs a scenario (a small program) many times on the reference loop, to find every order that it
+ * can produce. Each run follows one {@link Branch}, which is a list of non-default choices. The
+ * most promising branch runs first.
+ *
+ * <p>A "pause" is time for which the loop's thread must stall to make a run possible.
+ */
 final class Search {
   static final long ANY_PAUSE = Long.MAX_VALUE;
 
-  /** Counted in steps and not in time, so that the answer is the same on every machine. */
+  /**
+   * The limit on the work of one search. It is counted in computation steps and not in time, so
+   * that the answer is the same on every machine.
+   */
   private static final long BUDGET = 60_000_000;
 
   private static final int MOST_OPEN_BRANCHES = 2_000_000;
@@ -39,20 +48,21 @@ final class Search {
   private final Map<Map.Entry<Integer, String>, Integer> texts = new HashMap<>();
 
   /**
-   * The MAYs in which to differ from Node 24. It is set only by the test that compares the oracle
-   * with one particular version of Node.
+   * If set, the optional behaviours are not explored. The loop does the opposite of Node 24 for
+   * those in this set, and follows Node 24 for the rest. It is set only by the test that compares
+   * the search with one particular version of Node.
    */
   @Nullable Set<World.Choice> onOneVersion;
 
   /**
-   * Whether runs that reach the same state are merged. It is false only in the test which checks
-   * that merging loses no order.
+   * Whether a run is abandoned when it reaches a state that the search has already explored. It is
+   * false only in the test which checks that this shortcut loses no order.
    */
   boolean mergesStates = true;
 
   /**
-   * Prepares to search the runs that need at most the given pause. If a text is wanted, a run is
-   * abandoned as soon as it prints something else.
+   * Prepares to search the runs that need at most the given pause. If {@code wanted} is not null, a
+   * run is abandoned as soon as its output differs from that text.
    */
   Search(Scenario scenario, long mostPause, @Nullable String wanted, boolean withSlack) {
     this.scenario = scenario;
@@ -71,7 +81,10 @@ final class Search {
     branches.offer(Branch.ROOT);
   }
 
-  /** Runs branches until the visitor returns false. Returns false if the budget ran out first. */
+  /**
+   * Runs branches and passes each to {@code goOn}, until that returns false or no branch is left.
+   * Returns false if a limit made the search leave out some branches.
+   */
   boolean run(BiPredicate<Branch, Replay> goOn) {
     return branches
         .search(
@@ -115,8 +128,9 @@ final class Search {
   }
 
   /**
-   * Gives a number to a text, so that equal texts get equal numbers. The text is the one numbered
-   * {@code before}, followed by {@code more}.
+   * Returns an id for the output so far, so that a state key can hold the id instead of the text.
+   * The output is the text with the id {@code before}, followed by {@code more}. The same arguments
+   * always give the same id.
    */
   int numberOfText(int before, String more) {
     return texts.computeIfAbsent(Map.entry(before, more), text -> texts.size() + 1);

@@ -1,4 +1,7 @@
-/** Lists the orders that Node permits, by searching the reference loop's choices. */
+/**
+ * Lists the orders in which Node may run a program's callbacks. It finds them by running the
+ * program on the reference loop with every possible timing.
+ */
 @NullMarked
 package dev.loopspec.oracle;
 

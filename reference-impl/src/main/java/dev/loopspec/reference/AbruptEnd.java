@@ -2,11 +2,14 @@ package dev.loopspec.reference;
 
 import org.jspecify.annotations.Nullable;
 
-/** Unwinds the loop when it ends abruptly. Its cause is the error that nothing handled, if any. */
+/**
+ * Thrown to unwind the loop when the program calls {@code exit} or an error goes unhandled. The
+ * cause is the unhandled error, if there is one.
+ */
 final class AbruptEnd extends RuntimeException {
   /**
-   * Whether the exit handler still runs. As in Node, it does not if the error handler itself has
-   * thrown.
+   * Whether the exit handlers should still run. As in Node, they are skipped if the error handler
+   * itself has thrown.
    */
   final boolean runsExitHandler;
 

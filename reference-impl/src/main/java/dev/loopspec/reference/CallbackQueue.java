@@ -5,9 +5,12 @@ import java.util.Queue;
 import org.jspecify.annotations.Nullable;
 
 /**
- * A first-in, first-out queue that is made of chunks, each of which is used only once. It never
- * copies its entries, and it frees memory as it empties. A callback stays in the same slot, so a
- * handle can refer to it by that slot.
+ * A first-in, first-out queue of callbacks, stored in a series of arrays called chunks. Each chunk
+ * is filled once and dropped when it has been read. So the queue never copies its entries, and it
+ * frees memory as it empties.
+ *
+ * <p>A callback never moves to another array slot. A handle can therefore cancel the callback by
+ * setting its slot to null.
  */
 final class CallbackQueue {
   private static final int FIRST_CHUNK = 4;
@@ -20,8 +23,8 @@ final class CallbackQueue {
   private int tailIndex;
 
   /**
-   * Updated only when a chunk is added or dropped, so that adding and taking a callback need not
-   * update a count.
+   * The total length of the chunks before the last one. The size of the queue is computed from
+   * this, so that adding or taking a callback does not have to update a counter.
    */
   private int slotsBeforeTail;
 

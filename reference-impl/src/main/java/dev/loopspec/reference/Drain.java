@@ -8,7 +8,12 @@ import java.util.Queue;
 import java.util.function.Consumer;
 import org.jspecify.annotations.Nullable;
 
-/** Runs callbacks, deals with what they throw, and drains ticks, microtasks and rejections. */
+/**
+ * Runs callbacks, handles the errors that they throw, and runs the "drain" after each callback.
+ *
+ * <p>The drain runs all {@code nextTick} callbacks (ticks) and then all microtasks, and repeats
+ * that until both queues are empty. It also reports unhandled promise rejections.
+ */
 final class Drain {
   private final World world;
   private final LoopThread thread;
@@ -152,6 +157,9 @@ final class Drain {
   /**
    * Runs the drain after a callback. If the callback threw, the drain may be postponed until after
    * the next callback.
+   *
+   * @param returned true if the callback returned normally, false if it threw
+   * @param node24Defers whether Node 24 postpones the drain after an error at this point
    */
   void after(boolean returned, boolean node24Defers) {
     if (returned || !defer(node24Defers)) {
@@ -159,14 +167,19 @@ final class Drain {
     }
   }
 
-  /** How many ticks have thrown. In Node, only an error from a tick interrupts a drain. */
+  /**
+   * How many ticks have thrown so far. Only ticks are counted, because in Node no other error
+   * interrupts a drain.
+   */
   int tickErrors() {
     return tickErrors;
   }
 
   /**
-   * Lets a postponed drain run now. Node may run it before a phase, or after one of its own
-   * internal callbacks at the start of a phase.
+   * Marks a point at which a drain that was postponed by an error may run. Node may run such a
+   * drain before a phase, or after one of Node's internal callbacks at the start of a phase.
+   *
+   * @param onNode24 whether Node 24 runs the postponed drain at this point
    */
   void mayResume(boolean onNode24) {
     if (deferred && world.may(World.Choice.RESUME_DRAIN, onNode24)) {
@@ -193,7 +206,10 @@ final class Drain {
     }
   }
 
-  /** The drain after the exit handler, which runs no tick. */
+  /**
+   * Runs the drain after the exit handlers. It runs microtasks and reports rejections, but does not
+   * run ticks.
+   */
   void runWithoutTicks() {
     while (hasMicrotasks() || !rejections.isEmpty()) {
       runMicrotasks();

@@ -2,7 +2,9 @@ package dev.loopspec.reference;
 
 import org.jspecify.annotations.Nullable;
 
-/** Keeps the microtasks in an engine's queue. */
+/**
+ * Queues and runs the loop's microtasks through a JavaScript engine's own queue of promise jobs.
+ */
 final class EngineJobs {
   private final JobQueue queue;
   private final Drain drain;
@@ -14,8 +16,9 @@ final class EngineJobs {
   boolean mayWait = true;
 
   /**
-   * Holds the exception that ends the loop until the engine has returned. If it were thrown through
-   * the engine, the engine would treat it as an error of the job.
+   * The exception that ends the loop, if a microtask has caused one. It is stored here, and thrown
+   * after the engine has returned. If it were thrown through the engine, the engine would treat it
+   * as an ordinary error of the job.
    */
   private @Nullable AbruptEnd end;
 

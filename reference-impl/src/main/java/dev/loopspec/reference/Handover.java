@@ -8,12 +8,16 @@ import java.util.concurrent.CompletionException;
 import java.util.function.Consumer;
 import org.jspecify.annotations.Nullable;
 
-/** Carries a result from the thread that makes it to its callback on the loop. */
+/**
+ * Carries the result of a blocking call or a CompletionStage from the thread that produces it to a
+ * callback on the loop's thread.
+ */
 final class Handover<T extends @Nullable Object> {
   private final Consumer<Result<T>> callback;
 
   /**
-   * This need not be volatile, because completing the I/O makes it visible to the loop's thread.
+   * This field need not be volatile. The producing thread sets it and then puts the callback in the
+   * loop's thread-safe queue, which makes the write visible to the loop's thread.
    */
   private @Nullable Result<T> result;
 
@@ -51,8 +55,8 @@ final class Handover<T extends @Nullable Object> {
   }
 
   /**
-   * Takes the outcome of a stage. If a dependent stage has wrapped the error in a
-   * CompletionException, that is removed.
+   * Stores the value or the error of a CompletionStage. A dependent stage wraps its error in a
+   * CompletionException, so such an error is unwrapped first.
    */
   void take(T value, @Nullable Throwable error) {
     Throwable cause = error instanceof CompletionException ? error.getCause() : null;

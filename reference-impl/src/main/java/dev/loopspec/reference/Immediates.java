@@ -4,7 +4,7 @@ import dev.loopspec.internal.reference.world.World;
 import dev.loopspec.spi.Handle;
 import org.jspecify.annotations.Nullable;
 
-/** The check phase and its queue. */
+/** The queue of {@code setImmediate} callbacks, and the check phase, which runs them. */
 final class Immediates {
   private final World world;
   private final Drain drain;
@@ -12,7 +12,10 @@ final class Immediates {
   private final CallbackQueue queue = new CallbackQueue();
   private int refs;
 
-  /** Stands in the queue for an immediate that does not keep the loop alive. */
+  /**
+   * Wraps a queued callback to mark it as unref'd, which means that it does not keep the loop
+   * alive.
+   */
   private record Unrefd(Runnable callback) implements Runnable {
     @Override
     public void run() {
@@ -21,8 +24,8 @@ final class Immediates {
   }
 
   /**
-   * A handle with no state of its own, since all state is in the queue's slot. If the caller
-   * discards the handle, the JIT can avoid allocating it.
+   * The handle of one immediate. It only points to the callback's slot in the queue, and the queue
+   * does not point back. So if the caller discards the handle, the JIT can avoid allocating it.
    */
   private final class Immediate implements Handle {
     private final @Nullable Runnable[] chunk = queue.lastChunk();
@@ -74,7 +77,10 @@ final class Immediates {
     return refs > 0;
   }
 
-  /** Runs the immediates that are queued now; those that they queue wait for the next turn. */
+  /**
+   * Runs the immediates that are queued now. An immediate that is queued meanwhile normally waits
+   * for the next iteration of the loop.
+   */
   void runQueued() {
     int left = queue.size();
     drain.mayResume(false);

@@ -5,7 +5,10 @@ import java.util.concurrent.atomic.AtomicReference;
 import java.util.function.Consumer;
 import org.jspecify.annotations.Nullable;
 
-/** I/O that any thread may complete, and whose callbacks the loop takes a batch at a time. */
+/**
+ * A thread-safe queue of the callbacks of completed I/O. Any thread may complete an I/O operation,
+ * and the loop's thread takes the callbacks in batches.
+ */
 final class Inbox {
   private final AtomicReference<@Nullable Io> newest = new AtomicReference<>();
   private final Runnable wake;
@@ -13,8 +16,8 @@ final class Inbox {
   private boolean refusesPosts;
 
   /**
-   * One I/O operation. It is also the Runnable that completes it and the node of the linked list,
-   * so that completing it allocates nothing.
+   * One I/O operation. The same object serves as the Runnable that completes the operation and as
+   * its node in the linked list, so that completing it allocates nothing.
    */
   private final class Io implements Runnable {
     final Runnable callback;
@@ -51,7 +54,7 @@ final class Inbox {
     this.wake = wake;
   }
 
-  /** Starts I/O, and returns what completes it. */
+  /** Registers an I/O operation. Returns a Runnable that any thread can run to complete it. */
   Runnable start(Runnable callback) {
     outstanding++;
     return new Io(callback, true);
@@ -66,8 +69,8 @@ final class Inbox {
   }
 
   /**
-   * Refuses all further posts, unless a callback is waiting to be delivered. Returns whether posts
-   * are now refused.
+   * Makes every later call to {@link #post} fail, unless a callback is waiting to be delivered.
+   * Returns whether such calls now fail.
    */
   synchronized boolean refusePostsIfEmpty() {
     refusesPosts = isEmpty();

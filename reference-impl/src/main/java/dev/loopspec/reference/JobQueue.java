@@ -5,9 +5,11 @@ import dev.loopspec.api.PublicApi;
 /** A JavaScript engine's own queue of promise jobs, for the loop to use as its microtask queue. */
 @PublicApi
 public interface JobQueue {
-  /** Queues one of the loop's microtasks behind the engine's jobs. It throws nothing. */
+  /**
+   * Adds one of the loop's microtasks to the end of the engine's queue. The microtask never throws.
+   */
   void add(Runnable microtask);
 
-  /** Runs jobs until none is left. The engine must run none at any other time. */
+  /** Runs jobs until the queue is empty. The engine must not run jobs outside this method. */
   void runAll();
 }

@@ -5,7 +5,8 @@ import java.util.List;
 import java.util.stream.Collectors;
 
 /**
- * A loop on a virtual clock had nothing left to do but wait for I/O or a result that never came.
+ * Thrown when a loop on a virtual clock has nothing left to do but wait, and the I/O or result that
+ * it waits for does not arrive in time.
  */
 @PublicApi
 public final class LeftWaitingException extends IllegalStateException {

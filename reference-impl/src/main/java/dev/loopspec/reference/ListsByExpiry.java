@@ -10,9 +10,11 @@ import java.util.stream.IntStream;
 import org.jspecify.annotations.Nullable;
 
 /**
- * A binary heap of timer lists. Each list knows its own index, so it can be removed or moved
- * cheaply. New lists stay unsorted at the end until a timers phase needs them, because most
- * timeouts are cancelled before that.
+ * A binary heap of timer lists, with the list that expires first on top. Each list knows its own
+ * index in the heap, so it can be removed or moved cheaply.
+ *
+ * <p>A new list is only appended to the array. It is sorted into the heap when the timers phase
+ * next asks for the first list. That saves work, because most timeouts are cancelled before then.
  */
 final class ListsByExpiry {
   private static final int LEAST_ROOM = 8;
@@ -71,7 +73,7 @@ final class ListsByExpiry {
     }
   }
 
-  /** The lists, in the order in which they took their places. */
+  /** All the lists, in the order in which they were last added to the heap. */
   List<TimerList> byRank() {
     return IntStream.range(0, size)
         .mapToObj(this::at)

@@ -3,13 +3,13 @@ package dev.loopspec.reference;
 import java.util.concurrent.atomic.AtomicBoolean;
 import org.jspecify.annotations.Nullable;
 
-/** The one thread that may use a loop: the one inside its {@code run}. */
+/** Checks that a loop is used only by the thread that is inside the loop's {@code run} method. */
 final class LoopThread {
   private final AtomicBoolean claimed = new AtomicBoolean();
 
   /**
-   * This is not volatile. Another thread may read an old value, but that value can never be that
-   * thread itself, so its calls are still refused.
+   * The loop's thread. This field need not be volatile. Another thread may read a stale value, but
+   * it can never find itself here, so its calls are still refused.
    */
   private @Nullable Thread owner;
 

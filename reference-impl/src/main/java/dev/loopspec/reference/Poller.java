@@ -16,7 +16,7 @@ import java.util.Set;
 import java.util.function.Consumer;
 import java.util.stream.Stream;
 
-/** The selector, and the channels that it watches. */
+/** The loop's NIO selector, and the channels that are registered with it. */
 final class Poller {
   private static final int SCRATCH_BYTES = 64 * 1024;
 
@@ -25,14 +25,14 @@ final class Poller {
   /** The channels that have sent a request and received nothing since. */
   final Set<Watch> expectingReply = new HashSet<>();
 
-  /** How many watches keep the loop alive. */
+  /** How many of the registered channels keep the loop alive. */
   int refs;
 
   private final Selector selector;
 
   /**
-   * The ready channels, each with the operations that it is ready for. Those are combined here,
-   * because kqueue reports reading and writing separately.
+   * The ready channels, each with the operations that it is ready for. The operations of one
+   * channel are merged into one bit mask, because kqueue reports reading and writing separately.
    */
   private final Map<Watch, Integer> ready = new LinkedHashMap<>();
 
@@ -41,8 +41,9 @@ final class Poller {
   private boolean owesRelease;
 
   Poller() throws IOException {
-    // Make the JDK initialise its code for closing now. That code needs file descriptors of its
-    // own, and fails permanently if there are none on its first use.
+    // Open and close a selector, so that the JDK initialises its code for closing channels now.
+    // That initialisation needs file descriptors. If it first ran when none were left, closing
+    // would fail permanently.
     Selector.open().close();
     selector = Selector.open();
   }
@@ -63,8 +64,8 @@ final class Poller {
   }
 
   /**
-   * Frees the descriptors of closed channels. The JDK keeps each of them until the selector's next
-   * select.
+   * Frees the file descriptors of closed channels. The JDK does not free them until the next
+   * select, so this method does one.
    */
   void releaseDescriptors() {
     if (owesRelease) {
@@ -78,7 +79,7 @@ final class Poller {
     return open > 0;
   }
 
-  /** The channels that keep the loop alive. */
+  /** A description of each channel that keeps the loop alive. */
   Stream<String> holders() {
     return selector.keys().stream()
         .filter(key -> key.isValid() && ((Watch) key.attachment()).holdsLoop())
@@ -89,7 +90,10 @@ final class Poller {
     return !ready.isEmpty();
   }
 
-  /** Waits up to the given time for a channel to become ready, and records all that are. */
+  /**
+   * Waits up to the given time for a channel to become ready, and records every channel that is
+   * ready.
+   */
   void select(long millis) {
     select(millis, noteReady);
   }

@@ -10,7 +10,10 @@ import java.util.concurrent.locks.LockSupport;
 import java.util.function.Consumer;
 import org.jspecify.annotations.Nullable;
 
-/** Real waiting and real I/O, by the system's clock, with Node 24's choices. */
+/**
+ * The loop's normal environment, with the system clock, real waiting and real I/O. Wherever the
+ * spec allows two behaviours, it chooses that of Node 24.
+ */
 class RealWorld implements World {
   static final long NANOS_PER_MS = 1_000_000;
 
@@ -72,7 +75,10 @@ class RealWorld implements World {
         });
   }
 
-  /** The poller, opened on first use: a loop without channels holds no descriptor. */
+  /**
+   * Returns the poller. It is opened on first use, so that a loop without channels holds no file
+   * descriptor.
+   */
   Poller poller() throws IOException {
     Poller opened = poller;
     if (opened == null) {
@@ -105,7 +111,7 @@ class RealWorld implements World {
     }
   }
 
-  /** The poller, if it has any channel. */
+  /** Returns the poller, or null if no channel is registered. */
   final @Nullable Poller channels() {
     Poller opened = poller;
     return opened != null && opened.hasChannels() ? opened : null;
@@ -127,8 +133,9 @@ class RealWorld implements World {
   }
 
   /**
-   * Sleeps until I/O completes or the time is over. It publishes how to wake the thread before it
-   * checks the inbox, so that a completion between the check and the sleep is not lost.
+   * Sleeps until I/O completes or the time is over. It sets {@code selecting} or {@code sleeper}
+   * before it checks the inbox. So if another thread completes I/O between the check and the sleep,
+   * that thread knows how to wake this one.
    */
   final void sleep(long nanos, @Nullable Poller channels) {
     interruptedInCallback |= Thread.interrupted();

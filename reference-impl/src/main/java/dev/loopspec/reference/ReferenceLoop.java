@@ -31,7 +31,7 @@ import org.jspecify.annotations.Nullable;
  * An event loop that runs callbacks in the order that Node 24 does.
  *
  * <p>Only {@link #close}, {@link #executor}, {@link #clock}, {@link #withoutWarnings} and {@link
- * #capabilities} may be called from outside the loop's callbacks. The rest throw {@link
+ * #capabilities} may be called from outside the loop's callbacks. All other methods throw {@link
  * IllegalStateException} there.
  */
 @PublicApi
@@ -56,7 +56,10 @@ public final class ReferenceLoop implements EventLoop {
     this(new RealWorld(DEFAULT_WORKERS));
   }
 
-  /** A loop whose time, I/O and choices come from the given world. */
+  /**
+   * A loop that gets its clock and its I/O from the given {@link World}. The world also decides
+   * what the loop does wherever the spec allows two behaviours.
+   */
   public ReferenceLoop(World world) {
     this.world = world;
     this.drain = new Drain(world, thread, this::grantOneMoreTurn);
@@ -82,9 +85,10 @@ public final class ReferenceLoop implements EventLoop {
   }
 
   /**
-   * A loop on a virtual clock that waits at most the given real time for each blocking call, stage
-   * or reply, before it lets the clock advance. If nothing else is left and one of those still has
-   * not finished, {@link #run} throws a {@link LeftWaitingException}.
+   * A loop on a virtual clock, like {@link #onVirtualClock()}. Before it advances the clock, it
+   * waits for each blocking call, CompletionStage and socket reply, for at most {@code patience} of
+   * real time each. If the loop has nothing else left to do and such work still does not finish,
+   * {@link #run} throws a {@link LeftWaitingException}.
    */
   public static ReferenceLoop onVirtualClock(Duration patience) {
     return new ReferenceLoop(new VirtualClockWorld(DEFAULT_WORKERS, patience));
@@ -100,10 +104,10 @@ public final class ReferenceLoop implements EventLoop {
   }
 
   /**
-   * Runs {@code main} and then the loop, on this thread, until nothing keeps it alive; then frees
-   * its threads and channels.
+   * Runs {@code main} and then the loop, on this thread, until nothing keeps the loop alive. Then
+   * frees the loop's worker threads and channels.
    *
-   * @throws CompletionException around an error that no handler took
+   * @throws CompletionException if an unhandled error ends the loop; that error is the cause
    */
   @Override
   public void run(Runnable main) {
@@ -211,7 +215,8 @@ public final class ReferenceLoop implements EventLoop {
 
   /**
    * Queues an empty immediate after a handled error, as Node does. That keeps the loop alive for
-   * one more turn, and any postponed drain runs after it.
+   * one more iteration. Any ticks and microtasks that the error has postponed run after that
+   * immediate at the latest.
    */
   private void grantOneMoreTurn() {
     immediates.add(() -> {});
@@ -282,7 +287,10 @@ public final class ReferenceLoop implements EventLoop {
     return world.startIo(admit("startIo", callback));
   }
 
-  /** Asks the file system about the working directory on the pool, as {@code fs.stat} would. */
+  /**
+   * Reads the working directory's modification time on the worker pool, much like {@code fs.stat},
+   * and then runs the callback.
+   */
   @Override
   public void startBackgroundIo(Runnable callback) {
     admit("startBackgroundIo", callback);
@@ -297,7 +305,8 @@ public final class ReferenceLoop implements EventLoop {
   }
 
   /**
-   * Stays alive until a stage completes, and gives its result to the callback in the poll phase.
+   * Keeps the loop alive until the stage completes, and then gives the stage's result to the
+   * callback in the poll phase.
    */
   public <T extends @Nullable Object> void whenComplete(
       CompletionStage<T> stage, Consumer<Result<T>> callback) {
@@ -391,7 +400,8 @@ public final class ReferenceLoop implements EventLoop {
   }
 
   /**
-   * Makes {@link #run} return at the end of the current turn. This method does not wait for that.
+   * Makes {@link #run} return at the end of the loop's current iteration. This method does not wait
+   * for the loop to end.
    */
   @Override
   public void close() {
@@ -399,10 +409,11 @@ public final class ReferenceLoop implements EventLoop {
   }
 
   /**
-   * Checks that the caller is on the loop's thread. It is for classes that are built on this loop,
-   * such as sockets and promises.
+   * Checks that the caller is on the loop's thread. This method is for classes that are built on
+   * this loop, such as sockets and promises.
    *
-   * @throws IllegalStateException naming the method, unless this is one of the loop's callbacks
+   * @throws IllegalStateException if the caller is not inside one of the loop's callbacks; the
+   *     message names {@code method}
    */
   public void checkThread(String method) {
     thread.check(method);

@@ -34,7 +34,7 @@ public final class Result<T extends @Nullable Object> {
   /**
    * The value.
    *
-   * @throws CompletionException around the error, if the work failed
+   * @throws CompletionException if the work failed; the work's error is the cause
    */
   public T get() {
     return value.get();

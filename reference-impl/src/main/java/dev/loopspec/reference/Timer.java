@@ -3,13 +3,16 @@ package dev.loopspec.reference;
 import dev.loopspec.spi.Handle;
 import org.jspecify.annotations.Nullable;
 
-/** A timeout or an interval, and its links in the list of its delay. */
+/**
+ * A timeout or an interval. It is also a node in the linked list of all timers that have the same
+ * delay.
+ */
 final class Timer implements Handle {
   final boolean repeats;
 
   /**
-   * The list that the timer is in, or was last in. To save memory, the timer's delay and owner are
-   * stored in the list.
+   * The list that the timer is in, or was last in. To save memory, the timer's delay and its {@link
+   * Timers} are stored once in the list, and not in each timer.
    */
   TimerList list;
 
@@ -20,8 +23,8 @@ final class Timer implements Handle {
   boolean ref = true;
 
   /**
-   * The previous timer in the list. The first timer links back to the last one. It is null while
-   * the timer is in no list.
+   * The previous timer in the list. The first timer links back to the last one. This field is null
+   * while the timer is in no list.
    */
   @Nullable Timer previous;
 

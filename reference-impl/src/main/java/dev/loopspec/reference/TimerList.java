@@ -5,26 +5,26 @@ import static java.util.Objects.requireNonNull;
 import org.jspecify.annotations.Nullable;
 
 /**
- * The timers with one delay, oldest first. As in Node, the loop orders these lists, and not the
- * individual timers.
+ * A linked list of the timers that have the same delay, oldest first. As in Node, the loop sorts
+ * these lists by expiry, and does not sort the individual timers.
  */
 final class TimerList {
   final Timers timers;
   final int delay;
 
   /**
-   * When the timers phase next looks at this list. It does not change when the first timer is
-   * cancelled.
+   * The time at which the timers phase next looks at this list. Cancelling the list's first timer
+   * does not change this time.
    */
   long expiry;
 
   /**
-   * Breaks ties between lists with the same expiry. The list that got its expiry earlier goes
-   * first.
+   * Breaks ties between lists with the same expiry. The list whose expiry was set earlier has the
+   * lower rank, and runs first.
    */
   long rank;
 
-  /** Its place in {@link ListsByExpiry}. */
+  /** This list's index in the heap of {@link ListsByExpiry}. */
   int heapIndex;
 
   @Nullable Timer first;

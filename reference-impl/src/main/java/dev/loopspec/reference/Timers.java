@@ -8,7 +8,13 @@ import java.util.Map;
 import java.util.stream.LongStream;
 import org.jspecify.annotations.Nullable;
 
-/** The timers phase: one list per delay, and the lists in order of expiry. */
+/**
+ * Holds the timers, and runs the timers phase. As in Node, timers with the same delay share one
+ * list, and the lists run in order of expiry.
+ *
+ * <p>The "drain" in this class is the running of all queued ticks and microtasks, which follows
+ * each timer's callback.
+ */
 final class Timers {
   private static final Duration SHORTEST = Duration.ofMillis(1);
   private static final Duration LONGEST = Duration.ofMillis(Integer.MAX_VALUE);
@@ -85,13 +91,13 @@ final class Timers {
     return refs > 0;
   }
 
-  /** The moment until which poll may wait. */
+  /** The time until which the poll phase may wait before the timers have to be checked. */
   long wakeAt() {
     return wakeAt;
   }
 
   /**
-   * The timers phase. It reads the clock once, and runs every timer that is due by that reading.
+   * Runs the timers phase. It reads the clock once, and runs every timer that is due at that time.
    */
   void runDue() {
     boolean again = wakeAt != World.FOR_EVER;
@@ -115,8 +121,8 @@ final class Timers {
   }
 
   private void runLists(long now) {
-    // After an error, Node starts the phase again. It runs the drain first only if the list of the
-    // timer that threw still exists.
+    // After a timer has thrown, Node restarts the timers phase. It runs the drain before the next
+    // timer only if the list that held the throwing timer still exists.
     boolean listWasGone = false;
     while (!byExpiry.isEmpty() && !world.isBefore(now, byExpiry.first().expiry)) {
       TimerList list = byExpiry.first();
@@ -133,8 +139,8 @@ final class Timers {
         byExpiry.add(list, timer.deadline);
         return;
       }
-      // The next timer is picked before the drain runs, so a refresh during the drain does not stop
-      // it from running.
+      // The next timer is picked before the drain runs. So that timer still fires, even if a tick
+      // or a microtask in the drain refreshes it.
       if (settleDrain(true)) {
         fire(timer);
       }
@@ -142,8 +148,8 @@ final class Timers {
   }
 
   /**
-   * Runs the drain after the previous timer. Returns false if an error in it means that the next
-   * timer has to be picked again.
+   * Runs the drain after the previous timer, if that is still to be done. Returns false if that
+   * timer or a tick in the drain threw. The caller must then pick the next timer again.
    */
   private boolean settleDrain(boolean node24Defers) {
     if (!drainOwed) {

@@ -4,7 +4,10 @@ import dev.loopspec.spi.LoopClock;
 import java.time.Duration;
 import java.util.concurrent.TimeUnit;
 
-/** Time that starts at zero, and passes only when the loop would wait or a callback blocks. */
+/**
+ * A simulated clock that starts at zero. It does not follow real time. The loop moves it forward
+ * instead of waiting, and a callback can move it by calling {@link #block}.
+ */
 final class VirtualClock implements LoopClock {
   private static final Duration LATEST = Duration.ofMillis(Long.MAX_VALUE / 2);
 

@@ -18,23 +18,27 @@ import java.util.stream.Stream;
 import org.jspecify.annotations.Nullable;
 
 /**
- * Real I/O on a virtual clock. To make every run the same, the poll phase waits for all the work
- * that has been started, runs blocking calls one at a time, and delivers the results in the order
- * in which the work was started.
+ * The environment of a loop that does real I/O on a virtual clock. To make every run the same, the
+ * poll phase waits for all the work that has been started, runs blocking calls one at a time, and
+ * delivers the results in the order in which the work was started.
+ *
+ * <p>The "patience" is the real time for which the loop waits for one piece of work. After that the
+ * clock may jump to the next timer, although the work is unfinished.
  */
 final class VirtualClockWorld extends RealWorld {
   /**
-   * After this many turns without a wait, the clock advances by one step, so that a chain of
-   * immediates eventually reaches its timers. A step is 1 ms at first, and grows once the steps add
-   * up to seconds.
+   * Each time the loop has done this many iterations without waiting, the clock advances a little.
+   * Otherwise no timer would become due during an endless chain of immediates. The clock advances
+   * by 1 ms at first, and by 1 ms more for each second that it has advanced in this way.
    */
   private static final int TURNS_A_STEP = 1000;
 
   private static final long LONGEST_STEP_MS = 60_000;
 
   /**
-   * When nothing is left but unfinished work, the loop waits this many times its usual patience
-   * before it gives up. That does not apply to work that a timer has already overtaken.
+   * When the loop has nothing to do but wait for unfinished work, it waits this many times the
+   * patience before it gives up. Work that a timer has overtaken does not get this longer wait; see
+   * {@link #overtaken}.
    */
   private static final int LAST_PATIENCE = 10;
 
@@ -73,7 +77,11 @@ final class VirtualClockWorld extends RealWorld {
   private BooleanSupplier timersHoldLoop = () -> false;
   private long started;
 
-  /** Any work with a lower number than this has already been overtaken by a timer. */
+  /**
+   * Work is numbered in the order in which it starts. Unfinished work with a number below this has
+   * been overtaken by a timer: the loop stopped waiting for it, and advanced the clock while a
+   * timer kept the loop alive.
+   */
   private long overtaken;
 
   private int stalledCalls;

@@ -65,8 +65,8 @@ public final class Watch {
   }
 
   /**
-   * Says that the peer is about to reply. On a virtual clock, the loop then waits for the reply
-   * before it advances the clock.
+   * Tells the loop that the peer is about to reply. On a virtual clock, the loop then waits for the
+   * reply before it advances the clock.
    */
   public void expectReply() {
     loop.checkThread("expectReply");
@@ -94,8 +94,8 @@ public final class Watch {
       poller.expectingReply.remove(this);
       update(0, ref);
       poller.unregister(key);
-      // Free a listening socket's descriptor at once. Until then it would keep its port and go on
-      // accepting connections.
+      // Free a listening socket's descriptor at once. While the descriptor is open, the socket
+      // keeps its port and goes on accepting connections.
       if (!(key.channel() instanceof SocketChannel)) {
         poller.releaseDescriptors();
       }
@@ -115,8 +115,8 @@ public final class Watch {
   }
 
   /**
-   * Runs the callbacks for the ready operations. It checks again before each, because an earlier
-   * callback may have paused or closed the channel.
+   * Runs the callbacks for the ready operations. Before each callback it checks that the operation
+   * is still wanted, because an earlier callback may have paused or closed the channel.
    */
   void deliver(int readyOps, Consumer<Runnable> run) {
     if (awaits(readyOps & INPUT)) {

@@ -8,7 +8,7 @@ import java.util.concurrent.Executors;
 import java.util.concurrent.TimeUnit;
 import org.jspecify.annotations.Nullable;
 
-/** The threads for blocking calls. None starts before there is work for it. */
+/** The threads for blocking calls. No thread is started before there is work for it. */
 final class WorkerPool {
   private static final Duration TIME_TO_STOP = Duration.ofSeconds(1);
 

@@ -5,7 +5,10 @@ import java.util.Locale;
 import java.util.stream.Collectors;
 import java.util.stream.Stream;
 
-/** How the reference loop did beside one peer; a speedup above 1 means that it was faster. */
+/**
+ * Compares the reference loop with one other loop (the peer) on one workload. A speedup above 1
+ * means that the reference loop was faster.
+ */
 record Comparison(
     Workload workload, String peer, Spread speedup, double referenceNanos, double peerNanos) {
   static Comparison of(

@@ -13,7 +13,10 @@ import java.util.List;
 import java.util.concurrent.CompletableFuture;
 import java.util.concurrent.TimeUnit;
 
-/** A loop in a process of its own, so that no other shares its heap or its compiled code. */
+/**
+ * One of the event loops that the benchmark compares. Each runs in its own process, so that no two
+ * loops share a heap or JIT-compiled code.
+ */
 final class Contestant implements AutoCloseable {
   private static final Duration LONGEST_ROUND = Duration.ofMinutes(2);
 
@@ -31,7 +34,7 @@ final class Contestant implements AutoCloseable {
   }
 
   static Contestant java(String name) throws IOException {
-    // Without it, ActiveJ's logging library announces that it has nowhere to log.
+    // Without this option, ActiveJ's logging library (SLF4J) warns that it has nowhere to log.
     return new Contestant(
         name, javaCommand("-Dslf4j.internal.verbosity=ERROR", JavaContestant.class, name));
   }
@@ -52,7 +55,10 @@ final class Contestant implements AutoCloseable {
         java, option, "-cp", System.getProperty("java.class.path"), main.getName(), argument);
   }
 
-  /** Plays one round, and returns the nanoseconds that each of its {@code count} parts took. */
+  /**
+   * Runs a workload once with {@code count} operations, and returns the average nanoseconds per
+   * operation.
+   */
   double nanosEach(Workload workload, int count) throws IOException {
     CompletableFuture<Boolean> answered = new CompletableFuture<>();
     var unused =

@@ -16,8 +16,8 @@ import java.util.Locale;
 import java.util.stream.DoubleStream;
 
 /**
- * Measures the reference loop's costs other than speed: CPU time when idle, heap use, growth with
- * size, and the virtual clock.
+ * Measures the reference loop's CPU time when idle, its heap use, and how the time per operation
+ * grows with the number of operations. It also times one simulated hour on the virtual clock.
  */
 final class Footprint {
   private static final Duration IDLE_TIME = Duration.ofSeconds(10);
@@ -72,8 +72,8 @@ final class Footprint {
   }
 
   /**
-   * Each large round is compared with ten small rounds, so that both sides allocate the same
-   * amount.
+   * Prints how the time per operation changes from 100,000 operations to a million. Each large
+   * round is compared with ten small rounds, so that both sides allocate the same amount of memory.
    */
   private static void printGrowth(Contestant reference, Workload workload, int rounds)
       throws IOException {

@@ -5,7 +5,10 @@ import java.io.IOException;
 import java.io.InputStreamReader;
 import java.nio.charset.StandardCharsets;
 
-/** A Java loop's side of the benchmark: reads lines of "workload count", answers in nanoseconds. */
+/**
+ * The process that runs the benchmark on one Java loop. It reads lines of the form "workload
+ * count", runs each workload, and prints the nanoseconds that it took.
+ */
 final class JavaContestant {
   private JavaContestant() {}
 

@@ -5,21 +5,26 @@ import java.util.function.Consumer;
 import java.util.function.IntPredicate;
 
 /**
- * The operations that the workloads need from a loop whose timers have the type T. Each round gets
- * a new instance.
+ * The operations that the benchmark's workloads need from a Java event loop. T is the type of the
+ * loop's timer handles. Each timed round gets a new instance.
  */
 interface JavaLoop<T> {
   int MESSAGE_BYTES = 64;
 
-  /** Runs main on the loop, and returns after {@link #stop} with everything freed. */
+  /**
+   * Runs main on the loop, and returns once {@link #stop} has been called and the loop's resources
+   * are freed.
+   */
   void run(Runnable main);
 
   void stop();
 
-  /** Runs a callback after the loop has next polled. */
+  /** Runs a callback in the loop's next iteration, after the loop has polled for I/O. */
   void nextTurn(Runnable callback);
 
-  /** The cheapest way to queue many callbacks that run in order. */
+  /**
+   * Queues a callback in the cheapest way that this loop has for running many callbacks in order.
+   */
   void immediate(Runnable callback);
 
   void tick(Runnable callback);
@@ -36,7 +41,7 @@ interface JavaLoop<T> {
    */
   Runnable expect(int count, Runnable callback);
 
-  /** Starts an echo server, and tells where it listens. */
+  /** Starts an echo server, and passes the address that it listens on to {@code listening}. */
   void serveEcho(InetSocketAddress address, Consumer<InetSocketAddress> listening);
 
   /**

@@ -21,9 +21,13 @@ import java.util.concurrent.TimeUnit;
 import java.util.function.Consumer;
 import java.util.function.IntPredicate;
 
-/** The workloads' calls, on one of Netty's NIO loops. */
-@SuppressWarnings(
-    "FutureReturnValueIgnored") // A round that fails never ends, and that is reported.
+/**
+ * Runs the benchmark's workloads on a single Netty NIO event loop.
+ *
+ * <p>Netty's futures are ignored here. If an operation fails, the round never ends, and the
+ * benchmark reports that it hung.
+ */
+@SuppressWarnings("FutureReturnValueIgnored")
 final class OnNetty implements JavaLoop<Future<?>> {
   private final EventLoopGroup group =
       new MultiThreadIoEventLoopGroup(1, NioIoHandler.newFactory());
@@ -40,7 +44,10 @@ final class OnNetty implements JavaLoop<Future<?>> {
     group.shutdownGracefully(0, 0, TimeUnit.SECONDS);
   }
 
-  /** A task given to {@code execute} would run in this turn. */
+  /**
+   * Uses {@code schedule}, because a task given to {@code execute} would run in the loop's current
+   * iteration.
+   */
   @Override
   public void nextTurn(Runnable callback) {
     loop.schedule(callback, 0, TimeUnit.NANOSECONDS);

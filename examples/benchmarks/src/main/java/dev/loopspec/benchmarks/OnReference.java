@@ -12,7 +12,7 @@ import java.util.List;
 import java.util.function.Consumer;
 import java.util.function.IntPredicate;
 
-/** The workloads' calls, on the reference loop. */
+/** Runs the benchmark's workloads on the reference loop. */
 final class OnReference implements JavaLoop<Handle> {
   private final ReferenceLoop loop = new ReferenceLoop();
 

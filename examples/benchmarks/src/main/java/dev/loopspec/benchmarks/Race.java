@@ -4,13 +4,16 @@ import java.io.IOException;
 import java.util.ArrayList;
 import java.util.List;
 
-/** Runs each workload on the reference loop and on the other loops, which take turns. */
+/**
+ * Times each workload on the reference loop and on the other loops. The loops run one at a time,
+ * and a different loop goes first in each round.
+ */
 final class Race {
   private static final int WARM_UP_PASSES = 3;
 
   private Race() {}
 
-  /** The first contestant is the reference loop. */
+  /** Compares the first contestant, which must be the reference loop, with each of the others. */
   static List<Comparison> run(List<Contestant> contestants, List<Workload> workloads, int rounds)
       throws IOException {
     // Every workload warms up before any is timed. Otherwise the JIT would optimise the loop for

@@ -13,8 +13,8 @@ record Spread(double median, double low, double high) {
   }
 
   /**
-   * Divides the times round by round, so that a slow spell of the machine affects both sides of a
-   * ratio.
+   * The spread of the ratios {@code dividends[i] / divisors[i]}. Both times of a ratio come from
+   * the same round, so a temporary slowdown of the machine affects both.
    */
   static Spread ofRatios(double[] dividends, double[] divisors) {
     return of(

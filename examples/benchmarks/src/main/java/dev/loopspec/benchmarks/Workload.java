@@ -3,7 +3,10 @@ package dev.loopspec.benchmarks;
 import java.util.Arrays;
 import java.util.Locale;
 
-/** The work that is timed, and how many callbacks, timers or round trips a round of it has. */
+/**
+ * The workloads that the benchmark times. Each has the number of callbacks, timers or round trips
+ * in one timed round.
+ */
 enum Workload {
   IMMEDIATE_CHAIN(300_000),
   IMMEDIATE_CHAIN_LISTENING(200_000),

@@ -7,7 +7,10 @@ import java.util.List;
 import java.util.function.IntPredicate;
 import java.util.function.IntUnaryOperator;
 
-/** One round of a workload on a Java loop. node-contestant.cjs does the same work on Node. */
+/**
+ * Runs one timed round of a workload on a Java loop. node-contestant.cjs does the same work on
+ * Node.
+ */
 final class Workloads<T> {
   private static final int CONNECTIONS = 16;
   private static final int MINUTE_MS = 60_000;
@@ -26,7 +29,10 @@ final class Workloads<T> {
     this.left = count;
   }
 
-  /** The nanoseconds from the first callback's start to the last one's. */
+  /**
+   * Runs a workload, and returns the nanoseconds from the start of its first callback to the start
+   * of its last callback.
+   */
   static <T> long time(JavaLoop<T> loop, Workload workload, int count) {
     Workloads<T> round = new Workloads<>(loop, count);
     loop.run(() -> round.begin(workload));

@@ -1,6 +1,6 @@
 'use strict';
-// Node's side of the benchmark: reads lines of "workload count", and answers each in nanoseconds.
-// Workloads.java does the same work on the Java loops.
+// The process that runs the benchmark on Node. It reads lines of the form "workload count", runs each workload, and
+// prints the nanoseconds that it took. Workloads.java does the same work on the Java loops.
 
 const net = require('node:net');
 const readline = require('node:readline');

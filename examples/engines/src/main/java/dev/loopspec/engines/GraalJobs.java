@@ -14,8 +14,8 @@ import org.graalvm.polyglot.proxy.ProxyExecutable;
 
 /**
  * Lets the loop decide when GraalJS's promise jobs run, and tells the loop about rejections. This
- * needs GraalJS's internal API. Its public API runs the jobs whenever a call into the engine
- * returns, which is before any tick.
+ * needs GraalJS's internal API, because the public API runs the jobs whenever a call into the
+ * engine returns, which would be before the {@code nextTick} callbacks.
  */
 final class GraalJobs implements JobQueue, PromiseRejectionTracker {
   /** A promise that was rejected with nothing to handle it. */
@@ -36,8 +36,8 @@ final class GraalJobs implements JobQueue, PromiseRejectionTracker {
   private final Value enqueue;
 
   /**
-   * A JavaScript WeakMap from each rejected promise to its handle, so that the promise can be
-   * collected.
+   * A JavaScript WeakMap from each rejected promise to the loop's handle for that rejection. The
+   * map is weak so that the promise can be garbage-collected.
    */
   private final Value rejected;
 

@@ -17,7 +17,7 @@ import org.graalvm.polyglot.Value;
 
 /**
  * GraalJS with Node's timers, ticks, promises and process events, on the reference loop. It is an
- * example of such glue, and not a runtime.
+ * example of how to connect an engine to the loop, and not a complete runtime.
  */
 public final class GraalOnTheLoop implements JsEngine {
   private static final Source GLOBALS = Graal.resource("node-globals.js");
@@ -76,8 +76,8 @@ public final class GraalOnTheLoop implements JsEngine {
   }
 
   /**
-   * Calls into the engine. After {@link #halt} every such call throws, and that is ignored because
-   * it is not the script's error.
+   * Calls into the engine. After {@link #halt} every such call throws. That exception is ignored,
+   * because it does not come from the script.
    */
   private void call(Runnable intoTheEngine) {
     try {

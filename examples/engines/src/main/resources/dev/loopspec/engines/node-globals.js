@@ -1,4 +1,5 @@
-// Node's globals for GraalJS. The loop decides every order; this file only passes calls on.
+// Node's globals for GraalJS. This file only passes calls on to the Java event loop, which decides the order of all
+// callbacks.
 
 /** @typedef {(...values: any[]) => unknown} Callback */
 
@@ -47,7 +48,12 @@
     }
   }
 
-  /** Node refuses a bad callback in the call that schedules it. @param {unknown} callback @returns {Callback} */
+  /**
+   * Throws if the callback is not a function. As in Node, this happens when the callback is scheduled, not when it
+   * runs.
+   * @param {unknown} callback
+   * @returns {Callback}
+   */
   function checked(callback) {
     if (typeof callback !== 'function') throw new TypeError('The "callback" argument must be of type function');
     return /** @type {Callback} */ (callback);

@@ -7,11 +7,14 @@ import java.io.PrintStream;
 import java.nio.file.Path;
 import java.time.Duration;
 
-/** The classic question about Node's order: what does this print? */
+/**
+ * A classic quiz about Node's event loop: in which order do a timeout, an immediate, a promise and
+ * a tick run, if a file read's callback schedules them?
+ */
 public final class ReadFile {
   private ReadFile() {}
 
-  /** Reads the file that the one argument names. */
+  /** Runs the example. The only argument is the file to read. */
   public static void main(String[] arguments) {
     if (arguments.length != 1) {
       System.err.println("usage: ReadFile FILE");

@@ -15,7 +15,10 @@ import java.nio.file.Path;
 import java.sql.SQLException;
 import java.time.Duration;
 
-/** A server that answers from a file, an HTTP call and a database, while an interval ticks. */
+/**
+ * An example HTTP server. It builds each answer from a file, an HTTP call and a database query,
+ * while an interval timer keeps firing.
+ */
 public final class Shop {
   private static final Duration TICK = Duration.ofMillis(100);
 
@@ -26,7 +29,9 @@ public final class Shop {
   private final HttpClient client =
       HttpClient.newBuilder().version(HttpClient.Version.HTTP_1_1).build();
 
-  /** Only the loop's thread touches it, so it needs no lock. */
+  /**
+   * How often the interval has fired. Only the loop's thread uses this field, so it needs no lock.
+   */
   private int ticks;
 
   Shop(ReferenceLoop loop, Path template, URI prices, Stock stock) {
@@ -36,7 +41,10 @@ public final class Shop {
     this.stock = stock;
   }
 
-  /** Serves the template that the one argument names, and a price service for it to call. */
+  /**
+   * Starts the shop, and a price service for the shop to call. The only argument is the path of the
+   * page template.
+   */
   public static void main(String[] arguments) throws SQLException {
     if (arguments.length != 1) {
       System.err.println("usage: Shop TEMPLATE");

@@ -12,7 +12,10 @@ import java.nio.file.Path;
 import java.util.concurrent.Callable;
 import java.util.function.Consumer;
 
-/** Reads and writes whole files, each in one trip to the worker pool. */
+/**
+ * Reads and writes whole files. Each read or write is a single blocking call on the loop's worker
+ * pool.
+ */
 @PublicApi
 public final class FileIo {
   private FileIo() {}

@@ -22,8 +22,9 @@ public final class TcpServer {
   private static final int BACKLOG = 4096;
 
   /**
-   * How long to stop accepting after an error. If file descriptors have run out, the connection
-   * stays ready, and the loop would spin on it.
+   * How long to stop accepting after an error. If file descriptors have run out, the waiting
+   * connection cannot be accepted and stays ready. Without a break, the loop would retry it in a
+   * busy loop.
    */
   private static final Duration REST_AFTER_ERROR = Duration.ofMillis(100);
 
@@ -72,7 +73,10 @@ public final class TcpServer {
     }
   }
 
-  /** Where it listens, with the port that the system chose if 0 was asked for. */
+  /**
+   * The address that the server listens on. If port 0 was requested, it has the port that the
+   * system chose.
+   */
   public InetSocketAddress address() {
     return address;
   }
@@ -105,7 +109,7 @@ public final class TcpServer {
     }
   }
 
-  /** Stops listening, and leaves the connections that were made as they are. */
+  /** Stops listening. Existing connections stay open. */
   public void close() {
     loop.checkThread("close");
     if (rest != null) {

@@ -18,7 +18,8 @@ import org.jspecify.annotations.Nullable;
 /**
  * One end of a TCP connection, like Node's {@code net.Socket}.
  *
- * <p>Each event has one listener, and no listener runs inside a call to the socket.
+ * <p>Each event has only one listener. Listeners always run from the loop, and never synchronously
+ * inside a method of the socket.
  */
 @PublicApi
 public final class TcpSocket {
@@ -29,7 +30,10 @@ public final class TcpSocket {
   private final ReferenceLoop loop;
   private final Outbox outbox = new Outbox();
 
-  /** Null once closed, or if the connect failed at once. */
+  /**
+   * Null once the socket is closed, or if the attempt to connect failed before a channel was
+   * registered.
+   */
   private @Nullable Link link;
 
   private Runnable onConnect = () -> {};
@@ -40,8 +44,8 @@ public final class TcpSocket {
   private Consumer<IOException> onError;
 
   /**
-   * Bytes that arrived before there was a data listener. No more are read until a listener has
-   * received these.
+   * Bytes that arrived before there was a data listener. The socket stops reading until a listener
+   * has received these bytes.
    */
   private @Nullable ByteBuffer unread;
 
@@ -55,7 +59,7 @@ public final class TcpSocket {
   private boolean outputEnded;
   private boolean inputEnded;
 
-  /** An error has been reported, or waits for the pending phase. */
+  /** Whether an error has been reported, or is queued to be reported in the pending phase. */
   private boolean failed;
 
   private boolean closed;
@@ -66,7 +70,10 @@ public final class TcpSocket {
     this.onError = error -> Unheard.report(loop, "a socket", error);
   }
 
-  /** Starts to connect; a failure that is known at once is reported in the pending phase. */
+  /**
+   * Starts to connect. Even if the attempt fails at once, the error is reported later, in the
+   * loop's pending phase.
+   */
   public static TcpSocket connect(ReferenceLoop loop, InetSocketAddress address) {
     loop.checkThread("connect");
     TcpSocket socket = new TcpSocket(loop);
@@ -94,7 +101,10 @@ public final class TcpSocket {
     return socket;
   }
 
-  /** Only a client expects a reply to what it sends. What a server sends is itself the reply. */
+  /**
+   * Tells a loop on a virtual clock to wait for the peer's reply. Only a client does this, because
+   * what a server sends is taken to be a reply that needs no answer.
+   */
   private void expectReply() {
     if (isClient && link != null) {
       link.watch.expectReply();
@@ -123,7 +133,10 @@ public final class TcpSocket {
     return this;
   }
 
-  /** Sets the listener for incoming bytes. It may keep the buffers that it is given. */
+  /**
+   * Sets the listener for incoming bytes. The buffers are not reused, so the listener may keep
+   * them.
+   */
   public TcpSocket onData(Consumer<ByteBuffer> listener) {
     onData = admit("onData", listener);
     startReading();
@@ -183,9 +196,9 @@ public final class TcpSocket {
   }
 
   /**
-   * Queues all the buffer's remaining bytes for sending. If the socket can no longer send, that is
-   * reported to {@link #onError}, even after {@link #onClose}, unless an error has already been
-   * reported.
+   * Queues all the buffer's remaining bytes for sending. If the socket can no longer send, the
+   * {@link #onError} listener gets an error, even if the socket has already closed. No error is
+   * reported if the socket has reported one before.
    *
    * @return false if the caller should hold further writes until {@link #onDrain}
    * @throws IllegalStateException after {@link #end}
@@ -271,7 +284,7 @@ public final class TcpSocket {
     updateWatch();
   }
 
-  /** Closes now, and drops what is unsent. */
+  /** Closes the socket now, and discards any bytes that have not been sent. */
   public void close() {
     loop.checkThread("close");
     if (closed) {
@@ -287,7 +300,7 @@ public final class TcpSocket {
     }
   }
 
-  /** Closes now with a reset, which the peer sees as an error. */
+  /** Closes the socket now with a TCP reset, which the peer sees as an error. */
   public void reset() {
     loop.checkThread("reset");
     try {
@@ -366,8 +379,8 @@ public final class TcpSocket {
   }
 
   /**
-   * Reports a failed connect in the pending phase. If the socket is closed before then, the error
-   * is dropped.
+   * Reports a failed connect or reset in the pending phase. If the socket is closed before then,
+   * the error is dropped.
    */
   private void failInPendingPhase(IOException error) {
     failed = true;

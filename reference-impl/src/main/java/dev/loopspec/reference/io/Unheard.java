@@ -4,13 +4,13 @@ import dev.loopspec.reference.ReferenceLoop;
 import java.io.IOException;
 import java.io.UncheckedIOException;
 
-/** Errors of a socket or a server that has no listener for them. */
+/** Reports the errors of a socket or a server that has no {@code onError} listener. */
 final class Unheard {
   private Unheard() {}
 
   /**
-   * Passes the error to the loop's error handler, or prints it if there is none. It never ends the
-   * loop, because a remote peer could then do that at will.
+   * Passes the error to the loop's error handler, or prints it if there is none. Such an error
+   * never ends the loop, because a remote peer could otherwise stop the program by causing one.
    */
   static void report(ReferenceLoop loop, String source, IOException error) {
     String what = source + " without an onError listener failed";

@@ -3,7 +3,10 @@ package dev.loopspec.reference.promise;
 import dev.loopspec.api.PublicApi;
 import java.util.List;
 
-/** Every promise of {@link Promise#any} was rejected: JavaScript's {@code AggregateError}. */
+/**
+ * JavaScript's {@code AggregateError}. {@link Promise#any} rejects with it when all the given
+ * promises were rejected.
+ */
 @PublicApi
 public final class AggregateException extends RuntimeException {
   private final List<Throwable> errors;

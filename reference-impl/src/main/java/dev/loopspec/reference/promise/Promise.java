@@ -14,43 +14,50 @@ import java.util.function.BiConsumer;
 import org.jspecify.annotations.Nullable;
 
 /**
- * A JavaScript-style promise. Its reactions run as microtasks, and take as many microtasks as in
+ * A JavaScript-style promise. A "reaction" is a callback that is given to {@code then} or a similar
+ * method. Reactions run as microtasks, and each operation takes as many microtasks as it does in
  * JavaScript.
  *
- * <p>In JavaScript, {@code then} checks whether a reaction returns a promise. Here, pass such a
- * reaction to the method whose name ends in {@code Compose}. Use a promise only on its loop's
- * thread.
+ * <p>JavaScript's {@code then} checks at run time whether a reaction returns a promise. This class
+ * does not, so pass such a reaction to a method whose name ends in {@code Compose}.
+ *
+ * <p>Use a promise only on its loop's thread.
  */
 @PublicApi
 public final class Promise<T extends @Nullable Object> {
-  /** A reaction that makes a value; what it throws rejects the next promise. */
+  /** A reaction that returns a value. If it throws, the next promise in the chain is rejected. */
   @FunctionalInterface
   public interface Reaction<A extends @Nullable Object, B extends @Nullable Object> {
     /** Reacts to a value or a reason. */
     B apply(A argument) throws Exception;
   }
 
-  /** A reaction that makes no value; what it throws rejects the next promise. */
+  /** A reaction that returns nothing. If it throws, the next promise in the chain is rejected. */
   @FunctionalInterface
   public interface Action<A extends @Nullable Object> {
     /** Reacts to a value or a reason. */
     void accept(A argument) throws Exception;
   }
 
-  /** What a reaction does to the next promise. */
+  /**
+   * Handles a promise's value or rejection reason, and may settle the next promise in the chain.
+   */
   private interface Step<A extends @Nullable Object, B extends @Nullable Object> {
     void take(A argument, Promise<B> next) throws Exception;
   }
 
   private final ReferenceLoop loop;
 
-  /** Null once settled. */
+  /** The reactions that wait for this promise to settle. Null once it has settled. */
   private @Nullable List<Runnable> waiting = new ArrayList<>(1);
 
   private @Nullable T value;
   private @Nullable Throwable reason;
 
-  /** The loop's record of this promise's rejection, while no reaction has been attached. */
+  /**
+   * The loop's handle for this promise's unhandled rejection. It is set only while the promise is
+   * rejected and has no reaction.
+   */
   private @Nullable Handle unhandled;
 
   Promise(ReferenceLoop loop) {
@@ -73,12 +80,18 @@ public final class Promise<T extends @Nullable Object> {
     return promise;
   }
 
-  /** JavaScript's {@code Promise.withResolvers()}: a pending promise, and what settles it. */
+  /**
+   * JavaScript's {@code Promise.withResolvers()}: returns a pending promise together with the
+   * methods that settle it.
+   */
   public static <T extends @Nullable Object> Resolvers<T> withResolvers(ReferenceLoop loop) {
     return new Resolvers<>(loop);
   }
 
-  /** JavaScript's {@code Promise.all}: every value, or the first reason. */
+  /**
+   * JavaScript's {@code Promise.all}: fulfils with the values of all the promises, or rejects as
+   * soon as one of them rejects.
+   */
   public static <T extends @Nullable Object> Promise<List<T>> all(
       ReferenceLoop loop, List<? extends Promise<? extends T>> promises) {
     Gathering<T, List<T>> values = Gathering.ofValues(loop, promises.size());
@@ -86,7 +99,10 @@ public final class Promise<T extends @Nullable Object> {
     return watch(all, promises, values::put, (index, reason) -> all.reject(reason));
   }
 
-  /** JavaScript's {@code Promise.allSettled}: how each has ended. */
+  /**
+   * JavaScript's {@code Promise.allSettled}: waits for all the promises, and fulfils with the value
+   * or the error of each.
+   */
   public static <T extends @Nullable Object> Promise<List<Result<T>>> allSettled(
       ReferenceLoop loop, List<? extends Promise<? extends T>> promises) {
     Gathering<Result<T>, List<Result<T>>> results = Gathering.ofValues(loop, promises.size());
@@ -98,8 +114,8 @@ public final class Promise<T extends @Nullable Object> {
   }
 
   /**
-   * JavaScript's {@code Promise.race}: settles like the first promise to settle. With an empty list
-   * it never settles.
+   * JavaScript's {@code Promise.race}: settles like the first promise to settle. If the list is
+   * empty, the returned promise never settles.
    */
   public static <T extends @Nullable Object> Promise<T> race(
       ReferenceLoop loop, List<? extends Promise<? extends T>> promises) {
@@ -112,8 +128,8 @@ public final class Promise<T extends @Nullable Object> {
   }
 
   /**
-   * JavaScript's {@code Promise.any}: the first value, or an {@link AggregateException} of every
-   * reason.
+   * JavaScript's {@code Promise.any}: fulfils like the first promise to fulfil. If all the promises
+   * reject, it rejects with an {@link AggregateException}.
    */
   public static <T extends @Nullable Object> Promise<T> any(
       ReferenceLoop loop, List<? extends Promise<? extends T>> promises) {
@@ -142,7 +158,10 @@ public final class Promise<T extends @Nullable Object> {
     return whole.promise();
   }
 
-  /** The result of a call on the worker pool; see {@link ReferenceLoop#runBlocking}. */
+  /**
+   * Runs a call on the worker pool, and returns a promise of its result; see {@link
+   * ReferenceLoop#runBlocking}.
+   */
   public static <T extends @Nullable Object> Promise<T> ofBlocking(
       ReferenceLoop loop, Callable<T> call) {
     Promise<T> promise = new Promise<>(loop);
@@ -150,7 +169,9 @@ public final class Promise<T extends @Nullable Object> {
     return promise;
   }
 
-  /** The result of a stage; see {@link ReferenceLoop#whenComplete}. */
+  /**
+   * Returns a promise that settles like the given stage; see {@link ReferenceLoop#whenComplete}.
+   */
   public static <T extends @Nullable Object> Promise<T> ofStage(
       ReferenceLoop loop, CompletionStage<T> stage) {
     Promise<T> promise = new Promise<>(loop);

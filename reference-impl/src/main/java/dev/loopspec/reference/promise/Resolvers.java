@@ -21,7 +21,7 @@ public final class Resolvers<T extends @Nullable Object> {
     this.promise = new Promise<>(loop);
   }
 
-  /** The promise that these settle. */
+  /** The promise that this object settles. */
   public Promise<T> promise() {
     return promise;
   }

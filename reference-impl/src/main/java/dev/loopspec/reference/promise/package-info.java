@@ -1,4 +1,7 @@
-/** JavaScript's promises, step for step, on the reference loop. */
+/**
+ * JavaScript-style promises for the reference loop. Their callbacks run in the same order as in
+ * JavaScript.
+ */
 @NullMarked
 package dev.loopspec.reference.promise;
 

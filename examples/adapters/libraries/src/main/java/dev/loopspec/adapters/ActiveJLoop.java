@@ -43,7 +43,7 @@ public final class ActiveJLoop implements EventLoop {
 
   @Override
   public void nextTick(Runnable callback) {
-    loop.postLast(callback); // Not post, which adds at the front.
+    loop.postLast(callback); // post() would add the callback at the front of the queue.
   }
 
   @Override

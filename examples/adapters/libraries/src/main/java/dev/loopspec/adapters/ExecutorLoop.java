@@ -38,7 +38,8 @@ public final class ExecutorLoop implements EventLoop {
 
   @Override
   public Handle setInterval(Runnable callback, Duration delay) {
-    long period = Math.max(1, NANOSECONDS.convert(delay)); // It refuses a period of zero.
+    // scheduleAtFixedRate refuses a period of zero.
+    long period = Math.max(1, NANOSECONDS.convert(delay));
     return Handle.of(executor.scheduleAtFixedRate(callback, period, period, NANOSECONDS));
   }
 

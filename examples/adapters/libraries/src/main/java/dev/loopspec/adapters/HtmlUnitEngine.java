@@ -7,7 +7,7 @@ import org.htmlunit.WebClient;
 import org.htmlunit.html.HtmlPage;
 import org.htmlunit.javascript.SilentJavaScriptErrorListener;
 
-/** A blank page in HtmlUnit. */
+/** Runs a script in a blank page of the HtmlUnit browser. */
 public final class HtmlUnitEngine implements JsEngine {
   @Override
   public void run(String source, Consumer<String> print) throws IOException {
@@ -18,7 +18,7 @@ public final class HtmlUnitEngine implements JsEngine {
       page.executeJavaScript("console.log = function () { alert([].join.call(arguments, ' ')); };");
       page.executeJavaScript(source);
       while (browser.waitForBackgroundJavaScript(1000) > 0 && !Thread.interrupted()) {
-        // Timers run on a thread of HtmlUnit's.
+        // Keep waiting. HtmlUnit runs the script's timers on a thread of its own.
       }
     }
   }

@@ -9,9 +9,11 @@ import java.util.EnumSet;
 import java.util.Set;
 
 /**
- * Javet with the main script called directly from Java, which lets it support unref'd work and
- * {@code 'beforeExit'}. It has no timers phase before the first turn, because libuv runs that only
- * when the whole loop is run in one call.
+ * A variant of {@link JavetLoop} (real Node inside the JVM) that calls the main script directly
+ * from Java. That lets it support unref'd work and {@code 'beforeExit'}.
+ *
+ * <p>The drawback is that no timers phase runs before the loop's first iteration. libuv runs that
+ * phase only when the whole loop is run in one call, and Javet runs one iteration per call.
  */
 public final class JavetDirectLoop extends JavetLoop {
   @Override

@@ -13,13 +13,15 @@ import java.util.Set;
 import java.util.function.Consumer;
 
 /**
- * Javet with error handlers. It does not declare ENDS_WHEN_IDLE, so the kit never throws an
- * unhandled error, which would end the JVM.
+ * A variant of {@link JavetLoop} (real Node inside the JVM) that supports error handlers. It does
+ * not declare the capability ENDS_WHEN_IDLE. That stops the conformance kit from testing unhandled
+ * errors, which would end the JVM.
  */
 public final class JavetErrorsLoop extends JavetLoop {
   /**
-   * PENDING is left out. A socket's 'error' listener runs from a tick, so after an error has
-   * delayed the ticks it would not run in the pending phase.
+   * The capability PENDING is left out. {@code queuePending} relies on a socket's 'error' listener,
+   * which Node calls from a tick. If an earlier error has postponed the ticks, that listener does
+   * not run in the pending phase.
    */
   @Override
   public Set<Capability> capabilities() {
@@ -30,8 +32,9 @@ public final class JavetErrorsLoop extends JavetLoop {
   }
 
   /**
-   * Node runs the ticks and microtasks after a main script that throws. Here an extra close
-   * callback makes that happen.
+   * Runs the main script as a close callback, followed by an empty close callback. Node runs the
+   * ticks and microtasks even after a main script that throws. Here they run after the empty
+   * callback instead.
    */
   @Override
   void start(Runnable main) {
@@ -40,8 +43,8 @@ public final class JavetErrorsLoop extends JavetLoop {
   }
 
   /**
-   * This closes a socket and not a message port, because a port would throw its listener's error
-   * again from a tick.
+   * Gets a close callback by closing a socket. The superclass closes a message port instead, but a
+   * port catches its listener's error and throws it again later, from a tick.
    */
   @Override
   public void queueClose(Runnable callback) {

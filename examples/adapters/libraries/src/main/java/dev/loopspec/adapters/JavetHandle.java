@@ -6,9 +6,9 @@ import dev.loopspec.spi.Handle;
 /**
  * A Node timer or immediate, wrapped as a Handle.
  *
- * @param node where it lives
- * @param clear the JavaScript function that cancels it
- * @param work the object
+ * @param node the Node runtime that owns the timer or immediate
+ * @param clear the name of the JavaScript function that cancels it, such as "clearTimeout"
+ * @param work the JavaScript object that Node returned for the timer or immediate
  */
 record JavetHandle(JavetNode node, String clear, V8Value work) implements Handle {
   @Override

@@ -23,7 +23,10 @@ import java.util.EnumSet;
 import java.util.Set;
 import org.jspecify.annotations.Nullable;
 
-/** Real Node inside the JVM. An unhandled error or {@code process.exit} would end the JVM too. */
+/**
+ * An adapter for Javet, which embeds real Node in the JVM. It does not support unhandled errors or
+ * {@code process.exit}, because either would end the whole JVM.
+ */
 public class JavetLoop implements EventLoop {
   private @Nullable JavetNode node;
 
@@ -54,8 +57,9 @@ public class JavetLoop implements EventLoop {
   }
 
   /**
-   * Javet runs no timers phase before its first turn. A timers phase does follow a close callback,
-   * so the main script is run as one.
+   * Runs the main script as a close callback. In Node a timers phase follows the main script, but
+   * Javet skips that phase. A close callback is also followed by a timers phase, so this restores
+   * Node's order.
    */
   void start(Runnable main) {
     queueClose(main);

@@ -16,11 +16,14 @@ import java.util.function.Consumer;
 import java.util.logging.Level;
 import java.util.logging.Logger;
 
-/** A Node inside the JVM, and the plumbing that carries callbacks and errors between the two. */
+/**
+ * A Node runtime inside the JVM, and the code that carries callbacks and errors between Java and
+ * JavaScript.
+ */
 final class JavetNode implements AutoCloseable {
   /**
-   * Closing the runtime frees every value in it, and logs a warning about that. This logger is kept
-   * in order to turn the warning off.
+   * Closing the runtime frees every value in it, and logs a warning about that. We turn the warning
+   * off, and hold the logger in a field so that the setting is not garbage-collected.
    */
   private static final Logger LOG = Logger.getLogger(NodeRuntime.class.getName());
 
@@ -46,7 +49,10 @@ final class JavetNode implements AutoCloseable {
     call(SETUP);
   }
 
-  /** Calls a JavaScript function, given as source. What it returns lives until {@link #close}. */
+  /**
+   * Calls a JavaScript function, given as source. The returned value stays valid until {@link
+   * #close}.
+   */
   V8Value call(String function, Object... arguments) {
     return unchecked(
         () -> {

@@ -18,7 +18,7 @@ import java.time.Duration;
 import java.util.EnumSet;
 import java.util.Set;
 
-/** One NIO event loop of Netty's. */
+/** An adapter for a single Netty NIO event loop. */
 public final class NettyLoop implements EventLoop {
   private final SingleThreadEventLoop loop =
       (SingleThreadEventLoop) new MultiThreadIoEventLoopGroup(1, NioIoHandler.newFactory()).next();
@@ -40,7 +40,8 @@ public final class NettyLoop implements EventLoop {
 
   @Override
   public Handle setInterval(Runnable callback, Duration delay) {
-    long period = Math.max(1, NANOSECONDS.convert(delay)); // It refuses a period of zero.
+    // scheduleAtFixedRate refuses a period of zero.
+    long period = Math.max(1, NANOSECONDS.convert(delay));
     return Handle.of(loop.scheduleAtFixedRate(callback, period, period, NANOSECONDS));
   }
 

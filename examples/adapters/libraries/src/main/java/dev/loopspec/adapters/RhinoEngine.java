@@ -8,7 +8,7 @@ import org.mozilla.javascript.ScriptableObject;
 import org.mozilla.javascript.Undefined;
 import org.mozilla.javascript.tools.shell.Timers;
 
-/** Rhino with the timers of its shell. */
+/** Runs a script in the Rhino engine, with the timer functions that Rhino's shell provides. */
 public final class RhinoEngine implements JsEngine {
   @Override
   public void run(String source, Consumer<String> print) throws InterruptedException {

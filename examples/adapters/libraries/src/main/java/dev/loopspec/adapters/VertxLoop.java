@@ -60,7 +60,8 @@ public final class VertxLoop implements EventLoop {
   @Override
   public void startBackgroundIo(Runnable callback) {
     Future<FileProps> props = vertx.fileSystem().props(".");
-    // A future that is complete already would call its listener at once.
+    // If the future is already complete, onComplete calls the listener synchronously. In that case,
+    // post the callback so that it runs later.
     boolean[] isListening = {false};
     props.onComplete(
         result -> {
@@ -74,8 +75,8 @@ public final class VertxLoop implements EventLoop {
   }
 
   /**
-   * Waits for the close to finish. All instances are closed on one Netty thread, which would
-   * otherwise fall behind.
+   * Closes Vert.x, and waits until that has finished. A single Netty thread closes all Vert.x
+   * instances, and without the wait a backlog would build up on it.
    */
   @Override
   public void close() {

@@ -14,10 +14,11 @@ import org.objectweb.asm.tree.MethodNode;
 import org.objectweb.asm.tree.TryCatchBlockNode;
 
 /**
- * Tells code that expects an assertion to fail from code that merely swallows the failure. A catch
- * block expects it if the block names {@code AssertionError} or a subclass, or if it is inside a
- * method such as {@code assertThrows}. The {@code catch (Throwable)} inside a future does not
- * expect it.
+ * Decides whether a failed assertion is about to be caught on purpose, or merely swallowed.
+ *
+ * <p>A catch block catches the failure on purpose if it names {@code AssertionError} or a subclass,
+ * or if it is inside a method such as {@code assertThrows}. The {@code catch (Throwable)} inside a
+ * future merely swallows the failure.
  */
 final class CatchBlocks {
   private static final Pattern EXPECTS_A_THROW =
@@ -25,7 +26,7 @@ final class CatchBlocks {
 
   private CatchBlocks() {}
 
-  /** Whether a frame is inside a try block that expects this error. */
+  /** Whether a stack frame is inside a try block that catches this error on purpose. */
   static boolean expect(StackFrame frame, Throwable error) {
     if (frame.getDeclaringClass().getClassLoader() == null) {
       return false;
@@ -55,8 +56,8 @@ final class CatchBlocks {
   }
 
   /**
-   * Whether a try block covers a frame. It compares line numbers and not bytecode offsets, because
-   * a coverage tool changes the offsets.
+   * Whether a try block contains a method call on the given line. It compares line numbers and not
+   * bytecode offsets, because a coverage tool changes the offsets.
    */
   private static boolean covers(MethodNode method, TryCatchBlockNode block, int wantedLine) {
     int line = 0;

@@ -11,7 +11,7 @@ import org.objectweb.asm.Opcodes;
 import org.objectweb.asm.tree.ClassNode;
 import org.objectweb.asm.tree.MethodNode;
 
-/** Reads bytecode. */
+/** Reads class files with the ASM library. */
 final class ClassFiles {
   private static final int MAJOR_VERSION_AT = 6;
 
@@ -43,7 +43,10 @@ final class ClassFiles {
     return node;
   }
 
-  /** The code of a method. It is missing for a class that was generated at run time. */
+  /**
+   * The bytecode of a method. Returns empty for a class that was generated at run time, which has
+   * no class file.
+   */
   static Optional<MethodNode> method(Class<?> owner, String name, String descriptor) {
     return METHODS.get(owner).stream()
         .filter(method -> method.name.equals(name) && method.desc.equals(descriptor))

@@ -4,9 +4,16 @@ import dev.loopspec.internal.reference.world.Callers;
 import java.lang.StackWalker.StackFrame;
 import java.util.List;
 
-/** The program has done something that takes it out of the explorer's control. */
+/**
+ * Reports that the program under test has handed work to another thread, or has blocked to wait for
+ * one. The explorer, which tries every order of a program's tasks on one thread, cannot control
+ * either.
+ */
 public final class EscapeException extends IllegalStateException {
-  /** The advice to give if the class and method of some stack frame match the pattern. */
+  /**
+   * Advice for the user. It applies if the "class.method" of some stack frame matches the regular
+   * expression {@code frames}.
+   */
   private record Advice(String frames, String text) {}
 
   private static final String TAKE_AN_EXECUTOR =
@@ -66,14 +73,14 @@ public final class EscapeException extends IllegalStateException {
   }
 
   /**
-   * The frames that the user's innermost line has called. If no frame is the user's, it is all of
-   * them.
+   * The stack frames from the innermost one up to the first frame of the user's code, which is left
+   * out. If the user's code is not on the stack, returns all the frames.
    */
   private static List<StackFrame> calledByTheUser(List<StackFrame> frames) {
     return frames.stream().takeWhile(frame -> !Callers.isUsers(frame)).toList();
   }
 
-  /** Such as "CompletableFuture.join at Shop.java:12". */
+  /** Describes the offending call, for example as "CompletableFuture.join at Shop.java:12". */
   private static String call(List<StackFrame> frames, String place) {
     List<StackFrame> inner = calledByTheUser(frames);
     if (inner.size() == frames.size()) {

@@ -24,15 +24,16 @@ import org.objectweb.asm.tree.ClassNode;
 import org.objectweb.asm.tree.MethodNode;
 
 /**
- * Makes a few methods of the JDK report their calls to the calling thread's {@link ThreadWatch}.
+ * Inserts code (a "hook") at the start of a few JDK methods, so that they report each call to the
+ * calling thread's {@link ThreadWatch}.
  *
- * <p>The JDK's classes cannot refer to ours. So the watch is installed as the thread's handler for
- * uncaught exceptions, and a hook calls it through the JDK interface {@link ObjIntConsumer}. On a
- * thread with no watch a hook does nothing, so tests that run in parallel do not disturb each
- * other.
+ * <p>The JDK's classes cannot refer to ours. So the ThreadWatch is installed as the thread's
+ * handler for uncaught exceptions, and a hook calls it through the JDK interface {@link
+ * ObjIntConsumer}. On a thread with no ThreadWatch a hook does nothing, so tests that run in
+ * parallel do not disturb each other.
  */
 final class JdkHooks implements ClassFileTransformer {
-  /** What a call means. */
+  /** What a call to a hooked JDK method tells us. */
   enum Event {
     /** Work is about to go to another thread. */
     HANDS_OVER,
@@ -46,7 +47,12 @@ final class JdkHooks implements ClassFileTransformer {
     ATTACHES_STAGE
   }
 
-  /** A hook in the methods of a class whose name and descriptor begin with a pattern. */
+  /**
+   * Says which methods to hook, and which event they report.
+   *
+   * @param owner the class that declares the methods
+   * @param methods a regular expression that matches the start of a method's name plus descriptor
+   */
   private record Hook(Event event, String owner, String methods) {}
 
   private static final String CONCURRENT = "java/util/concurrent/";
@@ -97,7 +103,7 @@ final class JdkHooks implements ClassFileTransformer {
   /**
    * Adds the hooks, once for each JVM.
    *
-   * @throws IllegalStateException if this JVM does not allow that
+   * @throws IllegalStateException if this JVM does not allow the hooks to be added
    */
   static synchronized Instrumentation install() {
     if (installed == null) {
@@ -173,7 +179,8 @@ final class JdkHooks implements ClassFileTransformer {
   }
 
   /**
-   * The code of {@code if (handler instanceof ObjIntConsumer watch) watch.accept(subject, event)}.
+   * Generates the bytecode for {@code if (handler instanceof ObjIntConsumer watch)
+   * watch.accept(subject, event)}.
    */
   private static MethodNode report(Event event, MethodNode method) {
     String watch = Type.getInternalName(ObjIntConsumer.class);
@@ -207,7 +214,10 @@ final class JdkHooks implements ClassFileTransformer {
         false);
   }
 
-  /** The subject is the first argument if that is an object, and otherwise {@code this} or null. */
+  /**
+   * Generates the code that loads the object to report. That is the hooked method's first argument,
+   * if the argument is an object. Otherwise it is {@code this}, or null in a static method.
+   */
   private static void loadSubject(MethodNode code, MethodNode method) {
     boolean isStatic = (method.access & Opcodes.ACC_STATIC) != 0;
     if (method.desc.startsWith("(L")) {

@@ -15,7 +15,10 @@ import org.objectweb.asm.tree.InvokeDynamicInsnNode;
 import org.objectweb.asm.tree.MethodInsnNode;
 import org.objectweb.asm.tree.MethodNode;
 
-/** Recognises lambdas such as {@code () -> 1} and {@code result -> {}}, which cannot race. */
+/**
+ * Recognises lambdas such as {@code () -> 1} and {@code result -> {}}, which touch no shared state
+ * and so cannot take part in a race condition.
+ */
 public final class Lambdas {
   private static final Pattern BOXING =
       Pattern.compile("java/lang/\\w+\\.valueOf\\([ZBCSIJFD]\\).*");

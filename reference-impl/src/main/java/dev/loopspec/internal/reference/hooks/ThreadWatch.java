@@ -12,18 +12,25 @@ import java.util.function.ObjIntConsumer;
 import java.util.regex.Pattern;
 import org.jspecify.annotations.Nullable;
 
-/** Receives the reports of {@link JdkHooks} about the current thread, until it is closed. */
+/**
+ * Watches the current thread during one run of a program under test, until it is closed. It fails
+ * the run if the program hands work to another thread, blocks to wait for one, or fails an
+ * assertion. It learns of these from the hooks that {@link JdkHooks} adds to JDK methods.
+ */
 public final class ThreadWatch
     implements Thread.UncaughtExceptionHandler, ObjIntConsumer<@Nullable Object>, AutoCloseable {
-  /** The run that is watched. */
+  /** Receives what is noticed during the run of the program. */
   public interface Listener {
-    /** The run has failed, even if the program goes on. */
+    /** Marks the run as failed, even if the program catches the error and goes on. */
     void fail(Throwable error);
 
-    /** A stage of a future is attached here, and will be submitted to its executor later. */
+    /**
+     * Called when the program attaches a stage to an incomplete CompletableFuture. The stage may be
+     * submitted to an executor later.
+     */
     void stageAttached(Object stage);
 
-    /** The line that is responsible for a task, or for the present call. */
+    /** The source line to report for a task, or for the current call if the task is null. */
     String placeOf(@Nullable Object task);
   }
 
@@ -52,7 +59,7 @@ public final class ThreadWatch
   private boolean isInHook;
 
   /**
-   * Starts to watch.
+   * Starts to watch the current thread.
    *
    * @throws IllegalStateException if this JVM does not allow the hooks
    */
@@ -88,8 +95,8 @@ public final class ThreadWatch
   }
 
   /**
-   * Fails the run and returns the reason. It does neither if the call was made by shared
-   * infrastructure and not by the program.
+   * Fails the run because the program has used another thread, and returns the error. If the call
+   * comes from shared infrastructure, such as a logger or a class loader, it only returns empty.
    */
   private Optional<EscapeException> escape(
       @Nullable Object task, BiFunction<List<StackFrame>, String, EscapeException> describe) {

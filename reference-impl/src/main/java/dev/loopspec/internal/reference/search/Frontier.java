@@ -7,30 +7,36 @@ import java.util.function.BooleanSupplier;
 import java.util.function.Predicate;
 
 /**
- * The queue of a search over runs. Each run adds the ways in which it could have gone differently,
- * and the most promising of those is run next.
+ * The work queue of a search that runs a program many times with different choices. Each run adds
+ * the alternatives to the choices that it made, and the most promising alternative is run next.
+ *
+ * <p>A "pause" is time for which the program's thread must stall, for example in garbage
+ * collection, to make a run possible.
  */
 public final class Frontier<T extends Frontier.Fork> {
-  /** A run that has yet to be made. */
+  /** A run that the search has not tried yet. */
   public interface Fork {
-    /** In how many choices it differs from the default run. */
+    /** The number of choices in which this run does not take the default option. */
     int count();
 
-    /** The pause that it needs up to its last non-default choice, in milliseconds. */
+    /** The total pause that this run needs up to its last non-default choice, in milliseconds. */
     long pause();
   }
 
   /** Why a search is over. */
   public enum End {
-    /** Every run was made. */
+    /** Every queued run was tried. */
     EXHAUSTED,
-    /** A run said that the search need not go on. */
+    /** The caller stopped the search after one of the runs. */
     STOPPED,
     OUT_OF_BUDGET,
     /** Some runs were dropped, because too many were waiting. */
     OVERFLOWED;
 
-    /** Whether no run that was wanted has been left out. */
+    /**
+     * Whether the search tried every run, or was stopped by its caller. It is false if a limit cut
+     * the search short.
+     */
     public boolean missedNothing() {
       return this == EXHAUSTED || this == STOPPED;
     }
@@ -43,7 +49,7 @@ public final class Frontier<T extends Frontier.Fork> {
   private final int mostOpen;
   private boolean droppedSome;
 
-  /** Starts with no run to make. */
+  /** Creates an empty queue that holds at most {@code mostOpen} runs. */
   public Frontier(long mostPause, int mostOpen, Comparator<? super T> order) {
     this.mostPause = mostPause;
     this.mostOpen = mostOpen;
@@ -58,7 +64,7 @@ public final class Frontier<T extends Frontier.Fork> {
     return Comparator.<T>comparingInt(Fork::count).thenComparingLong(Fork::pause);
   }
 
-  /** Adds a run, unless it needs too long a pause. */
+  /** Adds a run, unless it needs a pause longer than {@link #mostPause} or the queue is full. */
   public void offer(T fork) {
     if (fork.pause() <= mostPause) {
       droppedSome |= open.size() >= mostOpen;
@@ -69,8 +75,8 @@ public final class Frontier<T extends Frontier.Fork> {
   }
 
   /**
-   * Takes runs from the queue and makes them, until one returns false or the budget is used up.
-   * Each run may add further ones.
+   * Takes runs from the queue and passes each to {@code runAndGoOn}, which may add further runs.
+   * Stops when the queue is empty, {@code runAndGoOn} returns false, or the budget is used up.
    */
   public End search(BooleanSupplier hasBudget, Predicate<T> runAndGoOn) {
     for (T fork = open.poll(); fork != null; fork = open.poll()) {

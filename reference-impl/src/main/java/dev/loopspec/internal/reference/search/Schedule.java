@@ -12,13 +12,15 @@ import java.util.stream.Collectors;
 import java.util.zip.CRC32;
 
 /**
- * The choices that make one run, and the text by which a user replays it. Any choice that is not
- * listed takes its default.
+ * The choices that determine one run of a program, such as which task runs next. Any choice that is
+ * not listed takes its default option.
  *
- * <p>In the text, {@code c3x1} says that the third choice takes option 1, and {@code r4} that the
- * setting {@code r} is 4. The last item is a checksum, so that a mistyped text is refused.
+ * <p>A user can repeat the run by giving the schedule's text form, the "replay text". In that text,
+ * {@code c3x1} says that the third choice takes option 1, and {@code r4} says that the setting
+ * {@code r} is 4. The last item is a checksum, so that a mistyped text is refused.
  *
- * @param items the values by their keys, each of which is a letter with or without a number
+ * @param items the value for each key. A key is a letter, such as {@code r}, or a letter and a
+ *     number, such as {@code c3}.
  */
 public record Schedule(SortedMap<String, Long> items) {
   /** The schedule in which every choice takes its default. */
@@ -28,15 +30,16 @@ public record Schedule(SortedMap<String, Long> items) {
   private static final Pattern ITEM = Pattern.compile("(?:([a-z]\\d{1,9})x|([a-z]))(\\d{1,15})");
   private static final int CHECKSUMS = 10_000;
 
-  /** The key of a choice, counted from 1. */
+  /** The key for a choice, such as {@code c3} for the third. Choices are counted from 1. */
   public static String choice(int number) {
     return "c" + number;
   }
 
   /**
-   * The number in the key of a choice.
+   * The number in the key of a choice, such as 3 for {@code c3}.
    *
-   * @throws IllegalArgumentException if it is another kind of key, which only a script's run has
+   * @throws IllegalArgumentException if the key is not that of a choice. Such keys belong to the
+   *     schedules of Node scripts.
    */
   public static int numberOfChoice(String key) {
     if (!key.matches("c\\d+")) {
@@ -47,9 +50,9 @@ public record Schedule(SortedMap<String, Long> items) {
   }
 
   /**
-   * Reads what {@link #toString} wrote.
+   * Parses a replay text, as written by {@link #toString}.
    *
-   * @throws IllegalArgumentException if it is anything else
+   * @throws IllegalArgumentException if the text is not a valid replay text
    */
   public static Schedule parse(String text) {
     SortedMap<String, Long> items = new TreeMap<>();
@@ -70,19 +73,19 @@ public record Schedule(SortedMap<String, Long> items) {
     return schedule;
   }
 
-  /** The value of a key, if it is named. */
+  /** The value for a key, or empty if the schedule does not have that key. */
   public Optional<Long> get(String key) {
     return Optional.ofNullable(items.get(key));
   }
 
-  /** The same with one more item. */
+  /** Returns a copy of this schedule in which the key has the given value. */
   public Schedule with(String key, long value) {
     SortedMap<String, Long> more = new TreeMap<>(items);
     more.put(key, value);
     return new Schedule(more);
   }
 
-  /** The items whose keys pass a test. */
+  /** Returns a copy of this schedule with only the items whose keys match the predicate. */
   public Schedule only(Predicate<String> keys) {
     SortedMap<String, Long> fewer = new TreeMap<>(items);
     fewer.keySet().removeIf(keys.negate());

@@ -1,5 +1,7 @@
 /**
- * The search over a program's choices, which the oracle, the explorer and {@code explain} share.
+ * Searches the ways in which a program can run, by running it again with different choices. The
+ * packages {@code oracle} and {@code explore} and the command {@code loopspec explain} share this
+ * code.
  */
 @NullMarked
 package dev.loopspec.internal.reference.search;

@@ -8,21 +8,27 @@ import java.util.Map;
 import java.util.stream.Collectors;
 import java.util.stream.Stream;
 
-/** A story in words and rows, for a terminal or a page to lay out. */
+/**
+ * Turns the {@link Story} of a race condition into sentences, table rows and quoted source lines,
+ * for a terminal or a web page.
+ *
+ * <p>A story compares two runs. Operation A comes first in the usual run, and operation B overtakes
+ * it in the other run.
+ */
 public final class Narration {
   private static final int MOST_ROWS = 10;
   private static final int LONGEST_SOURCE_LINE = 140;
   private static final Row GAP = new Row("", "...");
 
   /**
-   * A row of one run.
+   * One row in the list of a run's operations.
    *
    * @param mark "A", "B" or the empty string
    */
   public record Row(String mark, String text) {}
 
   /**
-   * A line of source.
+   * A quoted line of the user's source code.
    *
    * @param marks "A", "B", "A B" or the empty string
    */
@@ -32,7 +38,7 @@ public final class Narration {
   private final List<Operation.Call> calls;
   private final boolean hasOneFile;
 
-  /** Prepares to tell a story. */
+  /** Creates the narration of a story. */
   public Narration(Story story) {
     this.story = story;
     this.calls =
@@ -79,7 +85,10 @@ public final class Narration {
     return hasOneFile ? "line " + line.number() : line.toString();
   }
 
-  /** Calls that would look the same in one run get numbers, such as " #2". */
+  /**
+   * Returns a suffix such as " #2" if one run has several calls with this name and source line.
+   * Otherwise returns the empty string.
+   */
   private String numberOf(Operation.Call call) {
     boolean isAmbiguous =
         Stream.of(story.usual(), story.other())
@@ -89,7 +98,10 @@ public final class Narration {
         : "";
   }
 
-  /** The stretch of one run around A and B. */
+  /**
+   * The rows for A, B and the operations near them in one run. A "..." row replaces the operations
+   * that are left out.
+   */
   public List<Row> rows(Story.Side side) {
     int first = side.marked().min().orElseThrow();
     int last = side.marked().max().orElseThrow();
@@ -108,9 +120,9 @@ public final class Narration {
   }
 
   /**
-   * For each file that can be read, the lines of A and B.
+   * The source lines of A and B, grouped by file. A file that cannot be read is left out.
    *
-   * @param around how many lines to show before and after each of them
+   * @param around how many lines to show before and after each line of A or B
    */
   public Map<String, List<Code>> source(int around) {
     List<SourceLine> ofA = linesOf(story.a().call()).toList();
@@ -143,7 +155,10 @@ public final class Narration {
         : line.substring(0, LONGEST_SOURCE_LINE) + "...";
   }
 
-  /** The sentences, the two runs side by side, and the marked source, with a final line end. */
+  /**
+   * The whole report as plain text: the sentences, the two runs side by side, and the marked source
+   * lines. The text ends with a newline.
+   */
   public String asText() {
     List<String> left = column(story.usual());
     List<String> right = column(story.other());

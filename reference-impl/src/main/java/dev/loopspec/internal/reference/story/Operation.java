@@ -5,9 +5,10 @@ import java.util.Optional;
 /**
  * One thing that happened in a run, such as a callback, a task or a system call.
  *
- * @param key identifies the operation, and is the same in another run that does the same thing
+ * @param key identifies the operation, and is equal for the same operation in another run
  * @param call the user's call that the operation belongs to
- * @param part which part of that call it is, such as "the callback of"; empty for the whole call
+ * @param part the words to show before the call's name, such as "the callback of"; empty if the
+ *     operation is the whole call
  * @param isSystemCall whether it is a system call on a file, as opposed to the user's code running
  * @param note what else to show beside it, such as what it printed; may be empty
  */

@@ -16,7 +16,10 @@ final class SourceFiles {
 
   private SourceFiles() {}
 
-  /** The lines of a file. There are none if it cannot be read, and a story then quotes nothing. */
+  /**
+   * The lines of a file. Returns an empty list if the file cannot be read, so the report simply
+   * quotes nothing from it.
+   */
   static List<String> linesOf(String name) {
     try {
       List<Path> found = name.endsWith(".java") ? javaFilesNamed(name) : List.of(Path.of(name));
@@ -33,7 +36,10 @@ final class SourceFiles {
     }
   }
 
-  /** A Java stack frame gives only the name of its file, without the folder. */
+  /**
+   * Searches {@code src} for files with this name. The search is needed because a Java stack frame
+   * gives only the name of its file, without the folder.
+   */
   private static List<Path> javaFilesNamed(String name) throws IOException {
     try (Stream<Path> files = Files.walk(JAVA_SOURCES)) {
       return files.filter(file -> file.endsWith(name)).toList();

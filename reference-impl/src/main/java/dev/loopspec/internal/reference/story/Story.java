@@ -8,8 +8,9 @@ import java.util.stream.Collectors;
 import java.util.stream.IntStream;
 
 /**
- * Two runs, and two operations that come in a different order in each. In every report, the
- * operation that was overtaken is marked A, and the one that overtook it is marked B.
+ * Describes a race condition by comparing two runs of a program. Two operations, called A and B in
+ * every report, come in a different order in the two runs. A comes first in the usual run, and B
+ * overtakes it in the other run.
  *
  * @param usual the run to compare with, which is shown on the left
  * @param other the run that is being explained
@@ -26,7 +27,9 @@ public record Story(Side usual, Side other) {
    * @param b the index of operation B, or {@link #ABSENT}
    */
   public record Side(String title, List<Operation> operations, int a, int b) {
-    /** "A", "B" or the empty string. */
+    /**
+     * Returns "A" or "B" if the operation at this index is A or B, and otherwise the empty string.
+     */
     String markOf(int index) {
       return index == a ? "A" : index == b ? "B" : "";
     }
@@ -37,8 +40,8 @@ public record Story(Side usual, Side other) {
   }
 
   /**
-   * The story of two runs that do the same up to some point. There is none if they do the same
-   * until one of them ends.
+   * Builds a story from the first point at which two runs differ. Returns empty if the runs are
+   * identical until one of them ends.
    */
   public static Optional<Story> atFirstDifference(List<Operation> usual, List<Operation> other) {
     return IntStream.range(0, Math.min(usual.size(), other.size()))
@@ -49,7 +52,8 @@ public record Story(Side usual, Side other) {
             first -> {
               Operation late = usual.get(first);
               int a = indexOf(late.key(), other, first);
-              // A system call races with another system call, and a callback with a callback.
+              // Choose B of the same sort as A: a system call if A is one, and otherwise the user's
+              // code. Take the last such operation that overtook A.
               int b =
                   IntStream.range(first, a)
                       .filter(index -> other.get(index).isSystemCall() == late.isSystemCall())
@@ -60,8 +64,9 @@ public record Story(Side usual, Side other) {
   }
 
   /**
-   * The story of an operation that is known to be late in the other run. There is none if nothing
-   * has overtaken it. The runs may also differ elsewhere, as two runs on a real clock do.
+   * Builds a story in which A is the operation with the given key, which is known to be late in the
+   * other run. Returns empty if no operation has overtaken it. The runs may also differ elsewhere,
+   * as two runs on a real clock do.
    */
   public static Optional<Story> ofLate(long key, List<Operation> usual, List<Operation> other) {
     int usualA = indexOf(key, usual, 0);
@@ -73,7 +78,8 @@ public record Story(Side usual, Side other) {
             .filter(index -> !usuallyEarlier.contains(other.get(index).key()))
             .boxed()
             .toList();
-    // An operation with no line, such as the end of a test, says least about the cause.
+    // For B, prefer an operation that has a source line. One without a line, such as the end of a
+    // test, tells the user little about the cause.
     return overtakers.stream()
         .max(
             Comparator.comparing((Integer index) -> other.get(index).call().at().isPresent())
@@ -95,14 +101,14 @@ public record Story(Side usual, Side other) {
         .orElse(ABSENT);
   }
 
-  /** The same story with other names for the runs. */
+  /** Returns a copy of this story with new titles for the two runs. */
   public Story titled(String usualTitle, String otherTitle) {
     return new Story(
         new Side(usualTitle, usual.operations, usual.a, usual.b),
         new Side(otherTitle, other.operations, other.a, other.b));
   }
 
-  /** The same race, told from the side of the usual run. */
+  /** Returns the same race with the two runs swapped, and with A and B swapped. */
   public Story reversed() {
     return new Story(
         new Side(other.title, other.operations, other.b, other.a),

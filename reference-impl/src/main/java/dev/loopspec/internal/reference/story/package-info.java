@@ -1,6 +1,7 @@
 /**
- * Tells a race as the difference between two runs. {@code explain}, {@code flaky} and the explorer
- * all use it, so that a race reads the same everywhere.
+ * Describes a race condition as the difference between two runs. The commands {@code explain} and
+ * {@code flaky} and the explorer of Java programs all use this package, so that their reports look
+ * alike.
  */
 @NullMarked
 package dev.loopspec.internal.reference.story;

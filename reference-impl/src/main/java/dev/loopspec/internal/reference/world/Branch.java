@@ -6,15 +6,16 @@ import java.util.Deque;
 import org.jspecify.annotations.Nullable;
 
 /**
- * A run, described by the choices in which it differs from the default run. Each such choice is
- * called a departure.
+ * One run of a search, described by the choices in which it does not take the default option. Each
+ * such choice is called a departure. A branch is a linked list: this record holds the last
+ * departure, and {@code parent} holds the earlier ones.
  *
- * @param parent the departures before this one
+ * @param parent the branch without the last departure; null for the default run
  * @param count how many departures there are
- * @param choice which choice of the run this is, counted from 0
- * @param option what is chosen there
- * @param pause the pause needed up to there
- * @param mark a number that the world uses to recognise the state of the run at that choice
+ * @param choice the position of the last departure among all the run's choices, counted from 0
+ * @param option the option that is taken at that choice
+ * @param pause for how many milliseconds in total the thread must stall, up to that choice
+ * @param mark a number that describes the run's state at that choice; each search defines its own
  */
 public record Branch(
     @Nullable Branch parent, int count, int choice, int option, long pause, int mark)

@@ -7,7 +7,7 @@ import java.util.List;
 import java.util.Optional;
 import java.util.regex.Pattern;
 
-/** Finds the line of the user's program that has led to the present call. */
+/** Walks the stack to find the line of the user's program that has led to the current call. */
 public final class Callers {
   private static final StackWalker WALKER =
       StackWalker.getInstance(StackWalker.Option.RETAIN_CLASS_REFERENCE);
@@ -44,17 +44,21 @@ public final class Callers {
     return WALKER.walk(frames -> frames.takeWhile(Callers::isInsideTheRun).toList());
   }
 
-  /** The user's nearest line, or else a library's. It is empty if the loop has called itself. */
+  /**
+   * The innermost line of the user's code on the stack, such as "Shop.java:12". If there is none,
+   * returns the innermost line of a library. Returns the empty string if only loopspec and the JDK
+   * are on the stack.
+   */
   public static String place() {
     return usersPlace().or(() -> nearest(Owner.LIBRARY)).orElse("");
   }
 
-  /** The user's nearest line. */
+  /** The innermost line of the user's code on the stack, such as "Shop.java:12". */
   public static Optional<String> usersPlace() {
     return nearest(Owner.USER);
   }
 
-  /** The user's outermost line, which has led to the nearest one through the user's own methods. */
+  /** The outermost line of the user's code within the running callback or task. */
   public static Optional<SourceLine> usersOutermostLine() {
     return frames().stream()
         .filter(Callers::isUsers)
@@ -79,8 +83,9 @@ public final class Callers {
   }
 
   /**
-   * Whether a frame belongs to the run. The frames outside these two methods belong to the code
-   * that started the loop or the explorer.
+   * Whether a walk outward from the current call is still inside the running program. The walk
+   * stops at {@code ReferenceLoop.runToTheEnd} or at the class {@code ProgramRun}. The frames
+   * beyond those belong to the code that started the loop or the explorer.
    */
   private static boolean isInsideTheRun(StackFrame frame) {
     return !frame.getMethodName().equals("runToTheEnd")

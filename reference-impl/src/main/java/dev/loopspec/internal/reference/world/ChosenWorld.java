@@ -8,12 +8,16 @@ import java.util.List;
 import java.util.function.Consumer;
 
 /**
- * A world in which nothing really waits. Every open question is a choice: which of two times is
- * earlier, which I/O completes, and each MAY of the spec. It follows the choices of one branch.
- * After those it takes the default, and offers each alternative as a new branch.
+ * A simulated environment for the reference loop, in which nothing really waits. It lets a search
+ * try every way in which a run can go.
+ *
+ * <p>Whatever could go more than one way is a choice: which of two times is earlier, which I/O
+ * completes next, and each behaviour that the spec leaves optional (a MAY rule). A {@link Branch}
+ * lists the non-default choices of one run. This class first follows its branch. After that it
+ * takes the default option at each choice, and queues every other option as a new branch.
  */
 public abstract class ChosenWorld implements World, LoopClock {
-  /** The clock. */
+  /** The clock readings of this run, and what is known about their values. */
   public final ClockReadings readings = new ClockReadings();
 
   private final Frontier<Branch> branches;
@@ -30,23 +34,32 @@ public abstract class ChosenWorld implements World, LoopClock {
     this.departures = branch.path();
   }
 
-  /** A number that describes the run's progress. It is stored in each branch that starts here. */
+  /**
+   * A number that describes the run's progress. It is stored in each branch that is created at the
+   * current choice.
+   */
   protected abstract int mark();
 
   /** Whether alternatives to the current choice should be explored. */
   protected abstract boolean wantsOtherWays();
 
-  /** Whether an event that the scenario does not describe wakes a waiting poll phase. */
+  /**
+   * Whether the poll phase should be woken at once by some event from outside the program, instead
+   * of waiting.
+   */
   protected boolean wakesEarly() {
     return false;
   }
 
-  /** Chooses, for one MAY of the spec, whether to do the opposite of Node 24. */
+  /** Chooses, for one MAY rule, whether to do the opposite of Node 24. */
   protected boolean departsFromNode24(Choice choice) {
     return choose(2) == 1;
   }
 
-  /** Whether the run offers branches now. */
+  /**
+   * Whether this run now queues new branches. It does so only after it has followed its own branch
+   * to the end.
+   */
   protected final boolean isExploring() {
     return departures.isEmpty() && wantsOtherWays();
   }
@@ -97,7 +110,10 @@ public abstract class ChosenWorld implements World, LoopClock {
     return this;
   }
 
-  /** Adds I/O. Its kind says whether it is complete at once or completes at some later time. */
+  /**
+   * Adds an I/O callback. I/O of kind {@code READY} is complete at once. Any other kind completes
+   * at some later time.
+   */
   protected final void addIo(Kind kind, Runnable body) {
     io.add(kind, body);
   }
@@ -138,7 +154,10 @@ public abstract class ChosenWorld implements World, LoopClock {
     return drain.decided(choice, onNode24 != departsFromNode24(choice));
   }
 
-  /** Called when a callback begins. A postponed drain will run after it. */
+  /**
+   * Called when a callback begins. Any ticks and microtasks that an error has postponed will run
+   * after that callback.
+   */
   protected final void callbackBegins() {
     drain.callbackBegins();
   }

@@ -12,16 +12,23 @@ import java.util.stream.IntStream;
 import java.util.stream.LongStream;
 
 /**
- * The clock readings of one run, treated as unknowns. Each comparison that the loop makes adds a
- * bound on the difference between two readings. Each reading is kept at the earliest value that the
- * bounds allow.
+ * The clock readings of one simulated run, treated as unknowns. Each time the loop compares two
+ * times, the answer adds a bound on the difference between two readings. Each reading is kept at
+ * the earliest value that the bounds allow.
  *
- * <p>A moment is a long, with a reading's number in its upper half and a delay in its lower half.
+ * <p>A "moment" is a reading plus a delay, such as a timer's deadline. It is packed into a long,
+ * with the reading's number in the upper half and the delay in the lower half.
+ *
+ * <p>Time passes when a callback blocks and when the loop waits. Any further time that the bounds
+ * require is a "pause": a stall of the thread, as in garbage collection.
  */
 public final class ClockReadings {
   private static final long UNBOUNDED = Long.MIN_VALUE / 4;
 
-  /** The reading {@code to} is at least {@code gap} after the one that holds this bound. */
+  /**
+   * Says that the reading {@code to} comes at least {@code gap} ms after the reading that holds
+   * this bound.
+   */
   private record Bound(Reading to, long gap) {}
 
   private static final class Reading {
@@ -29,7 +36,10 @@ public final class ClockReadings {
     long value;
     long blocked;
 
-    /** The moment that the loop could have waited for before this reading, if any. */
+    /**
+     * If the loop waited just before this reading, the moment at which that wait would time out.
+     * Otherwise {@code NO_WAIT}.
+     */
     long wakeAt = World.NO_WAIT;
 
     boolean sleptThrough;
@@ -52,7 +62,7 @@ public final class ClockReadings {
   private long wakeAt = World.NO_WAIT;
   private boolean sleptThrough;
 
-  /** A count of the work done, for the search's budget. */
+  /** A count of the computation steps done so far. The search charges them to its budget. */
   public long work;
 
   public void block(long ms) {
@@ -61,8 +71,8 @@ public final class ClockReadings {
   }
 
   /**
-   * Records that the loop waits for a moment. If {@code toTheEnd} is false, I/O ends the wait at
-   * some earlier time.
+   * Records that the loop waits until a moment. If {@code toTheEnd} is false, I/O may end the wait
+   * before that moment.
    */
   public void waitFor(long moment, boolean toTheEnd) {
     wakeAt = moment;
@@ -187,16 +197,16 @@ public final class ClockReadings {
   }
 
   /**
-   * The total pause that the run would need with this condition added, or -1 if the condition is
-   * impossible. Changes nothing.
+   * The total pause that the run would need if {@link #decide} were called with these arguments, or
+   * -1 if the bounds rule that out. Changes nothing.
    */
   public long pauseIf(long moment, long other, boolean before) {
     return ifDecided(moment, other, before, this::pause).orElse(-1L);
   }
 
   /**
-   * Evaluates a function as if this condition had been added. Returns empty if the condition is
-   * impossible. Changes nothing.
+   * Evaluates a function as if {@link #decide} had been called with these arguments. Returns empty
+   * if the bounds rule that out. Changes nothing.
    */
   public <T> Optional<T> ifDecided(long moment, long other, boolean before, Supplier<T> question) {
     Optional<T> answer =
@@ -207,8 +217,8 @@ public final class ClockReadings {
   }
 
   /**
-   * The readings that need a pause before them, by their numbers, each with the length of that
-   * pause.
+   * Maps the number of each reading that needs a pause just before it to the length of that pause,
+   * in milliseconds.
    */
   public Map<Integer, Long> late() {
     pauseOfARealRun();
@@ -226,14 +236,14 @@ public final class ClockReadings {
     return late;
   }
 
-  /** The moment that lies a delay after a reading. */
+  /** Returns the moment that is {@code delay} ms after the reading with the given number. */
   public static long moment(int reading, long delay) {
     return (long) reading << 32 | delay;
   }
 
   /**
    * A lower bound on the total pause, which is the time that neither blocking nor waiting explains.
-   * Since it is a lower bound, a search can safely skip the runs for which it is too high.
+   * The run cannot happen with less, so a search can safely skip the run if this is over its limit.
    */
   public long pause() {
     long least = solve();
@@ -241,8 +251,8 @@ public final class ClockReadings {
   }
 
   /**
-   * The pause that the bounds force between one wait and the next. Slow I/O could not replace it,
-   * because the loop is not waiting then.
+   * The total pause that the bounds force in the stretches in which the loop does not wait. Slow
+   * I/O cannot account for that time, because I/O delays the loop only during a wait.
    */
   private long pauseBetweenWaits() {
     long pause = 0;
@@ -265,8 +275,9 @@ public final class ClockReadings {
   }
 
   /**
-   * The total pause of an actual run with the readings of {@link #late}, in which slow I/O replaces
-   * a pause wherever it can. It may be more than {@link #pause}.
+   * The total pause of one concrete run that meets the bounds, which is the run that {@link #late}
+   * describes. Wherever it can, that run lets I/O take longer instead of pausing. The result may be
+   * more than {@link #pause}, which is only a lower bound.
    */
   public long pauseOfARealRun() {
     long least = solve();
@@ -311,9 +322,13 @@ public final class ClockReadings {
 
   /**
    * Finds values for the readings that need little pause, stores them in {@code scratch}, and
-   * returns that pause. The earliest values are not always the best, because a pause before a timer
-   * is set also makes the wait for that timer end later. Time before the end of an earlier wait
-   * costs nothing here, because the I/O that ended that wait could have come later.
+   * returns the total pause.
+   *
+   * <p>The earliest values are not always the best. If a pause is moved to before a timer is set,
+   * the wait for that timer ends later, which can make a second pause unnecessary.
+   *
+   * <p>Time up to the timeout of an earlier wait is not counted as a pause, even if I/O ended that
+   * wait early. The I/O could just as well have come later.
    */
   private long solve() {
     readings.forEach(reading -> reading.scratch = reading.value);
@@ -356,9 +371,12 @@ public final class ClockReadings {
   }
 
   /**
-   * Adds to a state key everything about the clock that can affect the rest of the run. That is the
-   * bounds among the last reading and the moments that the loop still holds. If pauses are counted,
-   * their current values are added too.
+   * Adds to a state key everything about the clock that can affect the rest of the run. The search
+   * uses the key to recognise a state that it has already explored.
+   *
+   * <p>Only some readings still matter: the last reading, and those that the given moments refer
+   * to. The key gets the bounds between these readings. If {@code countsPause} is true, it also
+   * gets the current distance from each of them to the last reading.
    */
   public void addTo(long[] moments, boolean countsPause, StateKey key) {
     key.add(moments.length).add(moments[0] == World.FOR_EVER ? 1 : 0);

@@ -2,11 +2,14 @@ package dev.loopspec.internal.reference.world;
 
 import java.util.function.Consumer;
 
-/** Tracks whether a handled error has left ticks and microtasks waiting for a later callback. */
+/**
+ * Tracks whether the "drain" has been postponed. The drain runs the queued ticks and microtasks
+ * after each callback. After a handled error, Node may put it off until after a later callback.
+ */
 public final class DeferredDrain {
   private boolean isPending;
 
-  /** Takes note of how a MAY was decided, and returns that decision. */
+  /** Records the decision on one of the spec's optional behaviours, and returns that decision. */
   public boolean decided(World.Choice choice, boolean chosen) {
     if (choice == World.Choice.DEFER_DRAIN) {
       isPending = chosen;

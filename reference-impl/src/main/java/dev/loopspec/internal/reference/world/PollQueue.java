@@ -5,9 +5,11 @@ import java.util.ArrayList;
 import java.util.List;
 
 /**
- * The I/O whose callbacks have not run yet. It enforces two rules about the poll phase. A request
- * that was made by another request's callback cannot complete in the same poll phase. And I/O that
- * was ready before a poll phase began must run in that phase.
+ * The simulated I/O whose callbacks have not run yet. It enforces two rules about the poll phase.
+ *
+ * <p>First, if the callback of a thread-pool request makes another such request, the new request
+ * cannot complete in the same poll phase. Second, I/O that was ready before a poll phase began must
+ * run in that phase.
  */
 public final class PollQueue<T> {
   /** One piece of I/O. Two entries with equal payloads are still two entries. */
@@ -29,7 +31,10 @@ public final class PollQueue<T> {
   private long poll;
   private boolean isInRequestCallback;
 
-  /** Adds I/O. Its kind says whether it is complete at once or completes at some later time. */
+  /**
+   * Adds I/O. I/O of kind {@code READY} is complete at once. Any other kind completes at some later
+   * time.
+   */
   public Entry<T> add(Kind kind, T payload) {
     Entry<T> entry = new Entry<>(payload, kind, poll, kind == Kind.IO && isInRequestCallback);
     entries.add(entry);
@@ -48,19 +53,19 @@ public final class PollQueue<T> {
     isInRequestCallback = false;
   }
 
-  /** The entries that could run next in this poll, the oldest first. */
+  /** The entries that could run next in this poll phase, the oldest first. */
   public List<Entry<T>> candidates() {
     List<Entry<T>> candidates = new ArrayList<>(entries);
     candidates.removeIf(entry -> entry.isChained && entry.poll == poll);
     return candidates;
   }
 
-  /** Whether some I/O is complete already, so that poll does not wait. */
+  /** Whether some I/O is complete already, so that the poll phase does not wait. */
   public boolean hasReady() {
     return hasReadySince(poll);
   }
 
-  /** Whether this poll must run another callback before it ends. */
+  /** Whether this poll phase must run another callback before it ends. */
   public boolean mustGoOn() {
     return hasReadySince(poll - 1);
   }

@@ -3,7 +3,10 @@ package dev.loopspec.internal.reference.world;
 import java.util.Arrays;
 import org.jspecify.annotations.Nullable;
 
-/** A state as a sequence of numbers. Two keys are equal only if every number is. */
+/**
+ * The state of a run, encoded as a sequence of numbers, so that a search can recognise a state that
+ * it has seen before. Two keys are equal only if all their numbers are equal.
+ */
 public final class StateKey {
   private long[] numbers = new long[32];
   private int size;
@@ -17,8 +20,8 @@ public final class StateKey {
   }
 
   /**
-   * Adds the numbers together with their count, so that two different sequences of parts cannot
-   * give the same key.
+   * Appends the length of the array and then its numbers. The length keeps [1, 2] followed by [3]
+   * distinct from [1] followed by [2, 3].
    */
   public StateKey addAll(long[] part) {
     add(part.length);

@@ -8,8 +8,9 @@ import java.util.function.Consumer;
 import java.util.function.Supplier;
 
 /**
- * Everything outside the reference loop that it depends on: its clock, its waiting, which I/O is
- * complete, and each MAY of the spec.
+ * The environment of the reference loop. It supplies the clock, does the waiting, and says which
+ * I/O is complete. It also decides what the loop does wherever the spec allows two behaviours. A
+ * world can be real, or simulated for a search.
  *
  * <p>A <em>moment</em> is a clock reading, in whole milliseconds, plus a delay. The loop compares
  * moments only through {@link #isBefore}, so a world does not have to give them definite values.
@@ -21,17 +22,26 @@ public interface World {
   /** For {@link #poll}: wait for I/O however long it takes. */
   long FOR_EVER = Long.MAX_VALUE;
 
-  /** The points at which Node's versions, or its runs, differ. */
+  /**
+   * The optional behaviours in which Node's versions, or two runs of one version, differ. The
+   * "drain" below is the running of the queued ticks and microtasks after a callback.
+   */
   enum Choice {
     /** A second timers phase follows the first at once. */
     EXTRA_PASS,
-    /** After a handled error the drain waits for the next callback. */
+    /** After a handled error, the drain is postponed until after the next callback. */
     DEFER_DRAIN,
-    /** A deferred drain resumes here, between two callbacks. */
+    /** A postponed drain runs between two callbacks, without waiting for the next callback. */
     RESUME_DRAIN,
-    /** After the last immediate threw, newly queued ones run in the same phase. */
+    /**
+     * If the last immediate of a check phase throws, newly queued immediates run in that same
+     * phase.
+     */
     EXTEND_CHECK,
-    /** A rejection is reported though it was handled after its batch began. */
+    /**
+     * Unhandled rejections are reported in batches. A rejection is still reported even if it got a
+     * handler while an earlier rejection of its batch was being reported.
+     */
     REPORT_HANDLED
   }
 
@@ -43,10 +53,10 @@ public interface World {
     /** Gives the result to the callback. */
     void deliver();
 
-    /** The program's own function for the call. */
+    /** The Callable that the program passed in, so that a world can inspect it. */
     Object call();
 
-    /** The program's own function for the callback. */
+    /** The callback that the program passed in, so that a world can inspect it. */
     Object callback();
   }
 
@@ -59,7 +69,7 @@ public interface World {
   /** The clock that callbacks see. */
   LoopClock clock();
 
-  /** Starts I/O, and returns what completes it from any thread. */
+  /** Starts I/O. Returns a Runnable that any thread can run to complete the I/O. */
   Runnable startIo(Runnable callback);
 
   /** Whether any I/O keeps the loop alive. */
@@ -71,16 +81,22 @@ public interface World {
    */
   void poll(long until, Consumer<Runnable> run);
 
-  /** Decides one MAY of the spec, given what Node 24 does at this point. */
+  /**
+   * Decides whether the loop shows an optional behaviour at this point.
+   *
+   * @param onNode24 whether Node 24 shows the behaviour at this point
+   */
   boolean may(Choice choice, boolean onNode24);
 
   /** Called when the loop begins a phase. */
   void enter(Phase phase);
 
   /**
-   * Gives the world two queries about the loop. The first lists the moments that the loop still
-   * holds, in an order that depends only on its state. The second says whether its timers keep it
-   * alive.
+   * Gives the world two ways to ask about the loop's timers.
+   *
+   * @param moments lists the moments that the loop still holds: first its next wake-up time, then
+   *     the timers' expiries and deadlines. Equal states of the loop give the same order.
+   * @param timersHoldLoop says whether any timer keeps the loop alive
    */
   default void attach(Supplier<long[]> moments, BooleanSupplier timersHoldLoop) {}
 
@@ -95,18 +111,19 @@ public interface World {
   /** Called when the program unrefs a timer or an immediate. */
   default void unrefs() {}
 
-  /** Runs a blocking call, and then its callback in poll. */
+  /** Runs a blocking call, and then its callback in the poll phase. */
   default void startWork(BlockingCall work) {
     throw new UnsupportedOperationException("this loop has no workers");
   }
 
-  /** Queues a task for poll. Called from any thread. */
+  /** Queues a task for the poll phase. Called from any thread. */
   default void post(Runnable task) {
     throw new UnsupportedOperationException("this loop has no executor");
   }
 
   /**
-   * Refuses all further posts, unless one has just arrived. Returns whether posts are now refused.
+   * Makes every later call to {@link #post} fail, unless a callback has just arrived and still has
+   * to run. Returns whether such calls now fail.
    */
   default boolean stopTakingPosts() {
     return true;
@@ -115,7 +132,7 @@ public interface World {
   /** Ends any waiting. Called from any thread. */
   void close();
 
-  /** Whether the loop is to end after this turn, whatever work is left. */
+  /** Whether the loop is to end after its current iteration, whatever work is left. */
   default boolean isClosed() {
     return false;
   }

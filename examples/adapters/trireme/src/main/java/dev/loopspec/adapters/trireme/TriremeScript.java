@@ -20,7 +20,10 @@ import org.mozilla.javascript.Scriptable;
 import org.mozilla.javascript.ScriptableObject;
 import org.mozilla.javascript.Undefined;
 
-/** A script in Trireme whose body is Java, and the plumbing that carries calls between the two. */
+/**
+ * Runs Java code as the main script of Trireme, a Node implementation for the JVM, and carries
+ * calls between Java and JavaScript.
+ */
 public final class TriremeScript {
   private static final NodeEnvironment NODE = new NodeEnvironment();
   private static final String SOURCE =
@@ -81,7 +84,8 @@ public final class TriremeScript {
   }
 
   /**
-   * Calls one of the functions that the script hands over; a {@code Runnable} becomes a function.
+   * Calls one of the JavaScript functions that are listed in {@link #SOURCE}. Any {@code Runnable}
+   * argument is converted to a JavaScript function.
    */
   Object call(String name, Object... arguments) {
     Object[] converted =
