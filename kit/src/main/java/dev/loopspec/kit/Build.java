@@ -14,12 +14,12 @@ import java.util.TreeMap;
 import java.util.stream.Stream;
 
 /**
- * The build that is running a test class.
+ * The Maven or Gradle build that is running a test class.
  *
  * @param testClass the name of that class
  * @param properties the system properties of the tests
  * @param folder the folder of the module
- * @param shell the shell that it was started from
+ * @param shell the shell that the build was started from
  */
 record Build(String testClass, Properties properties, Path folder, Shell shell) {
   static Build inUse(String testClass) {
@@ -28,8 +28,8 @@ record Build(String testClass, Properties properties, Path folder, Shell shell) 
   }
 
   /**
-   * Whether the build is Gradle's. Under an IDE, Gradle's system property is not set, so the build
-   * files decide.
+   * Whether this is a Gradle build. An IDE does not set Gradle's system property, so in that case
+   * we look at which build files exist.
    */
   private boolean isGradle() {
     return properties.containsKey("org.gradle.test.worker")
@@ -44,8 +44,8 @@ record Build(String testClass, Properties properties, Path folder, Shell shell) 
   }
 
   /**
-   * The command that repeats the check, with these settings replacing any {@code only} and {@code
-   * replay}.
+   * Returns the shell command that runs the check again. If {@code narrowed} is not empty, its
+   * settings replace any {@code loopspec.only} and {@code loopspec.replay} properties of this run.
    */
   String again(Map<String, String> narrowed) {
     if (isGradle()) {

@@ -10,7 +10,7 @@ import java.util.stream.Stream;
 import org.junit.jupiter.api.DynamicNode;
 import org.junit.jupiter.api.TestFactory;
 
-/** What the test classes for loops and for engines share. */
+/** The common base class of {@link EventLoopConformance} and {@link EngineConformance}. */
 @PublicApi
 public abstract class Conformance extends SingleTest {
   private static final Path OWN_FIXTURES = Path.of("src", "test", "resources", "loopspec");
@@ -27,7 +27,7 @@ public abstract class Conformance extends SingleTest {
     return defaults;
   }
 
-  /** The tests; JUnit calls this. */
+  /** Runs the check, and returns its results as tests. JUnit calls this method. */
   @TestFactory
   public final Stream<DynamicNode> loopspec() {
     return Stream.of(JupiterTests.of(getClass().getName(), findings()));

@@ -6,8 +6,9 @@ import java.util.stream.Collectors;
 
 /**
  * The failure of one or more of the kit's tests. Maven prints a failure twice: its stack trace when
- * the test ends, and its message in the final list of failures. So the full explanation takes the
- * place of the stack trace, and the message is a single line.
+ * the test ends, and its message in the final list of failures. To avoid printing a long
+ * explanation twice, this error shows the full explanation in place of a stack trace, and its
+ * message is only a brief summary.
  */
 final class ConformanceError extends AssertionError {
   private final String full;
@@ -19,7 +20,7 @@ final class ConformanceError extends AssertionError {
             .map(Finding::brief)
             .collect(Collectors.joining("\n")));
     this.full = failures.stream().map(Finding::full).collect(Collectors.joining("\n"));
-    // The kit's own frames say nothing about the user's loop.
+    // Drop the stack trace. It has only the kit's frames, which say nothing about the user's loop.
     setStackTrace(new StackTraceElement[0]);
   }
 

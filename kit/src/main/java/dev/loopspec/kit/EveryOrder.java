@@ -9,7 +9,8 @@ import org.junit.jupiter.api.Test;
 import org.junit.jupiter.api.extension.ExtendWith;
 
 /**
- * Makes a method a test that is run under every order of its tasks and callbacks.
+ * Marks a test method that is run many times, once for every possible order of its tasks and
+ * callbacks. The choices that decide one such run are called a "schedule".
  *
  * <p>The method, and the class's {@code @BeforeEach} and {@code @AfterEach} methods, can take an
  * {@code Executor}, an {@code ExecutorService}, a {@code ScheduledExecutorService}, a {@code Clock}
@@ -24,29 +25,29 @@ import org.junit.jupiter.api.extension.ExtendWith;
 @ExtendWith(EveryOrderExtension.class)
 public @interface EveryOrder {
   /**
-   * The most milliseconds by which a pause of the thread can delay a timer or a reading of the
-   * clock.
+   * The longest simulated pause of the thread, in milliseconds. A pause, like one for garbage
+   * collection, can delay a timer or a reading of the clock by up to this much.
    */
   int pauseMs() default 5;
 
   /**
-   * The most schedules that are run systematically. If the test has more, a random sample of up to
-   * a fifth as many is run too.
+   * The maximum number of schedules that are run systematically. If the test has more schedules, a
+   * random sample of them is run too. The sample's size is at most a fifth of this number.
    */
   int schedules() default 100_000;
 
-  /** The real time after which no further schedule is started. */
+  /** The time limit of the search, in seconds of real time. No schedule starts after the limit. */
   int timeLimitSeconds() default 20;
 
-  /** Whether the test fails if the search could only sample the schedules. */
+  /** Whether the test fails if the search could not run every schedule. */
   boolean requireExhaustive() default false;
 
-  /** The seed for sampling. */
+  /** The seed for the random sample of schedules. */
   long seed() default 1;
 
   /**
-   * A replay text from a failure. The test then runs only that schedule, once, which suits a
-   * debugger.
+   * The replay text that a failure has printed, which identifies the failing schedule. If it is
+   * set, the test runs only that schedule, once, so that you can step through it in a debugger.
    */
   String replay() default "";
 }

@@ -17,9 +17,10 @@ import org.junit.jupiter.api.extension.ReflectiveInvocationContext;
 import org.opentest4j.TestAbortedException;
 
 /**
- * Runs a test through the explorer. JUnit's own calls of the test and of its {@code @BeforeEach}
- * and {@code @AfterEach} methods are skipped, and {@link TestProgram} makes them once for each
- * schedule.
+ * Implements {@link EveryOrder}. The {@link Explorer} runs the test once for each schedule, which
+ * is one possible order of the test's tasks. So JUnit's own calls of the test method and of the
+ * {@code @BeforeEach} and {@code @AfterEach} methods are skipped. {@link TestProgram} calls those
+ * methods instead, once for each schedule.
  */
 final class EveryOrderExtension implements InvocationInterceptor, ParameterResolver {
   private static final ExtensionContext.Namespace OURS =

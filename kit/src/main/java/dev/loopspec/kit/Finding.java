@@ -1,12 +1,12 @@
 package dev.loopspec.kit;
 
 /**
- * The result of one test, whichever framework reports it.
+ * The result of one test, independent of the test framework that reports it.
  *
- * @param name a rule's id, or else what was tested
- * @param passes whether it passed; a test that neither passes nor fails is skipped
- * @param fails whether it failed
- * @param brief why it did not pass, in short
+ * @param name the id of the tested rule, or another name for a test that is not about one rule
+ * @param passes whether the test passed; a test that neither passes nor fails is skipped
+ * @param fails whether the test failed
+ * @param brief a short explanation of why the test did not pass
  * @param full the whole explanation
  */
 record Finding(String name, boolean passes, boolean fails, String brief, String full) {

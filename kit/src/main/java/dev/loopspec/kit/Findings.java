@@ -22,13 +22,14 @@ import java.util.stream.IntStream;
 import java.util.stream.Stream;
 
 /**
- * Turns a verdict into test results: one for each rule, one for each of the user's fixtures, and
- * one named "overall" for anything else.
+ * Runs the conformance check, and turns its outcome into test results: one for each rule, one for
+ * each of the user's fixtures (scripts recorded from Node), and one named "overall" for anything
+ * else.
  */
 final class Findings {
   private Findings() {}
 
-  /** Checks a subject, and prints the summary and a link to the report. */
+  /** Checks a loop or an engine, and prints the summary and a link to the report. */
   static List<Finding> of(Supplier<Subject> subject, Supplier<Settings> settings, Build build) {
     Verdict verdict;
     try {
@@ -56,7 +57,8 @@ final class Findings {
                 Stream.of(overall(verdict)))
             .flatMap(Function.identity())
             .collect(Collectors.toCollection(ArrayList::new));
-    // Maven ends with a list of the failures, sorted by name. So the advice goes to the last name.
+    // Maven ends its output with a list of the failures, sorted by name. Append the advice on known
+    // broken rules to the failure that sorts last, so that the advice is printed at the end.
     IntStream.range(0, findings.size())
         .filter(index -> findings.get(index).fails())
         .boxed()
@@ -127,7 +129,10 @@ final class Findings {
         Summary.of(verdict));
   }
 
-  /** The kit's own frames say nothing about the user's loop. */
+  /**
+   * Creates an error with no stack trace. The trace would have only the kit's frames, which say
+   * nothing about the user's loop.
+   */
   static AssertionError withoutStack(String message) {
     AssertionError error = new AssertionError(message);
     error.setStackTrace(new StackTraceElement[0]);

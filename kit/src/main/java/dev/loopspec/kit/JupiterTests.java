@@ -7,11 +7,11 @@ import org.junit.jupiter.api.DynamicContainer;
 import org.junit.jupiter.api.DynamicNode;
 import org.junit.jupiter.api.DynamicTest;
 
-/** Findings as tests of JUnit Jupiter. */
+/** Reports each {@link Finding} as a dynamic test of JUnit Jupiter. */
 final class JupiterTests {
   /**
-   * The source that the tests report. If a test's source were a method, Surefire would name the
-   * test after that method, and not after its rule.
+   * The source location that each test reports to JUnit. If a test's source were a method, Surefire
+   * would name the test after that method, and not after the test's rule.
    */
   private static final URI SOURCE = URI.create("classpath:/dev/loopspec/rules/SPEC.md");
 

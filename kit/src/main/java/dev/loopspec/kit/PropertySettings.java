@@ -10,7 +10,9 @@ import java.util.TreeSet;
 import java.util.function.BiFunction;
 import java.util.stream.Stream;
 
-/** Settings from {@code -Dloopspec.*}, which win over those in a test class. */
+/**
+ * Reads settings from {@code -Dloopspec.*} properties. They override the settings of a test class.
+ */
 final class PropertySettings {
   private static final String PREFIX = "loopspec.";
   private static final Map<String, BiFunction<Settings, String, Settings>> SETTERS =

@@ -13,7 +13,10 @@ import java.util.concurrent.Executor;
 import java.util.concurrent.ExecutorService;
 import java.util.concurrent.ScheduledExecutorService;
 
-/** The loop, the clock and the executors that the methods of a test get in one schedule. */
+/**
+ * The loop, the clock and the executors that are passed to the methods of an {@link EveryOrder}
+ * test during one run of the test.
+ */
 final class RunParameters {
   private static final Set<Class<?>> EXECUTORS =
       Set.of(Executor.class, ExecutorService.class, ScheduledExecutorService.class);
@@ -26,7 +29,10 @@ final class RunParameters {
     this.loop = loop;
   }
 
-  /** An annotated executor or clock, such as a {@code @Mock}, is left to its own extension. */
+  /**
+   * Whether this class supplies the value of the parameter. An executor or clock parameter with an
+   * annotation, such as {@code @Mock}, is left to the JUnit extension that handles the annotation.
+   */
   static boolean supplies(Parameter parameter) {
     Class<?> type = parameter.getType();
     return type == ReferenceLoop.class

@@ -4,9 +4,9 @@ import dev.loopspec.api.PublicApi;
 import java.util.List;
 
 /**
- * Runs the whole check as one test. It is for builds that do not use the JUnit Platform, which
- * would otherwise pass without checking anything. The class is not abstract, because Gradle would
- * then hide it from TestNG.
+ * Runs the whole conformance check as one JUnit 4 or TestNG test. Without this class, a build that
+ * does not use the JUnit Platform would pass without checking anything. The class is not abstract,
+ * because Gradle would then hide it from TestNG.
  */
 @PublicApi
 public class SingleTest {

@@ -31,7 +31,10 @@ final class TestInstanceCopier {
     return context.getRequiredTestInstances().getAllInstances();
   }
 
-  /** A new instance for each original, except where the class asks JUnit for a single instance. */
+  /**
+   * Creates a new instance for each of the {@link #originals}. If a class has the {@code PER_CLASS}
+   * lifecycle, its original instance is reused instead.
+   */
   List<Object> fresh() throws IllegalAccessException {
     List<Object> instances = new ArrayList<>();
     Object outer = null;
@@ -52,7 +55,11 @@ final class TestInstanceCopier {
                         .equals(Optional.of(TestInstance.Lifecycle.PER_CLASS)));
   }
 
-  /** Extensions run only once for the whole search, so the copy shares what they have injected. */
+  /**
+   * Creates a new instance of the original's class. JUnit's extensions inject values only into the
+   * original, and not into each copy. So the copy takes the original's value for each field that
+   * has an annotation, or that the constructor has left null.
+   */
   private Object copy(Object original, @Nullable Object outer) throws IllegalAccessException {
     Constructor<?> constructor =
         Arrays.stream(original.getClass().getDeclaredConstructors())

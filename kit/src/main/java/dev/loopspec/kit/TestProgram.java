@@ -20,13 +20,18 @@ import org.junit.platform.commons.support.AnnotationSupport;
 import org.junit.platform.commons.support.HierarchyTraversalMode;
 import org.junit.platform.commons.support.ReflectionSupport;
 
-/** A JUnit test as a program for the explorer: new instances, set-up, the test, and tear-down. */
+/**
+ * Adapts an {@link EveryOrder} test, so that the explorer can run it once for each schedule (each
+ * possible order of its tasks). Every run creates new test instances, and calls the set-up methods,
+ * the test method and the tear-down methods.
+ */
 final class TestProgram implements LoopProgram<Boolean> {
   /**
    * A method to call in each schedule.
    *
-   * @param instance the index of its target among the test's instances
-   * @param arguments what JUnit has resolved for it, or null if JUnit has not got to it yet
+   * @param instance the index, among the test's instances, of the object to call the method on
+   * @param arguments the arguments that JUnit has resolved for the method. It is null for a
+   *     tear-down method, which JUnit reaches only after all schedules have run.
    */
   private record Call(Method method, int instance, @Nullable List<Object> arguments) {}
 
@@ -50,7 +55,10 @@ final class TestProgram implements LoopProgram<Boolean> {
     }
   }
 
-  /** Adds a {@code @BeforeEach} method, or after them the test method. */
+  /**
+   * Adds a method to call at the start of each schedule. The {@code @BeforeEach} methods are added
+   * first, and the test method last.
+   */
   void addCall(ReflectiveInvocationContext<Method> call) {
     setUpAndTest.add(
         new Call(

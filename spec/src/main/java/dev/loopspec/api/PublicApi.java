@@ -7,8 +7,9 @@ import java.lang.annotation.RetentionPolicy;
 import java.lang.annotation.Target;
 
 /**
- * Marks a type that users may rely on from one release to the next. Any other type may change. If
- * such a type has to be public, it is below {@code dev.loopspec.internal}.
+ * Marks a type that users may rely on from one release to the next. A type without this annotation
+ * may change. If an unmarked type has to be {@code public}, it is in a package under {@code
+ * dev.loopspec.internal}.
  */
 @Documented
 @Retention(RetentionPolicy.CLASS)

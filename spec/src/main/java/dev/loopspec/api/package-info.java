@@ -1,4 +1,4 @@
-/** The mark of the public API. */
+/** The annotation that marks a type as part of the public API. */
 @NullMarked
 package dev.loopspec.api;
 

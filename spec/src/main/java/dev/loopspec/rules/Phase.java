@@ -2,7 +2,7 @@ package dev.loopspec.rules;
 
 import dev.loopspec.api.PublicApi;
 
-/** The part of the turn that the loop is in. */
+/** A phase of the event loop, or a part of the program before or after the loop's phases. */
 @PublicApi
 public enum Phase {
   MAIN,

@@ -5,8 +5,8 @@ import dev.loopspec.api.PublicApi;
 /**
  * A rule of the spec.
  *
- * @param id the name by which it is cited, which never changes
- * @param level how strictly it binds
+ * @param id the rule's name, such as {@code timers.not-early}, which never changes
+ * @param level whether the rule is a MUST, a SHOULD or a MAY
  */
 @PublicApi
 public record Rule(String id, Level level) {

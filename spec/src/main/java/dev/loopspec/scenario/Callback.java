@@ -5,16 +5,17 @@ import java.util.List;
 import java.util.function.UnaryOperator;
 
 /**
- * A callback of a scenario.
+ * One callback of a {@link Scenario}, which is a test program in the form of data.
  *
- * @param kind how it is scheduled
- * @param delayMs a timer's delay as the program gave it, otherwise 0
- * @param runs its steps the first time that it runs, the second time, and so on. What it would do
- *     in any later run is unknown, and is played as nothing.
+ * @param kind how the callback is scheduled
+ * @param delayMs for a timer, the delay as the program gave it; 0 for any other callback
+ * @param runs one list of steps for each time that the callback runs: the first time, the second
+ *     time, and so on. If a loop runs the callback more often than that, the extra runs do nothing,
+ *     because their steps are not known.
  */
 @PublicApi
 public record Callback(Kind kind, double delayMs, List<List<Step>> runs) {
-  /** Copies the runs. */
+  /** Makes an immutable copy of {@code runs}. */
   public Callback {
     // Handle a single run without a stream. Most callbacks have only one, and a scenario may have
     // 100,000 callbacks.
@@ -34,7 +35,7 @@ public record Callback(Kind kind, double delayMs, List<List<Step>> runs) {
     return run < runs.size() ? runs.get(run) : List.of();
   }
 
-  /** The same callback with each run's steps changed. */
+  /** Returns a copy of this callback in which {@code change} has replaced the steps of each run. */
   public Callback mapRuns(UnaryOperator<List<Step>> change) {
     return new Callback(kind, delayMs, runs.stream().map(change).toList());
   }

@@ -5,7 +5,7 @@ import dev.loopspec.spi.Capability;
 import java.util.Optional;
 import org.jspecify.annotations.Nullable;
 
-/** How a callback gets onto the loop. */
+/** The kind of a callback, which says how the callback is scheduled on the event loop. */
 @PublicApi
 public enum Kind {
   /** The main script. */
@@ -24,13 +24,14 @@ public enum Kind {
   PENDING("pending callback", Capability.PENDING),
   CLOSE("close callback", Capability.CLOSE),
   /**
-   * What the error handler does for one error. A step that schedules this callback throws that
-   * error.
+   * The error handler's run for one particular error. A step that "schedules" a callback of this
+   * kind throws that error.
    */
   ERROR("error handler", Capability.ERRORS),
   /**
-   * What the handler does for one rejection. A step that schedules this callback rejects a promise.
-   * If it has a second run, that is what the handler for 'rejectionHandled' does.
+   * The rejection handler's run for one particular rejection. A step that "schedules" a callback of
+   * this kind rejects a promise. If the callback has a second run, that run describes what the
+   * 'rejectionHandled' handler does.
    */
   REJECTION("unhandled rejection", Capability.REJECTIONS),
   BEFORE_EXIT("beforeExit handler", Capability.BEFORE_EXIT),
@@ -48,34 +49,40 @@ public enum Kind {
     this.capability = capability;
   }
 
-  /** What messages call a callback of this kind. */
+  /** The name of this kind in messages to the user. */
   public String noun() {
     return noun;
   }
 
-  /** What a loop needs in order to schedule it. */
+  /** The capability that a loop needs in order to schedule a callback of this kind. */
   public Optional<Capability> capability() {
     return Optional.ofNullable(capability);
   }
 
-  /** Whether a throw from it goes to the error handler, and so can be part of a scenario. */
+  /**
+   * Whether a scenario may make a callback of this kind throw. It may only if the error would go
+   * straight to the error handler.
+   */
   public boolean canThrow() {
-    // Node throws a port listener's error again from a tick. A scenario describes that as a tick
-    // that throws.
+    // READY is excluded because Node catches the error of a message port's listener, and rethrows
+    // it from a tick. A scenario describes that case as a tick that throws.
     return this != READY && this != ERROR && this != REJECTION && !isPromiseJob();
   }
 
-  /** Whether it is a timeout or an interval. */
+  /** Whether this kind is a timeout or an interval. */
   public boolean isTimer() {
     return this == TIMEOUT || this == INTERVAL;
   }
 
-  /** Whether it is a microtask that a promise queues. */
+  /** Whether this kind is a microtask that a promise queues. */
   public boolean isPromiseJob() {
     return this == REACTION || this == AWAIT;
   }
 
-  /** The kind whose queue it waits in. */
+  /**
+   * Returns MICROTASK for a promise's job, which waits in the microtask queue. Any other kind
+   * returns itself.
+   */
   public Kind queue() {
     return isPromiseJob() ? MICROTASK : this;
   }

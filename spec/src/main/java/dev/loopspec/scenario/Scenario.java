@@ -9,9 +9,13 @@ import java.util.Set;
 import java.util.stream.Stream;
 
 /**
- * A program as data. Callbacks are named by their place in the list; the first is the main script,
- * and every other is scheduled by exactly one step of a callback before it. The list is flat, so
- * depth costs no recursion.
+ * A test program in the form of data: which callbacks there are, and what each callback does. To
+ * "play" a scenario is to run it on an event loop.
+ *
+ * <p>A callback's id is its index in the list. Callback 0 is the main script. Every other callback
+ * is scheduled by exactly one step, which belongs to a callback earlier in the list. The callbacks
+ * form a flat list and not a tree, so that deeply nested programs can be processed without
+ * recursion.
  *
  * @param callbacks the callbacks
  * @param handlesErrors whether an error handler is installed
@@ -39,12 +43,12 @@ public record Scenario(List<Callback> callbacks, boolean handlesErrors, boolean 
     return callbacks.size();
   }
 
-  /** The callback with this number. */
+  /** The callback with this id. */
   public Callback callback(int id) {
     return callbacks.get(id);
   }
 
-  /** The kind of the callback with this number. */
+  /** The kind of the callback with this id. */
   public Kind kind(int id) {
     return callbacks.get(id).kind();
   }
@@ -54,7 +58,7 @@ public record Scenario(List<Callback> callbacks, boolean handlesErrors, boolean 
     return callbacks.stream().anyMatch(callback -> callback.kind() == kind);
   }
 
-  /** Whether this is an error or a rejection for which no handler is installed. */
+  /** Whether {@code kind} is an error or a rejection that none of this scenario's handlers gets. */
   public boolean isUnhandled(Kind kind) {
     return !handlesErrors && (kind == Kind.ERROR || (kind == Kind.REJECTION && !handlesRejections));
   }
@@ -65,12 +69,15 @@ public record Scenario(List<Callback> callbacks, boolean handlesErrors, boolean 
         .anyMatch(callback -> callback.kind() == Kind.REJECTION && callback.runs().size() > 1);
   }
 
-  /** Every step of every run. */
+  /** The steps of all callbacks, including each run of a callback that runs several times. */
   public Stream<Step> steps() {
     return callbacks.stream().flatMap(callback -> callback.runs().stream()).flatMap(List::stream);
   }
 
-  /** For each callback, the one that schedules it; 0 for the main script itself. */
+  /**
+   * Returns an array that maps each callback's id to the id of the callback that schedules it. The
+   * entry for the main script is 0.
+   */
   public int[] parents() {
     int[] parents = new int[size()];
     for (int id = 0; id < size(); id++) {
@@ -85,12 +92,14 @@ public record Scenario(List<Callback> callbacks, boolean handlesErrors, boolean 
     return parents;
   }
 
-  /** The same handlers with other callbacks. */
+  /**
+   * Returns a scenario that has the given callbacks, and installs the same handlers as this one.
+   */
   public Scenario with(List<Callback> others) {
     return new Scenario(others, handlesErrors, handlesRejections);
   }
 
-  /** What a loop must have to play this scenario. */
+  /** The capabilities that a loop needs in order to play this scenario. */
   public Set<Capability> needs() {
     Set<Capability> needs = EnumSet.noneOf(Capability.class);
     Set<Kind> kinds = EnumSet.noneOf(Kind.class);

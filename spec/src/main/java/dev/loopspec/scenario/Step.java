@@ -3,10 +3,11 @@ package dev.loopspec.scenario;
 import dev.loopspec.api.PublicApi;
 
 /**
- * One thing that a callback does.
+ * One action of a callback in a {@link Scenario}.
  *
- * @param op what it does
- * @param value the callback that it acts on, or for {@link Op#BLOCK} the milliseconds
+ * @param op the action
+ * @param value the id of the callback that the action applies to, or for {@link Op#BLOCK} the
+ *     duration in milliseconds
  * @param text what {@link Op#LOG} and {@link Op#WRITE} print
  */
 @PublicApi
@@ -17,7 +18,7 @@ public record Step(Op op, int value, String text) {
     LOG,
     /** Prints text with no line end. */
     WRITE,
-    /** Keeps the loop's thread for some time. */
+    /** Blocks the loop's thread for some time. */
     BLOCK,
     SCHEDULE,
     CANCEL,
@@ -27,7 +28,7 @@ public record Step(Op op, int value, String text) {
     /** Ends the loop, as {@code process.exit} does. */
     EXIT;
 
-    /** Whether the step's value names a callback. */
+    /** Whether the value of such a step is the id of a callback. */
     public boolean hasTarget() {
       return this == SCHEDULE || this == CANCEL || this == REFRESH || this == REF || this == UNREF;
     }

@@ -8,14 +8,15 @@ import java.util.List;
 import java.util.function.Function;
 
 /**
- * What one run of a scenario did.
+ * The record of one run of a {@link Scenario} on an event loop.
  *
- * @param scenario what was played
+ * @param scenario the program that was run
  * @param events what happened, in order
  * @param ending how the run ended
- * @param detail for a run that stalled or failed, where the loop's thread stood or what was thrown
- * @param waitingCpuNanos processor time that the loop used while it waited for its last callback,
- *     or -1 if that is not known
+ * @param detail for a run that stalled, what the loop was doing, such as the stack of its thread;
+ *     for a run that failed, what was thrown
+ * @param waitingCpuNanos the CPU time that the loop used while it waited for its last callback, or
+ *     -1 if that is not known
  */
 @PublicApi
 public record Trace(
@@ -24,7 +25,10 @@ public record Trace(
   public enum Ending {
     /** The loop ended by itself. */
     ENDED,
-    /** Everything had run on a loop that does not end by itself. */
+    /**
+     * All the scheduled work had run, so the kit ended the run. This is the normal ending for a
+     * loop that never ends by itself.
+     */
     SETTLED,
     /** No callback ran for several seconds, although every timer that the kit waits for was due. */
     STALLED,
@@ -35,8 +39,8 @@ public record Trace(
   }
 
   /**
-   * The kit waits for timers with delays up to this. A longer delay stands for a timer that should
-   * never fire.
+   * The longest timer delay that the kit waits for. A scenario uses a longer delay for a timer that
+   * should never fire.
    */
   public static final Duration NEAR = Duration.ofMinutes(1);
 
@@ -56,8 +60,8 @@ public record Trace(
   }
 
   /**
-   * Like {@link #order()}, but a run of a callback that the scenario has no steps for prints the
-   * text that the function gives.
+   * Like {@link #order()}, but also shows unexpected runs. If a callback ran more often than the
+   * scenario describes, each extra run prints the text that {@code forUnknownRun} returns.
    */
   public List<String> order(Function<Callback, String> forUnknownRun) {
     int[] runs = new int[scenario.size()];
@@ -75,8 +79,8 @@ public record Trace(
   }
 
   /**
-   * A trace with the first {@code kept} events of this one, followed by one more event. It counts
-   * as stopped early.
+   * Returns a trace with the first {@code kept} events of this trace, followed by {@code next}. Its
+   * ending is {@link Ending#CUT}.
    */
   public Trace continuedBy(int kept, Event next) {
     List<Event> changed = new ArrayList<>(events.subList(0, kept));

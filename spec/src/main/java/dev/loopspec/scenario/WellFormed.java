@@ -5,7 +5,7 @@ import java.util.EnumSet;
 import java.util.List;
 import java.util.Set;
 
-/** The conditions that make a list of callbacks a scenario. */
+/** Validates the list of callbacks that is given to the constructor of {@link Scenario}. */
 final class WellFormed {
   private static final int LONGEST_BLOCK_MS = 60_000;
   private static final double LONGEST_DELAY_MS = Long.MAX_VALUE;

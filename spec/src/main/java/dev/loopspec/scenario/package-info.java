@@ -1,4 +1,6 @@
-/** A program as data (a scenario), and what one run of it did (a trace). */
+/**
+ * A scenario is a test program in the form of data. A trace is the record of one run of a scenario.
+ */
 @NullMarked
 package dev.loopspec.scenario;
 

@@ -2,7 +2,10 @@ package dev.loopspec.spi;
 
 import dev.loopspec.api.PublicApi;
 
-/** Something that a loop can do. Rules that need what a loop lacks are reported as unsupported. */
+/**
+ * A feature that an event loop may have. If a rule needs a feature that the loop lacks, the rule is
+ * reported as unsupported.
+ */
 @PublicApi
 public enum Capability {
   /** {@link EventLoop#setTimeout}. */
@@ -17,7 +20,10 @@ public enum Capability {
   MICROTASK,
   /** {@link EventLoop#startIo}. */
   IO,
-  /** {@link EventLoop#startBackgroundIo}. The kit supplies it to a loop that has {@link #IO}. */
+  /**
+   * {@link EventLoop#startBackgroundIo}. A loop that has {@link #IO} need not implement that
+   * method, because the kit can emulate it with {@code startIo}.
+   */
   BACKGROUND_IO,
   /** {@link EventLoop#queuePending}. */
   PENDING,

@@ -6,41 +6,45 @@ import java.util.Set;
 import java.util.function.Consumer;
 
 /**
- * An event loop under test. Override what the loop has, and list it in {@link #capabilities}.
+ * An event loop under test. Override the methods for the features that your loop has, and list
+ * those features in {@link #capabilities}.
  *
- * <p>The kit makes a new loop for every scenario and uses many side by side. It schedules work and
- * installs handlers only from inside callbacks, so on the loop's own thread. No method may return
- * null.
+ * <p>The kit creates a new loop for every test program, and runs many loops at the same time. It
+ * schedules work and installs handlers only from inside callbacks, so those calls are made on the
+ * loop's own thread. No method may return null.
  *
- * <p>Loops are independent. A loop must not be affected by another that runs beside it, or by one
- * that ran earlier on the same thread: work that was still queued when a loop ended never runs.
+ * <p>Loops are independent. A loop must not be affected by another loop that runs at the same time,
+ * or by a loop that ran earlier on the same thread. In particular, work that was still queued when
+ * a loop ended must never run.
  *
- * <p>A callback may return with its thread's interrupt flag set, as code does that has caught an
- * {@link InterruptedException}. That is not a request to stop. The loop must go on, must still be
- * able to sleep, and may clear the flag. The kit itself interrupts a thread only after {@link
+ * <p>A callback may return with its thread's interrupt flag set, as is usual after catching an
+ * {@link InterruptedException}. The flag is not a request to stop. The loop must go on, must still
+ * be able to sleep, and may clear the flag. The kit itself interrupts a thread only after {@link
  * #close}.
  *
  * <p>Each method that registers a handler may be called more than once, even from inside a handler.
  * The loop may then call all the handlers in the order of their registration, as Node does, or only
- * the newest; it must not ignore the newest. A handler that is registered while an event is being
- * handled gets later events, but not that one. A handler gets the same object that was thrown or
- * rejected with, and not a wrapper around it.
+ * the newest handler. It must not ignore the newest handler. A handler that is registered while an
+ * event is being handled gets later events, but not the current event. A handler gets the same
+ * object that was thrown or rejected with, and not a wrapper around it.
  */
 @PublicApi
 public interface EventLoop extends AutoCloseable {
-  /** What this loop can do. The same for every instance. */
+  /** The features that this loop has. Every instance must return the same set. */
   Set<Capability> capabilities();
 
   /**
-   * Runs {@code main} as the loop's first callback, and the loop after it. With {@link
-   * Capability#ENDS_WHEN_IDLE} it returns when the loop has ended, or throws the error that ended
-   * it. Otherwise it may return at once or block until {@link #close}.
+   * Runs {@code main} as the loop's first callback, and then runs the loop.
+   *
+   * <p>If the loop has {@link Capability#ENDS_WHEN_IDLE}, this method returns when the loop has
+   * ended, or throws the error that ended the loop. Without that capability, this method may either
+   * return at once or block until {@link #close} is called.
    */
   void run(Runnable main);
 
   /**
    * Node's {@code setTimeout}. The delay is passed as the program gave it. It may be zero or
-   * negative, and its milliseconds fit into a {@code long}.
+   * negative, but its length in milliseconds always fits into a {@code long}.
    */
   default Handle setTimeout(Runnable callback, Duration delay) {
     throw new UnsupportedOperationException("setTimeout");
@@ -69,8 +73,9 @@ public interface EventLoop extends AutoCloseable {
   /**
    * Starts I/O that keeps the loop alive until its callback has run in the poll phase.
    *
-   * @return what completes the I/O. It is run once, on any thread, and perhaps after the loop has
-   *     ended. It must not throw, or wait for a running callback to return.
+   * @return an action that completes the I/O. The kit runs the action once, on any thread, and
+   *     perhaps after the loop has ended. The action must not throw, and must not wait for a
+   *     running callback to return.
    */
   default Runnable startIo(Runnable callback) {
     throw new UnsupportedOperationException("startIo");
@@ -84,7 +89,7 @@ public interface EventLoop extends AutoCloseable {
     throw new UnsupportedOperationException("startBackgroundIo");
   }
 
-  /** Queues a callback for the pending phase, as a connect that fails at once does. */
+  /** Queues a callback for the pending phase, as Node does when a connect fails immediately. */
   default void queuePending(Runnable callback) {
     throw new UnsupportedOperationException("queuePending");
   }
@@ -141,13 +146,13 @@ public interface EventLoop extends AutoCloseable {
   }
 
   /**
-   * Stops the loop and frees what it holds. It is called from another thread than the loop's, and
-   * may be called at any time: before {@link #run}, while a callback is running, while the loop
-   * waits, after it has ended, or a second time.
+   * Stops the loop and frees what it holds. This method is called from a different thread than the
+   * loop's, and may be called at any time: before {@link #run}, while a callback is running, while
+   * the loop waits, after the loop has ended, or a second time.
    *
-   * <p>It may wait for the running callback to return. It must not throw, must not run any callback
-   * on the caller's thread, and must not make {@link #run} throw. Work that is still queued may be
-   * dropped, or may still run on the loop's thread.
+   * <p>This method may wait for the running callback to return. It must not throw, must not run any
+   * callback on the caller's thread, and must not make {@link #run} throw. Work that is still
+   * queued may be dropped, or may still run on the loop's thread.
    */
   @Override
   default void close() {}

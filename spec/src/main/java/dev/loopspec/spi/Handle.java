@@ -18,7 +18,10 @@ public interface Handle {
     return () -> work.cancel(false);
   }
 
-  /** Keeps the callback from running again. Harmless if it has run or was cancelled before. */
+  /**
+   * Prevents any further run of the callback. The call is harmless if the callback has already run
+   * or was already cancelled.
+   */
   void cancel();
 
   /**
@@ -30,14 +33,17 @@ public interface Handle {
   }
 
   /**
-   * Undoes {@link #unref}. It does not make work keep the loop alive if that work has already run
-   * or was cancelled.
+   * Undoes {@link #unref}. Work that has already run or was cancelled still does not keep the loop
+   * alive.
    */
   default void ref() {
     throw new UnsupportedOperationException("ref");
   }
 
-  /** Stops this work from keeping the loop alive. Harmless if it has run or was cancelled. */
+  /**
+   * Stops this work from keeping the loop alive. The call is harmless if the work has already run
+   * or was cancelled.
+   */
   default void unref() {
     throw new UnsupportedOperationException("unref");
   }

@@ -4,10 +4,10 @@ import dev.loopspec.api.PublicApi;
 import java.time.Duration;
 import java.util.concurrent.locks.LockSupport;
 
-/** The time by which a loop runs its timers. A loop on virtual time supplies its own. */
+/** The clock that a loop's timers follow. A loop that uses virtual time supplies its own clock. */
 @PublicApi
 public interface LoopClock {
-  /** {@link System#nanoTime}, and real sleeping. */
+  /** The real clock. It reads {@link System#nanoTime}, and its {@code block} really sleeps. */
   LoopClock SYSTEM =
       new LoopClock() {
         @Override
@@ -26,7 +26,7 @@ public interface LoopClock {
         }
       };
 
-  /** Nanoseconds since any fixed moment; never goes back. */
+  /** The time in nanoseconds since an arbitrary fixed moment. The value never decreases. */
   long nanoTime();
 
   /** Blocks for the given time, to simulate a slow callback. A virtual clock just advances. */

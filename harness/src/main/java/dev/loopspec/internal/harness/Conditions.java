@@ -5,21 +5,22 @@ import dev.loopspec.internal.spec.play.Thrown;
 import java.time.Duration;
 
 /**
- * How a scenario is played.
+ * The conditions under which a scenario (a test program) is run.
  *
- * @param variation a condition of the run that the scenario itself does not describe
+ * @param variation a special circumstance that the scenario itself does not describe, such as
+ *     another thread closing the loop
  * @param limit the run is stopped after this long, even if it is making progress; zero for no limit
  */
 public record Conditions(Variation variation, Duration limit) {
   /** No variation and no limit. */
   public static final Conditions PLAIN = of(Variation.Simple.NONE);
 
-  /** A variation with no limit. */
+  /** Conditions with the given variation and no time limit. */
   public static Conditions of(Variation variation) {
     return new Conditions(variation, Duration.ZERO);
   }
 
-  /** Whether this is the variation. */
+  /** Whether these conditions use the given variation. */
   public boolean has(Variation.Simple simple) {
     return variation == simple;
   }

@@ -15,8 +15,8 @@ public final class CpuMeter {
   public CpuMeter() {}
 
   /**
-   * The share of a core that the thread has had since the last call. It is 1 if the thread is
-   * waiting, and so needs no core.
+   * The fraction of one core that the thread has used since the last call. The result is 1 if the
+   * thread is waiting, because a waiting thread is not being starved of CPU time.
    */
   public double shareOf(Thread thread) {
     long cpu = timeOf(thread);

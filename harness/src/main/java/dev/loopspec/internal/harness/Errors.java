@@ -5,7 +5,7 @@ import java.util.Objects;
 import java.util.stream.Collectors;
 import java.util.stream.Stream;
 
-/** Reads the errors that loops and engines throw. */
+/** Inspects and describes the errors that loops and engines throw. */
 public final class Errors {
   /** What the user is told if memory runs out even with one loop at a time. */
   public static final String OUT_OF_MEMORY =
@@ -16,8 +16,8 @@ public final class Errors {
   private Errors() {}
 
   /**
-   * Whether an error or one of its causes is of a class. It allocates nothing, since the heap may
-   * be full.
+   * Whether an error, or one of its causes, is an instance of {@code type}. This method allocates
+   * nothing, because the heap may be full.
    */
   public static boolean isCausedBy(Class<? extends Throwable> type, Throwable error) {
     Throwable cause = error;

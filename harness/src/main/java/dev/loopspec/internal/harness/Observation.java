@@ -4,17 +4,18 @@ import dev.loopspec.scenario.Trace;
 import java.util.Optional;
 
 /**
- * What was seen of one run.
+ * The result of one run of a test program.
  *
- * @param trace the run
+ * @param trace the events of the run, and how it ended
  * @param error what the loop or the engine threw, if the run failed
- * @param oversleeps how often the loop was still asleep 50 ms after another thread had completed
- *     its I/O
- * @param wasSerial whether threads that were meant to race hardly ever ran at the same moment
+ * @param oversleeps how many times the loop was still asleep 50 ms after another thread had
+ *     completed its I/O
+ * @param wasSerial whether the threads that were meant to race with each other hardly ever ran at
+ *     the same moment
  */
 public record Observation(
     Trace trace, Optional<Throwable> error, int oversleeps, boolean wasSerial) {
-  /** A run of which there is only the trace. */
+  /** An observation that has only a trace, with no error and no findings about threads. */
   public static Observation of(Trace trace) {
     return new Observation(trace, Optional.empty(), 0, false);
   }

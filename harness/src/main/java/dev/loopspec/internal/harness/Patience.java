@@ -8,13 +8,14 @@ import java.time.Duration;
 import java.util.List;
 
 /**
- * How long the watchdog waits for a run.
+ * The timeouts that the {@link Watchdog} applies to one run of a scenario (a test program). A run
+ * is "silent" while it records no new event.
  *
- * @param start how long the run may take to show its first sign of life
- * @param grace how long it may then be silent, beyond {@code longestWait}
- * @param longestWait the longest that the scenario itself sleeps, blocks or waits for I/O
+ * @param start how long the run may take to record its first event
+ * @param grace how long the run may be silent after that, in addition to {@code longestWait}
+ * @param longestWait the longest time for which the scenario itself sleeps, blocks or waits for I/O
  * @param limit the run is stopped after this long, even if it is making progress; zero for no limit
- * @param allowsForLoad whether time spent waiting for a CPU is not counted as silence
+ * @param allowsForLoad if true, time spent waiting for a CPU does not count as silence
  */
 public record Patience(
     Duration start, Duration grace, Duration longestWait, Duration limit, boolean allowsForLoad) {
@@ -23,7 +24,10 @@ public record Patience(
 
   private static final Duration USUAL_GRACE = Duration.ofSeconds(3);
 
-  /** For a run that does not report progress, and must simply end within the given time. */
+  /**
+   * The timeouts for a run that does not report progress, and must simply end within the given
+   * time.
+   */
   public static Patience upTo(Duration time) {
     return new Patience(time, time, Duration.ZERO, Duration.ZERO, false);
   }
@@ -52,7 +56,10 @@ public record Patience(
         false);
   }
 
-  /** The longest delay in a scenario that is short enough to be waited for. */
+  /**
+   * The longest timer delay in a scenario. Delays above {@link Trace#NEAR} are ignored, because the
+   * kit never waits for those timers.
+   */
   public static Duration longestDelay(Scenario scenario) {
     double longest = 0;
     for (Callback callback : scenario.callbacks()) {
@@ -64,14 +71,14 @@ public record Patience(
   }
 
   /**
-   * A copy with another grace period. A short one speeds up minimising, but a run that exceeds it
-   * has not surely hung.
+   * A copy with a different grace period. A short grace period speeds up the shrinking of a failing
+   * program, but a run that exceeds it may only be slow, and not hung.
    */
   public Patience withGrace(Duration other) {
     return new Patience(start, other, longestWait, limit, allowsForLoad);
   }
 
-  /** A copy that allows no extra time for starting. */
+  /** A copy in which the first event gets no more time than any later event. */
   public Patience withoutTimeToStart() {
     return new Patience(silence(), grace, longestWait, limit, allowsForLoad);
   }
@@ -87,9 +94,9 @@ public record Patience(
   }
 
   /**
-   * Whether to stop a run that is past its time limit. A silent run is normally left going, so that
-   * a hang is reported as a hang. It is stopped only if the scenario itself may be silent for
-   * longer than the limit.
+   * Whether to stop a run because it is past its time limit. A silent run is normally not stopped
+   * here, so that a hang is later reported as a hang. The exception is a scenario whose own waits
+   * are longer than the limit.
    */
   boolean cuts(Duration elapsed, boolean isSilent) {
     return !limit.isZero()

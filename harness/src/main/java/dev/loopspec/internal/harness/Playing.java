@@ -1,20 +1,20 @@
 package dev.loopspec.internal.harness;
 
 /**
- * A run of a scenario that has been started. It goes on until it is closed, so a run that has
- * stalled can be checked again later.
+ * A run of a scenario (a test program) that has been started. The run goes on until it is closed,
+ * so a run that seems to hang can be checked again later.
  */
 public interface Playing extends Watchdog.Watched, AutoCloseable {
   /**
-   * If callbacks run this many more times than the scenario describes, we assume that the loop
-   * would repeat them for ever.
+   * The limit on callback runs that the scenario does not describe. After this many extra runs in
+   * total, we assume that the loop would repeat callbacks for ever.
    */
   int MOST_UNKNOWN_RUNS = 200;
 
-  /** What has been seen so far, given why the watchdog stopped waiting. */
+  /** Returns the result of the run so far. {@code result} says why the watchdog stopped waiting. */
   Observation observe(Watchdog.Result result);
 
-  /** Waits for the run, and returns what has been seen of it. */
+  /** Waits until the run ends or times out, and returns its result so far. */
   default Observation watch(Patience patience) {
     return observe(Watchdog.watch(this, patience));
   }

@@ -5,30 +5,32 @@ import java.util.List;
 import java.util.Optional;
 import java.util.stream.Collectors;
 
-/** Runs unmodified scripts on a subject that can execute JavaScript. */
+/**
+ * Runs unmodified JavaScript files on the engine or runtime that is being checked (the subject).
+ */
 public interface Scripts {
   /** The ways in which a script's run ends. */
   enum End {
     NORMAL,
     /** The engine threw, or its process ended with a status other than 0. */
     CRASHED,
-    /** It was stopped, since it did not end. */
+    /** The kit stopped the script, because it did not end in time. */
     HUNG,
-    /** It was stopped, since it printed far more than expected. */
+    /** The kit stopped the script, because it printed far more than expected. */
     FLOODED
   }
 
   /**
-   * What one run of a script gave.
+   * The result of one run of a script.
    *
-   * @param lines what it printed
-   * @param end how it ended
+   * @param lines what the script printed
+   * @param end how the run ended
    * @param error what the engine threw, if it crashed
    */
   record Printed(List<String> lines, End end, Optional<Throwable> error) {
     private static final int ERROR_LINES = 6;
 
-    /** Why it did not end normally, on one line; nothing if it did. */
+    /** One line that says why the run did not end normally, or an empty string if it did. */
     public String problem() {
       return switch (end) {
         case NORMAL -> "";
@@ -46,8 +48,8 @@ public interface Scripts {
   }
 
   /**
-   * For each script, the first feature that it uses and the subject lacks. The string is empty if
-   * nothing is lacking.
+   * Returns, for each script, the name of the first feature that the script uses and the subject
+   * lacks. The name is empty if the subject has every feature that the script uses.
    */
   List<String> lacks(List<String> scripts);
 

@@ -9,7 +9,11 @@ import java.util.EnumSet;
 import java.util.Optional;
 import java.util.Set;
 
-/** The thing that is being checked: a Java loop, an embedded JavaScript engine, or a runtime. */
+/**
+ * The thing that is being checked: a Java loop, an embedded JavaScript engine, or a runtime such as
+ * Bun. To "play" a scenario, which is a test program in the form of data, is to run it on the
+ * subject.
+ */
 public interface Subject extends AutoCloseable {
   /** The given capabilities, minus those that only a JavaScript engine can have. */
   static Set<Capability> inJava(Set<Capability> claimed) {
@@ -18,18 +22,18 @@ public interface Subject extends AutoCloseable {
     return has;
   }
 
-  /** What reports call it. */
+  /** The subject's name in reports. */
   String name();
 
-  /** What it can play. */
+  /** The features that the subject has. */
   Set<Capability> capabilities();
 
-  /** Whether it can schedule a callback of this kind. */
+  /** Whether the subject can schedule a callback of this kind. */
   default boolean has(Kind kind) {
     return kind.capability().map(capabilities()::contains).orElse(true);
   }
 
-  /** Starts to play a scenario on a fresh loop. It may be called from many threads. */
+  /** Starts to play a scenario on a fresh loop. This method may be called from many threads. */
   Playing start(Scenario scenario, Conditions conditions);
 
   /** Plays a scenario until it ends or seems to hang. */
@@ -39,30 +43,36 @@ public interface Subject extends AutoCloseable {
     }
   }
 
-  /** The same, with no variation. */
+  /** Like {@link #play(Scenario, Conditions)}, under the default conditions. */
   default Trace play(Scenario scenario) {
     return play(scenario, Conditions.PLAIN);
   }
 
-  /** Whether the subject is a Java loop. Only then do threads and the class of an error matter. */
+  /**
+   * Whether the subject is a Java loop. Tests about threads, and about which class of error is
+   * thrown, apply only to Java loops.
+   */
   default boolean isJava() {
     return true;
   }
 
   /**
-   * The most callbacks of a kind that can wait at once. The limit comes from the kit or the system,
-   * and is no fault of the subject.
+   * The maximum number of callbacks of this kind that can be waiting at once. The limit comes from
+   * the kit or the operating system, and is not a fault of the subject.
    */
   default int mostWaiting(Kind kind) {
     return Integer.MAX_VALUE;
   }
 
-  /** Whether {@link Variation.Simple#REUSES_PROCESS} makes its runs faster. */
+  /** Whether {@link Variation.Simple#REUSES_PROCESS} makes this subject's runs faster. */
   default boolean gainsFromReuse() {
     return false;
   }
 
-  /** Runs plain scripts on the subject. It is empty if the subject cannot execute JavaScript. */
+  /**
+   * Returns the means to run ordinary scripts on the subject, or empty if the subject cannot
+   * execute JavaScript.
+   */
   default Optional<Scripts> scripts() {
     return Optional.empty();
   }
@@ -72,17 +82,19 @@ public interface Subject extends AutoCloseable {
     return Duration.ofMillis(2500);
   }
 
-  /** How many scenarios are worth playing side by side. */
+  /** How many scenarios should be played at the same time. */
   int parallelism();
 
-  /** Whether its timers follow real time, so that sleeping and waking can be measured. */
+  /**
+   * Whether the subject's timers follow real time, so that its sleeping and waking can be measured.
+   */
   default boolean onRealClock() {
     return true;
   }
 
   /**
-   * The same subject, treated as if it did not end by itself. A subject that cannot be played that
-   * way returns itself.
+   * Returns a view of this subject for which the kit does not wait for the loop to end by itself. A
+   * subject that does not support such a view returns itself.
    */
   default Subject neverEnding() {
     return this;

@@ -4,7 +4,7 @@ import org.jspecify.annotations.Nullable;
 
 /** A loop or runtime could not be found or started. The message is one line that says why. */
 public final class UnusableSubjectException extends RuntimeException {
-  /** Makes one with the line to show. */
+  /** Creates the exception. Only the first line of the message is kept. */
   public UnusableSubjectException(String message, @Nullable Throwable cause) {
     super(message.lines().findFirst().orElse(message), cause);
   }

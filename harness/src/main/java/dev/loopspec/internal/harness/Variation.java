@@ -5,14 +5,20 @@ import dev.loopspec.scenario.Kind;
 import dev.loopspec.scenario.Scenario;
 import java.time.Duration;
 
-/** A condition under which a scenario is played, and that the scenario itself does not describe. */
+/**
+ * A special circumstance under which a scenario (a test program) is run, such as another thread
+ * closing the loop. The scenario itself does not describe the circumstance.
+ */
 public sealed interface Variation {
   /** The variations that need no further values. */
   enum Simple implements Variation {
     NONE,
-    /** Callbacks that do the same thing are scheduled as the same object. */
+    /** Several callbacks of the same kind are passed to the loop as the same object. */
     SHARES_BODIES,
-    /** No handle is kept, and the garbage collector runs before the main script ends. */
+    /**
+     * The kit drops its handles of scheduled work and runs the garbage collector, just before the
+     * main script ends.
+     */
     COLLECTS_GARBAGE,
     /**
      * Each handler is registered twice, and again whenever it runs. Only the newest registration
@@ -21,30 +27,30 @@ public sealed interface Variation {
     REGISTERS_AGAIN,
     /** Handlers are registered only at the end of the first callback that throws or rejects. */
     REGISTERS_LATE,
-    /** A callback that starts I/O waits until another thread has completed it. */
+    /** A callback that starts I/O blocks until another thread has completed that I/O. */
     AWAITS_COMPLETION,
     /** I/O is slow, and is completed even if the loop has ended by then. */
     COMPLETES_LATE,
-    /** Another thread first calls {@code close} on a loop that is never run. */
+    /** Before the run, an extra loop is created and never run. Another thread closes that loop. */
     CLOSED_UNUSED,
     /** Another thread calls {@code close} while the loop waits. */
     CLOSED_WHILE_ASLEEP,
     /** Another thread calls {@code close} once the loop has ended. */
     CLOSED_AFTER_THE_END,
     /**
-     * A second loop goes to sleep before this one starts. This loop's I/O completes only once both
-     * are asleep.
+     * A second loop goes to sleep before the tested loop starts. The tested loop's I/O completes
+     * only when both loops are asleep.
      */
     BESIDE_A_SLEEPING_LOOP,
     /** Each callback returns with its thread's interrupt flag set. */
     LEAVES_INTERRUPT_FLAG,
     /** I/O is completed from a callback of a second loop. */
     COMPLETES_ON_ANOTHER_LOOP,
-    /** The idle CPU time includes that of every thread that the loop has started. */
+    /** The measurement of idle CPU time also counts every thread that the loop has started. */
     COUNTS_OTHER_THREADS,
     /**
-     * A runtime may play the scenario in a process that has played others. That is faster, but
-     * earlier scenarios can affect the run.
+     * A runtime may run the scenario in a process that has already run other scenarios. That is
+     * faster, but the earlier scenarios can affect the run.
      */
     REUSES_PROCESS
   }
@@ -55,19 +61,19 @@ public sealed interface Variation {
   /** Another thread calls {@code close} while the first callback of this kind is running. */
   record ClosedDuring(Kind kind) implements Variation {}
 
-  /** Another loop has played the given scenario on the same thread, before this run. */
+  /** Before this run, another loop runs the given scenario on the same thread. */
   record AfterLoop(Scenario earlier) implements Variation {}
 
-  /** Another loop plays the given scenario on the same thread, once this run's loop has ended. */
+  /** After this run's loop has ended, another loop runs the given scenario on the same thread. */
   record BeforeLoop(Scenario later) implements Variation {}
 
   /**
    * Several threads complete the I/O, at the moments that are likeliest to expose a race.
    *
-   * @param threads how many
-   * @param meanwhile what the loop's thread does once it has handed I/O to them
-   * @param ioTime how long each piece of I/O takes
-   * @param seed the seed of the moments
+   * @param threads the number of threads
+   * @param meanwhile what the loop's thread does after it has handed the I/O to those threads
+   * @param ioTime how long each I/O operation takes
+   * @param seed the seed for the random timing of the completions
    */
   record CompletedByThreads(int threads, Meanwhile meanwhile, Duration ioTime, long seed)
       implements Variation {}
@@ -75,10 +81,16 @@ public sealed interface Variation {
   /** What the loop's thread does once it has handed I/O to other threads. */
   enum Meanwhile {
     GOES_ON,
-    /** It blocks briefly, so that several completions arrive at the same time. */
+    /**
+     * The loop's thread blocks until the I/O has been completed, so that the loop finds several
+     * completions at once. It blocks for at most 200 ms.
+     */
     STANDS_STILL,
     EITHER,
-    /** It goes on, and the I/O is completed so slowly that the loop polls again and again. */
+    /**
+     * The loop's thread goes on. The completions are spread out in time, so that the loop polls
+     * between them.
+     */
     KEEPS_UP
   }
 }

@@ -4,19 +4,22 @@ import java.time.Duration;
 import java.util.concurrent.CancellationException;
 
 /**
- * Waits for a run, and gives up on one that falls silent or goes on for too long. Every wait for a
- * loop, an engine or a process goes through this class.
+ * Waits for a run of a test program. It gives up if the run is silent (makes no progress) for too
+ * long, or exceeds its time limit. Every wait for a loop, an engine or a process goes through this
+ * class.
  */
 public final class Watchdog {
   /**
-   * The watchdog waits in slices of this length and counts them, instead of reading the clock. If
-   * the whole machine freezes, that uses up only one slice, and does not look like a hang.
+   * The watchdog waits in slices of this length. It measures silence by counting slices, and not by
+   * reading the clock. So a freeze of the whole machine uses up only one slice, and does not look
+   * like a hang.
    */
   public static final Duration SLICE = Duration.ofMillis(100);
 
   /**
-   * When time spent waiting for a CPU is not counted, each slice still counts for at least this
-   * share, so that the wait always ends.
+   * On a busy machine, a slice can count as only a fraction of a slice (see {@link
+   * Watched#cpuShare}). This is the smallest such fraction, which ensures that the wait always
+   * ends.
    */
   private static final double LEAST_SHARE = 0.1;
 
@@ -26,7 +29,7 @@ public final class Watchdog {
     /** Waits for at most the given time, and says whether the run is over. */
     boolean awaitEnd(Duration time) throws InterruptedException;
 
-    /** A count that is 0 until the run has started, and grows whenever it shows a sign of life. */
+    /** A counter that is 0 until the run has started, and grows whenever the run makes progress. */
     default long progress() {
       return 0;
     }
@@ -37,8 +40,8 @@ public final class Watchdog {
     }
 
     /**
-     * The share of the last slice in which the run was not waiting for a CPU: 1 if it slept or had
-     * a core to itself, and less if other threads crowded it out.
+     * The fraction of the last slice in which the run was not waiting for a CPU. It is 1 if the run
+     * slept or had a core to itself, and less if other threads took its CPU time.
      */
     default double cpuShare() {
       return 1;
@@ -52,7 +55,7 @@ public final class Watchdog {
      * The run was still making progress, but was past its time limit or would never have stopped.
      */
     CUT,
-    /** The run showed no sign of life for too long. It has not been stopped. */
+    /** The run made no progress for too long. The watchdog has not stopped the run. */
     SILENT
   }
 

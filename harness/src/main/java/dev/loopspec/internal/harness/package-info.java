@@ -1,4 +1,7 @@
-/** What every subject of a check has in common, and the watchdog that notices when one hangs. */
+/**
+ * The common interface to whatever is being checked: a Java loop, a JavaScript engine or a runtime.
+ * This package also has the watchdog that notices when a run hangs.
+ */
 @NullMarked
 package dev.loopspec.internal.harness;
 

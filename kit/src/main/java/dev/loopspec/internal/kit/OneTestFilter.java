@@ -9,8 +9,9 @@ import org.junit.platform.engine.support.descriptor.MethodSource;
 import org.junit.platform.launcher.PostDiscoveryFilter;
 
 /**
- * On the JUnit Platform, Jupiter runs the check. This filter stops the JUnit 4 and TestNG engines
- * from running it a second time.
+ * Stops the conformance check from running twice. On the JUnit Platform, the Jupiter engine runs
+ * the check. This filter hides the check's other entry point, {@code testLoopspec}, from the JUnit
+ * 4 and TestNG engines.
  */
 public final class OneTestFilter implements PostDiscoveryFilter {
   /** JUnit creates this class as a service. */

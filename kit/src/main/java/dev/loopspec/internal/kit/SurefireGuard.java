@@ -13,8 +13,9 @@ import org.junit.platform.launcher.LauncherDiscoveryListener;
 import org.junit.platform.launcher.LauncherDiscoveryRequest;
 
 /**
- * The kit brings JUnit Jupiter with it, which in some builds would stop the user's own tests from
- * running. This class then fails the build, and names the line to add to the POM.
+ * The kit depends on JUnit Jupiter. In some Maven builds, that dependency would stop the user's own
+ * tests from running. This class detects such a build, fails it, and names the line to add to the
+ * POM.
  */
 public final class SurefireGuard implements LauncherDiscoveryListener {
   private record Framework(String name, Pattern marks, String engine) {}
@@ -41,8 +42,8 @@ public final class SurefireGuard implements LauncherDiscoveryListener {
     if (classPath == null) {
       return;
     }
-    // If the build has its own JUnit Platform engine, it already ran on the platform before the kit
-    // was added.
+    // If the build has its own JUnit Platform engine, its tests already ran on the platform before
+    // the kit was added. Then only a mismatch of versions can break them.
     if (classPath.contains("junit-platform-engine")) {
       requireMatchingJupiter();
     } else {
@@ -51,8 +52,9 @@ public final class SurefireGuard implements LauncherDiscoveryListener {
   }
 
   /**
-   * If another engine has brought a different version of the JUnit Platform, Maven cannot pick a
-   * Jupiter to match it. The user has to name one.
+   * Fails if the kit's default version of Jupiter does not match the build's JUnit Platform. That
+   * happens when another test engine brings a different version of the platform. Maven cannot pick
+   * a matching Jupiter by itself, so the user has to declare the version.
    */
   private static void requireMatchingJupiter() {
     String platform = String.valueOf(ClassSelector.class.getPackage().getImplementationVersion());
@@ -66,8 +68,9 @@ public final class SurefireGuard implements LauncherDiscoveryListener {
   }
 
   /**
-   * An older Surefire switches to the JUnit Platform as soon as it finds Jupiter, and then silently
-   * skips the tests of other frameworks.
+   * Fails if the user has JUnit 4 or TestNG tests, but no platform engine to run them. An older
+   * Surefire switches to the JUnit Platform as soon as it finds Jupiter, and would then silently
+   * skip those tests.
    */
   private void requireEngines(LauncherDiscoveryRequest request) {
     for (Framework framework : FRAMEWORKS) {
@@ -87,7 +90,10 @@ public final class SurefireGuard implements LauncherDiscoveryListener {
     }
   }
 
-  /** The names of a class's ancestors, and of the annotations on them and their methods. */
+  /**
+   * The names of a test class and its superclasses, and of the annotations on those classes and
+   * their methods. They show which test framework the class uses.
+   */
   private static Stream<String> marksOf(Class<?> test) {
     return Stream.<Class<?>>iterate(
             test, type -> type != null && type != Conformance.class, Class::getSuperclass)

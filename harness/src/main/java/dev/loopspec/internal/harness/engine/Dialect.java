@@ -18,10 +18,10 @@ import java.util.function.Supplier;
 import java.util.stream.Collectors;
 
 /**
- * How scripts print on one engine.
+ * Knows how a script prints a line on one JavaScript engine, and runs scripts on that engine.
  *
- * @param engines makes the engine
- * @param function the function that prints a line
+ * @param engines creates a new instance of the engine
+ * @param function the name of the function that prints a line: {@code console.log} or {@code print}
  * @param chatter lines that the engine itself prints, whatever the script is
  */
 record Dialect(Supplier<? extends JsEngine> engines, String function, Set<String> chatter) {
@@ -31,9 +31,9 @@ record Dialect(Supplier<? extends JsEngine> engines, String function, Set<String
   private static final String SURVEY = compact("survey.cjs");
 
   /**
-   * Finds the function that prints.
+   * Finds out whether the engine prints with {@code console.log} or with {@code print}.
    *
-   * @throws UnusableSubjectException if none does
+   * @throws UnusableSubjectException if neither function prints anything
    */
   static Dialect of(String name, Supplier<? extends JsEngine> engines) {
     String problem = "";
@@ -56,8 +56,8 @@ record Dialect(Supplier<? extends JsEngine> engines, String function, Set<String
   }
 
   /**
-   * Removes the comments from one of the kit's scripts. That saves time, because the engine parses
-   * the script for every run.
+   * Loads one of the kit's scripts, and removes its comment lines and indentation. That saves time,
+   * because the engine parses the script for every run.
    */
   static String compact(String script) {
     return RuntimeLauncher.source(RuntimeLauncher.class, script)
@@ -81,7 +81,7 @@ record Dialect(Supplier<? extends JsEngine> engines, String function, Set<String
     return out.append('\'').toString();
   }
 
-  /** A function that prints a line. */
+  /** The JavaScript source of a function that prints a line. */
   String printer() {
     return "function (line) { " + function + "(line); }";
   }
@@ -108,8 +108,9 @@ record Dialect(Supplier<? extends JsEngine> engines, String function, Set<String
   }
 
   /**
-   * Evaluates the expressions in the engine. Returns those whose value is true or not empty, each
-   * mapped to its value as text.
+   * Evaluates the expressions in the engine, and returns a map with a key for each expression whose
+   * value is truthy. A string or a number is mapped to its text, and any other value to an empty
+   * string.
    */
   Map<String, String> ask(Collection<String> expressions) {
     List<String> questions = List.copyOf(new LinkedHashSet<>(expressions));

@@ -18,13 +18,13 @@ import java.util.stream.Stream;
 import org.jspecify.annotations.Nullable;
 
 /**
- * One run of a script on a new engine. It has its own thread, so that the kit can abandon it if it
- * hangs.
+ * One run of a script on a new engine. The run has its own thread, so that the kit can abandon a
+ * run that hangs.
  */
 abstract class EngineRun implements Watchdog.Watched, AutoCloseable {
   /**
-   * An engine that has no way to sleep prints this, followed by a duration. The kit then sleeps
-   * inside the print call, so the engine need not spin.
+   * If an engine has no way to sleep, the kit's script prints this prefix followed by a number of
+   * milliseconds. The kit then sleeps inside the print call, so the engine need not busy-wait.
    */
   static final String SLEEP = Transcript.MARK + "sleep ";
 
@@ -38,7 +38,7 @@ abstract class EngineRun implements Watchdog.Watched, AutoCloseable {
     thread.setDaemon(true);
   }
 
-  /** Takes a line that the script has printed. It is called under the lock of this run. */
+  /** Receives a line that the script has printed. The caller holds the lock of this object. */
   abstract void onLine(String line);
 
   final void start() {
@@ -81,8 +81,8 @@ abstract class EngineRun implements Watchdog.Watched, AutoCloseable {
   }
 
   /**
-   * What the engine threw while it ran the script. An error that is not about the script, such as a
-   * lack of memory, is thrown from here instead.
+   * Returns what the engine threw while it ran the script. If the error has nothing to do with the
+   * script, such as a lack of memory, this method throws instead.
    */
   final Optional<Throwable> error() {
     Throwable error = failure;

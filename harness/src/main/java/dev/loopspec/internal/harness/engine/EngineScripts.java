@@ -10,7 +10,10 @@ import java.util.Set;
 import java.util.regex.MatchResult;
 import java.util.regex.Pattern;
 
-/** Runs scripts that were written for Node, if the engine has what they use. */
+/**
+ * Runs scripts that were written for Node on another engine, and finds out which of the features
+ * that they use the engine lacks.
+ */
 record EngineScripts(Dialect dialect) implements Scripts {
   private static final Pattern NO_CODE =
       Pattern.compile(
@@ -39,8 +42,8 @@ record EngineScripts(Dialect dialect) implements Scripts {
   }
 
   /**
-   * The features that a script needs. Each is an expression that tests for the feature, mapped to
-   * the feature's name.
+   * Finds the features that a script needs. Each key is a JavaScript expression that tests for a
+   * feature, and its value is the feature's name.
    */
   private static Map<String, String> needsOf(String script) {
     Map<String, String> needs = new LinkedHashMap<>();
@@ -58,8 +61,8 @@ record EngineScripts(Dialect dialect) implements Scripts {
     if (code.contains("Atomics.wait")) {
       needs.put(Survey.CAN_SLEEP, "Atomics.wait");
     }
-    // In Bun, a message port has an `on` method only once worker_threads is loaded, and this script
-    // does not load it.
+    // In Bun, a message port has an `on` method only once worker_threads is loaded, and the script
+    // that is being examined does not load that module.
     if (code.contains("MessageChannel") && !script.contains("worker_threads")) {
       needs.put("!process.versions.bun && new MessageChannel().port1.on", "a port's on method");
     }

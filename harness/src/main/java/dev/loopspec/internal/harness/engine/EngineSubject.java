@@ -14,14 +14,18 @@ import java.util.Optional;
 import java.util.Set;
 import java.util.function.Supplier;
 
-/** An engine as a subject: each scenario is one script, with the player in it. */
+/**
+ * Lets the kit check a JavaScript engine. For each scenario (a test program in the form of data),
+ * this class builds one script. The script contains the scenario and {@code player.cjs}, which
+ * executes it.
+ */
 public final class EngineSubject implements Subject {
 
   private static final String PLAYER = Dialect.compact("player.cjs");
 
   /**
-   * Far fewer engines than Java loops run at once, because an engine uses the CPU for much of a run
-   * while a loop mostly waits.
+   * How many engines run at once. The number is far lower than for Java loops, because an engine
+   * uses the CPU for much of a run while a loop mostly waits.
    */
   private static final int SIDE_BY_SIDE = 8;
 
@@ -33,10 +37,10 @@ public final class EngineSubject implements Subject {
   final Survey survey;
 
   /**
-   * Runs a few scripts, to learn what the engine has.
+   * Runs a few scripts, to learn which features the engine has.
    *
-   * @throws dev.loopspec.internal.harness.UnusableSubjectException if it cannot print, or has no
-   *     clock
+   * @throws dev.loopspec.internal.harness.UnusableSubjectException if the engine cannot print, or
+   *     has no clock
    */
   public EngineSubject(String name, Supplier<? extends JsEngine> engines) {
     this(name, engines, true);
@@ -86,8 +90,8 @@ public final class EngineSubject implements Subject {
   }
 
   /**
-   * The script that plays a scenario. The scenario is embedded as a string, because some engines
-   * cannot compile so large an object literal.
+   * Builds the script that executes a scenario. The scenario is embedded as a string, because some
+   * engines cannot compile so large an object literal.
    */
   private String source(Scenario scenario, Conditions conditions) {
     return "(function () {\n"

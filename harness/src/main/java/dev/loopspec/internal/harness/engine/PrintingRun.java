@@ -11,7 +11,9 @@ import java.util.Optional;
 import java.util.Set;
 import java.util.function.Supplier;
 
-/** A run of a plain script on an engine, of which only the printed lines are seen. */
+/**
+ * A run of an ordinary script on an engine. It records only what the script prints and how it ends.
+ */
 final class PrintingRun extends EngineRun {
   private final List<String> lines = new ArrayList<>();
   private final int mostLines;
@@ -24,7 +26,7 @@ final class PrintingRun extends EngineRun {
     this.ignored = ignored;
   }
 
-  /** Runs a script until it ends, is past its time, or has printed too many lines. */
+  /** Runs a script until it ends, exceeds its time limit, or has printed too many lines. */
   static Scripts.Printed run(
       Supplier<? extends JsEngine> engines,
       String source,

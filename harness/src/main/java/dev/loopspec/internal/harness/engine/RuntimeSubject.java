@@ -16,9 +16,9 @@ import java.util.Optional;
 import java.util.Set;
 
 /**
- * A subject that is started by a command, such as {@code bun}. Each scenario gets a new process,
- * unless the runtime is compatible enough with Node for the recorder to play many scenarios in one
- * process.
+ * Lets the kit check a JavaScript runtime that is started by a command, such as {@code bun}.
+ * Normally each scenario (a test program) gets a new process. If the runtime is compatible enough
+ * with Node to run {@code recorder.cjs}, that script can run many scenarios in one process.
  */
 public final class RuntimeSubject implements Subject {
   private static final int PROCESSES = 16;
@@ -32,9 +32,10 @@ public final class RuntimeSubject implements Subject {
   }
 
   /**
-   * Starts the command a few times, to learn what it is.
+   * Starts the command a few times, to learn which runtime it is and which features it has.
    *
-   * @param commandLine a program and its arguments, with quotes around any that hold spaces
+   * @param commandLine a program and its arguments, with quotes around any argument that contains
+   *     spaces
    */
   public static Subject of(RuntimeLauncher launcher, String commandLine) {
     EngineSubject bare = bare(launcher, commandLine);
@@ -46,8 +47,8 @@ public final class RuntimeSubject implements Subject {
   }
 
   /**
-   * Treats the command as a plain engine that runs one script per process, even if it could do
-   * more.
+   * Treats the command as a plain engine that runs one script per process, even if the runtime
+   * could run many scenarios in one process.
    */
   public static EngineSubject bare(RuntimeLauncher launcher, String commandLine) {
     JsEngine engine = new CommandEngine(launcher, RuntimeLauncher.words(commandLine));
@@ -94,8 +95,9 @@ public final class RuntimeSubject implements Subject {
   }
 
   /**
-   * A process is always reused on the Node versions that the spec describes, because only for those
-   * do we know that reuse does not change the order.
+   * Starts a scenario. By default, processes are reused only on the Node versions that the spec
+   * describes. Only for those versions do we know that reuse does not change the order of
+   * callbacks. On other runtimes, the conditions have to ask for reuse.
    */
   @Override
   public Playing start(Scenario scenario, Conditions conditions) {

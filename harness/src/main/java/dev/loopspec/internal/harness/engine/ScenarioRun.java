@@ -9,7 +9,10 @@ import dev.loopspec.spi.JsEngine;
 import java.time.Duration;
 import java.util.function.Supplier;
 
-/** A run of the player on an engine. */
+/**
+ * One run of a scenario (a test program) on an engine. The script {@code player.cjs} executes the
+ * scenario and prints its events, and this class collects them.
+ */
 final class ScenarioRun extends EngineRun implements Playing {
   private final Transcript transcript;
 

@@ -13,12 +13,13 @@ import java.util.function.Function;
 import java.util.stream.Stream;
 
 /**
- * What an engine has been found to have.
+ * The features that were detected in a JavaScript engine.
  *
- * @param capabilities which of Node's functions it has
- * @param host the source of the Host object that player.cjs needs on this engine
- * @param name what it calls itself, or nothing
- * @param isLikeNode whether it has all that the recorder needs
+ * @param capabilities which of Node's functions and events the engine has
+ * @param host the JavaScript source of the Host object, which gives {@code player.cjs} a way to
+ *     print, read the clock and sleep on this engine
+ * @param name the name and version that the engine reports, or an empty string
+ * @param isLikeNode whether the engine has all the Node APIs that {@code recorder.cjs} needs
  */
 record Survey(Set<Capability> capabilities, String host, String name, boolean isLikeNode) {
 
@@ -36,8 +37,8 @@ record Survey(Set<Capability> capabilities, String host, String name, boolean is
           + " ? 'Deno ' + process.versions.deno : process.versions.node && 'Node ' + process.versions.node";
 
   /**
-   * Expressions that read a clock in nanoseconds. The first that works is used, so those that load
-   * the fewest modules come first.
+   * Expressions that read a clock in nanoseconds. The first expression that works is used, so the
+   * expressions that load the fewest modules come first.
    */
   private static final List<String> CLOCKS =
       List.of(
@@ -65,7 +66,7 @@ record Survey(Set<Capability> capabilities, String host, String name, boolean is
 
   /**
    * {@code process.on} accepts any event name, even one that the engine never emits. So we run a
-   * script for each event, to see whether it really comes.
+   * script for each event, to see whether the engine really emits that event.
    */
   private static final Map<Capability, List<String>> EVENTS =
       Map.of(
@@ -95,7 +96,7 @@ record Survey(Set<Capability> capabilities, String host, String name, boolean is
   /**
    * Runs small scripts on the engine, to find out what it supports.
    *
-   * @throws UnusableSubjectException if it has no clock that moves
+   * @throws UnusableSubjectException if the engine has no clock that advances
    */
   static Survey of(String name, Dialect dialect, boolean isEmbedded) {
     Map<String, String> answers =
@@ -125,8 +126,8 @@ record Survey(Set<Capability> capabilities, String host, String name, boolean is
                     new UnusableSubjectException(
                         "'" + name + "' has no working clock; the kit needs at least Date.now",
                         null));
-    // Add a margin, because the steps of a coarse clock vary a little. On Windows they are 15 or 16
-    // ms.
+    // The grain is the resolution of the clock. Add 10% to the smallest step that was seen, because
+    // the steps of a coarse clock vary a little. On Windows they are 15 or 16 ms.
     long grain = (long) (1.1 * Double.parseDouble(requireNonNull(answers.get(leastStepOf(clock)))));
     String host =
         "{ print: "

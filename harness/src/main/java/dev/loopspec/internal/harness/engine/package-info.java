@@ -1,4 +1,7 @@
-/** Checks anything that runs JavaScript and can print: a command, or an engine in Java. */
+/**
+ * Lets the kit check anything that can run JavaScript and print a line: either a runtime that is
+ * started by a command, or an engine that is embedded in Java.
+ */
 @NullMarked
 package dev.loopspec.internal.harness.engine;
 

@@ -16,9 +16,15 @@ import java.util.concurrent.CompletableFuture;
 import java.util.concurrent.ConcurrentLinkedQueue;
 import java.util.function.Consumer;
 
-/** Completes the background I/O of one run, in the way that the run's variation asks for. */
+/**
+ * Simulates background I/O for one run of a test program. The run's {@link Variation} decides when,
+ * and on which thread, the I/O completes.
+ */
 final class BackgroundIo {
-  /** Long enough for most loops to have gone to sleep, so that the completion has to wake them. */
+  /**
+   * How long simulated I/O takes. Most loops go to sleep within this time, so the completion has to
+   * wake them.
+   */
   private static final Duration IO_TIME = Duration.ofMillis(1);
 
   private static final Duration SURELY_ASLEEP = Duration.ofMillis(30);
@@ -84,7 +90,10 @@ final class BackgroundIo {
         });
   }
 
-  /** Waits for the I/O that is to complete even after the loop has ended. */
+  /**
+   * Under the variation {@code COMPLETES_LATE}, waits for the I/O that was still unfinished when
+   * the loop ended.
+   */
   void awaitLateCompletions() {
     late.forEach(done -> LoopThreads.isDoneWithin(Watchdog.SLICE, done));
   }
@@ -128,8 +137,8 @@ final class BackgroundIo {
   }
 
   /**
-   * The state and stack of each completing thread, for a failure message. It is empty if there are
-   * no such threads.
+   * The state and stack of each thread that completes I/O, for a failure message. The text is empty
+   * if the run has no {@link Completers}.
    */
   String whereThreadsStand() {
     return completers.map(Completers::whereTheyStand).orElse("");

@@ -22,23 +22,26 @@ import java.util.stream.IntStream;
 import org.jspecify.annotations.Nullable;
 
 /**
- * The threads that complete the I/O of one run, at the moments that are likeliest to expose a race.
- * Mostly they aim at the moment just before the loop goes to sleep, and several complete their I/O
- * at once. All times here are in nanoseconds.
+ * The threads that complete the simulated I/O of one run, at the moments that are likeliest to
+ * expose a race in the loop. When a callback that has started I/O ends, it hands that I/O out to
+ * these threads. The threads usually try to complete the I/O just before the loop goes to sleep,
+ * and several threads do so at once. All times here are in nanoseconds.
  */
 final class Completers {
   private static final long MS = 1_000_000;
   private static final long LONGEST_STANDSTILL = 200 * MS;
 
   /**
-   * An idle thread spins for this long before it parks. Waking a parked thread would take longer
-   * than the window that it has to hit.
+   * How long the idle threads busy-wait for more I/O before they park. The time is divided among
+   * the threads. They busy-wait because unparking a thread takes so long that the thread would miss
+   * the moment when the loop goes to sleep.
    */
   private static final long LOOKOUT = MS / 5;
 
   /**
-   * An oversleep is measured in 1 ms naps of this thread, and not by the clock. A freeze of the
-   * whole machine then does not count as one.
+   * A loop has overslept if it is still asleep about 50 ms after its I/O was completed. A
+   * completing thread measures that time by counting its own sleeps of 1 ms, and not by reading the
+   * clock. So a freeze of the whole machine does not count as oversleeping.
    */
   private static final int NAPS_OF_AN_OVERSLEEP = 50;
 
@@ -52,14 +55,14 @@ final class Completers {
   private static final long WAKING = 700;
 
   /**
-   * The length of the window before a loop sleeps in which it last checks its queue. A lost wake-up
-   * happens in this window.
+   * The length of the window between a loop's last check of its queue and its going to sleep. A
+   * faulty loop misses the wake-up for I/O that completes in this window.
    */
   private static final long DOZING = 1200;
 
   /**
-   * The longest gap between two completions when they are spread out, so that the loop polls
-   * between them.
+   * The longest gap between two completions under {@code KEEPS_UP}. That mode spreads the
+   * completions out, so that the loop polls between them.
    */
   private static final long LONGEST_GAP = 4000;
 
@@ -67,8 +70,9 @@ final class Completers {
   private static final int UNAIMED_ONE_IN = 10;
 
   /**
-   * The completions that one thread gets from one callback. The threads count themselves in {@code
-   * arrived}, so that they can start at the same moment.
+   * The part of one callback's I/O that one thread has to complete. Each thread increments the
+   * common counter {@code arrived} when it is ready, so that the threads can start at the same
+   * moment.
    */
   private record Share(
       List<Runnable> completions, long handedOutAt, int threads, AtomicInteger arrived) {}
@@ -107,8 +111,8 @@ final class Completers {
   }
 
   /**
-   * Whether the threads mostly began their work late. That means that they had no core to run on,
-   * so the run could not show a race.
+   * Whether the threads started late on more than three quarters of the I/O. That means that they
+   * had no free core to run on, so the run could not expose a race.
    */
   boolean wasHeldUp() {
     return prompt.get() < handedOut.get() / 4;
@@ -126,7 +130,9 @@ final class Completers {
     completers.forEach(completer -> completer.thread.interrupt());
   }
 
-  /** Starts I/O on the loop. The threads get its completion when the running callback ends. */
+  /**
+   * Starts I/O on the loop. The I/O is handed out to the threads when the running callback ends.
+   */
   synchronized void startIo(EventLoop loop, Runnable body) {
     started.add(
         returned(
@@ -194,8 +200,8 @@ final class Completers {
 
   private static void spinUntil(long time) {
     while (System.nanoTime() - time < 0) {
-      // This loop is empty on purpose. Thread.onSpinWait can take longer than the window that we
-      // aim at.
+      // This loop is empty on purpose. One call of Thread.onSpinWait can take longer than the
+      // window in which the I/O has to complete.
     }
   }
 
@@ -205,8 +211,9 @@ final class Completers {
     final SplittableRandom spins;
 
     /**
-     * An estimate of how many nanoseconds after it hands out I/O the loop falls asleep. A slow
-     * completion had to wake the loop, so it lowers the estimate, and a quick one raises it.
+     * An estimate of the time from the handing out of I/O until the loop falls asleep. If a call
+     * that completes I/O is slow, it had to wake the loop. The loop was then already asleep, so the
+     * estimate is lowered. A quick call raises the estimate.
      */
     double asleepAfter = HEAD_START + DOZING;
 
@@ -252,8 +259,9 @@ final class Completers {
     }
 
     /**
-     * Swaps this share for a newer one, so that the oldest I/O completes last. If that completion
-     * fails to wake the loop, no later one can hide the fault.
+     * Puts this share at the back of the queue and returns the share at the front, so that older
+     * I/O completes after newer I/O. If the last completion then fails to wake the loop, no later
+     * completion can hide the fault by waking it.
      */
     private Share newerThan(Share share) {
       shares.add(share);
@@ -261,8 +269,9 @@ final class Completers {
     }
 
     /**
-     * Waits for a second thread, so that the two complete their I/O at the same time. Otherwise
-     * this thread would finish before the other had woken up.
+     * Waits up to 1 ms for a second thread, so that the two complete their I/O at the same time.
+     * Otherwise this thread would finish before the second thread had woken up. Returns whether the
+     * second thread arrived in time.
      */
     private boolean meetsAnother(Share share) {
       int partner = (share.arrived.incrementAndGet() + 1) / 2 * 2;

@@ -5,11 +5,12 @@ import com.sun.management.UnixOperatingSystemMXBean;
 import java.lang.management.ManagementFactory;
 
 /**
- * The memory and file descriptors that one loop takes.
+ * The heap memory and the file descriptors that one loop uses. They limit how many loops the kit
+ * runs at once.
  *
- * <p>The kit recovers from other shortages when they occur, but it must not run into these two. A
- * full heap can fail any thread of the JVM. A class that could not be loaded for lack of a
- * descriptor stays unavailable to the code that asked for it (JVM Specification, section 5.4.3).
+ * <p>The kit can recover when other resources run out, but not when these two do. A full heap can
+ * make any thread of the JVM fail. And if a class cannot be loaded for lack of a file descriptor,
+ * the class stays unavailable to the code that asked for it (JVM Specification, section 5.4.3).
  */
 record Footprint(long bytes, long descriptors) {
   /**
@@ -17,7 +18,10 @@ record Footprint(long bytes, long descriptors) {
    */
   private static final int DESCRIPTORS_WHILE_RUNNING = 4;
 
-  /** What the calling thread has allocated, and what the process has open. */
+  /**
+   * The bytes that the calling thread has allocated so far, and the descriptors that the process
+   * has open.
+   */
   static Footprint soFar() {
     return new Footprint(
         ManagementFactory.getThreadMXBean() instanceof ThreadMXBean threads

@@ -10,8 +10,9 @@ import java.util.concurrent.atomic.AtomicLong;
  */
 final class IdleCpu {
   /**
-   * A thread's CPU time cannot be read once the thread has ended. Some threads end with the wait,
-   * so their time is also read this long after the wait begins.
+   * A thread's CPU time cannot be read once the thread has ended. A loop may start a helper thread
+   * that ends as soon as the wait for the next callback is over. So the CPU time of such threads is
+   * also sampled during the wait, this long after the wait begins.
    */
   private static final Duration SAMPLE_AFTER = Duration.ofMillis(30);
 
@@ -51,7 +52,10 @@ final class IdleCpu {
     return usedByOthers.accumulateAndGet(threads.usedSince(othersAtEnd, loopThread), Math::max);
   }
 
-  /** The nanoseconds used in the wait before the latest callback; -1 if that is not known. */
+  /**
+   * The CPU time, in nanoseconds, that the loop used while it waited for the latest callback; -1 if
+   * that is not known.
+   */
   long lastWait() {
     return lastWait;
   }

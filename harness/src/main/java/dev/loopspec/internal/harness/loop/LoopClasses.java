@@ -22,8 +22,8 @@ public final class LoopClasses {
   private LoopClasses() {}
 
   /**
-   * A class loader for the given class path, which may be empty. If a library is both there and in
-   * the kit, the class path's version is used.
+   * A class loader for the given class path, which may be empty. If a library is both on that class
+   * path and in the kit, the version on the class path is used.
    */
   public static ClassLoader loader(String classPath) {
     List<URL> urls = new ArrayList<>();
@@ -82,17 +82,18 @@ public final class LoopClasses {
   }
 
   /**
-   * The loops of a class as a subject.
+   * Returns a {@link Subject} that tests instances of the named loop class.
    *
-   * @throws UnusableSubjectException if the class is missing, is no loop or cannot be created
+   * @throws UnusableSubjectException if the class is missing, does not implement {@link EventLoop}
+   *     or cannot be instantiated
    */
   public static Subject subject(String name, ClassLoader loader) {
     return LoopSubject.of(instances(name, loader, EventLoop.class, "a loop"));
   }
 
   /**
-   * A factory for instances of a class. It also makes the loader the context class loader of the
-   * calling thread.
+   * Returns a factory for instances of the named class. Each call of the factory also makes {@code
+   * loader} the context class loader of the calling thread.
    */
   public static <T> Supplier<T> instances(
       String name, ClassLoader loader, Class<T> wanted, String noun) {

@@ -22,13 +22,13 @@ import java.util.Optional;
 import java.util.concurrent.CompletableFuture;
 import org.jspecify.annotations.Nullable;
 
-/** One run of a scenario on a new Java loop. */
+/** One run of a scenario (a test program) on a new instance of a Java loop. */
 final class LoopRun implements Playing, Player.Listener {
   private static final int STACK_FRAMES = 12;
 
   /**
-   * A wait's CPU time is measured only in scenarios this small, because each measurement costs a
-   * system call.
+   * The CPU time that a loop uses between callbacks is measured only in scenarios with at most this
+   * many callbacks, because each measurement costs a system call.
    */
   private static final int MOST_TO_MEASURE = 5;
 
@@ -70,7 +70,8 @@ final class LoopRun implements Playing, Player.Listener {
 
   static LoopRun start(Loops loops, Scenario scenario, Conditions conditions) {
     if (conditions.has(Variation.Simple.COUNTS_OTHER_THREADS)) {
-      // Hundreds of earlier loops may still be closing, and their CPU time is not this loop's.
+      // Hundreds of earlier loops may still be closing. Wait for them, so that their CPU time is
+      // not counted against this loop.
       loops.threads().awaitClosed();
     }
     LoopRun run = new LoopRun(loops, scenario, conditions);
@@ -193,8 +194,8 @@ final class LoopRun implements Playing, Player.Listener {
   }
 
   /**
-   * Describes an error with the stack of its root cause, because loops often wrap the error that
-   * matters.
+   * Describes an error, with the stack trace of its root cause. The root cause is used because
+   * loops often wrap the original error in another exception.
    */
   private static String describe(Throwable error) {
     List<Throwable> chain = Errors.chain(error);
@@ -208,8 +209,8 @@ final class LoopRun implements Playing, Player.Listener {
     io.stop();
     CompletableFuture<Void> closing =
         closeAside(() -> Optional.ofNullable(loop).ifPresent(EventLoop::close));
-    // Wait for the loop to close, in case it shares state with the next one. A loop that has hung
-    // is not waited for.
+    // Wait for the loop to close, in case it shares state with the next loop. Do not wait for a
+    // loop that has hung.
     if (!wasSilent) {
       loops.threads().closes(closing);
       LoopThreads.isDoneWithin(Watchdog.SLICE, closing);
@@ -219,8 +220,8 @@ final class LoopRun implements Playing, Player.Listener {
   }
 
   /**
-   * Closes a loop on another thread, because closing may hang. If no thread can be started, it is
-   * closed on this one.
+   * Closes a loop on another thread, because closing may hang. If no thread can be started, the
+   * loop is closed on the calling thread.
    */
   private CompletableFuture<Void> closeAside(Runnable close) {
     try {
@@ -246,14 +247,15 @@ final class LoopRun implements Playing, Player.Listener {
       cancelTimers();
       return false;
     }
-    // After close(), a loop may run or drop its remaining work. That is recorded only if it happens
-    // on another thread than the loop's own.
+    // After close(), a loop may either run or drop its remaining callbacks, so those callbacks are
+    // ignored. But a callback that runs on a different thread from the loop's is a fault, and is
+    // still recorded.
     return !closedEarly || !Thread.currentThread().equals(loopThread);
   }
 
   /**
-   * Cancels the timers of a large run that was stopped, so that the loop ends even if its {@code
-   * close} does nothing.
+   * Cancels the timers of a run that has a time limit and is already over. The loop can then end
+   * even if its {@code close} method does nothing.
    */
   private void cancelTimers() {
     if (!cancelledTimers
@@ -319,8 +321,9 @@ final class LoopRun implements Playing, Player.Listener {
   }
 
   /**
-   * Ends the run of a loop that does not end by itself, once no work is outstanding. It first waits
-   * long enough for any cancelled timer to fire wrongly.
+   * For a loop that does not end by itself, ends the run once no work is outstanding. The run first
+   * goes on until every cancelled timer would have been due, to catch a loop that fires such a
+   * timer anyway.
    */
   private void settleIfNothingIsOwed() {
     synchronized (outstanding) {

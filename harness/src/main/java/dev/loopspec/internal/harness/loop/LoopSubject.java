@@ -17,9 +17,15 @@ import java.util.concurrent.CompletableFuture;
 import java.util.concurrent.CompletionException;
 import java.util.function.Supplier;
 
-/** A Java loop as a subject: each scenario gets a new loop on a new thread. */
+/**
+ * Lets the kit check a Java event loop. Each scenario (a test program) gets a new instance of the
+ * loop, on a new thread.
+ */
 public final class LoopSubject implements Subject {
-  /** Scenarios mostly sleep, so far more of them than there are cores can run at once. */
+  /**
+   * The most scenarios that run at once. It can be far more than the number of cores, because
+   * scenarios mostly sleep.
+   */
   private static final int SIDE_BY_SIDE = 64;
 
   /** What we learn from creating one loop. */
@@ -44,9 +50,9 @@ public final class LoopSubject implements Subject {
   }
 
   /**
-   * Makes one loop, to learn what it can do.
+   * Creates one loop, to learn which features it has.
    *
-   * @throws UnusableSubjectException if that throws or hangs
+   * @throws UnusableSubjectException if creating the loop throws or hangs
    */
   public static LoopSubject of(Supplier<? extends EventLoop> factory) {
     LoopThreads threads = new LoopThreads();
@@ -90,7 +96,10 @@ public final class LoopSubject implements Subject {
     return facts;
   }
 
-  /** The name of an anonymous class, such as {@code LoopTest$1}, means nothing to its author. */
+  /**
+   * The loop's name in reports. An anonymous class is named after its enclosing class, because a
+   * name such as {@code LoopTest$1} would mean nothing to the user.
+   */
   private static String nameOf(Class<?> type) {
     Class<?> named = type;
     while (named.isAnonymousClass()) {

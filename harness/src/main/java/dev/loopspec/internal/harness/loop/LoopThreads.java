@@ -21,16 +21,23 @@ import java.util.stream.Collectors;
 import org.jspecify.annotations.Nullable;
 
 /**
- * The threads that one subject's loops run on. Threads that the loops start join the same group.
+ * Creates the threads for all instances of the loop under test. They are in one thread group, and
+ * any thread that a loop starts joins that group too.
  */
 final class LoopThreads {
-  /** Short, so that idle helpers soon stop counting toward the system's limit on threads. */
+  /**
+   * How long an idle helper thread lives. The time is short, so that idle helpers soon stop
+   * counting toward the system's limit on threads.
+   */
   private static final int IDLE_MS = 50;
 
   private static final int LONGEST_CLOSE_SECONDS = 5;
   private static final Duration QUIET_TIME = Duration.ofMillis(20);
 
-  /** One of the kit's threads. Its CPU time is not the loop's, though it is in the loop's group. */
+  /**
+   * A thread that the kit has started. It may be in the loops' thread group, but is not counted
+   * among the threads that a loop has started.
+   */
   private static final class OwnThread extends Thread {
     OwnThread(@Nullable ThreadGroup group, Runnable task) {
       super(group, task, "loopspec");
@@ -43,7 +50,10 @@ final class LoopThreads {
 
   private final ThreadGroup group = new ThreadGroup("loopspec");
 
-  /** Each task gets a thread to itself, since a faulty loop may never give that thread back. */
+  /**
+   * Runs tasks that call into a loop. Each task gets a thread to itself, because a faulty loop may
+   * block that thread for ever.
+   */
   final ExecutorService helpers =
       new ThreadPoolExecutor(
           0,
@@ -55,10 +65,16 @@ final class LoopThreads {
 
   private final Queue<CompletableFuture<?>> closing = new ConcurrentLinkedQueue<>();
 
-  /** Set if some thread spins for good, in which case waiting for it again would be pointless. */
+  /**
+   * Set if a thread of an earlier loop has kept using the CPU until the wait for it timed out.
+   * Waiting for that thread again would be pointless.
+   */
   private volatile boolean neverFallQuiet;
 
-  /** A thread that has not been started. Each loop gets a new one, so that it inherits nothing. */
+  /**
+   * Creates a thread, without starting it. Each loop gets a new thread, so that it inherits no
+   * thread state from an earlier loop.
+   */
   Thread newThread(Runnable task) {
     return new OwnThread(group, task);
   }
@@ -95,7 +111,10 @@ final class LoopThreads {
     return usedSince(before, Thread.currentThread()) > QUIET_TIME.toNanos() / 20;
   }
 
-  /** Gives up on all the calls once one of them seems to hang. */
+  /**
+   * Waits for the calls of {@code close} that are in progress. If one call seems to hang, this
+   * method stops waiting for all of them.
+   */
   private void awaitCloseCalls() {
     for (CompletableFuture<?> close : closing) {
       if (!isDoneWithin(Duration.ofSeconds(LONGEST_CLOSE_SECONDS), close)) {
@@ -113,7 +132,7 @@ final class LoopThreads {
     try {
       task.get(time.toNanos(), TimeUnit.NANOSECONDS);
     } catch (ExecutionException | TimeoutException notWell) {
-      // The call to isDone below tells these two cases apart.
+      // The call to isDone below tells a task that failed from a task that timed out.
     } catch (InterruptedException interrupted) {
       Thread.currentThread().interrupt();
     }
@@ -128,7 +147,10 @@ final class LoopThreads {
         .collect(Collectors.toMap(thread -> thread, CpuMeter::timeOf));
   }
 
-  /** The CPU time that those threads have used since an earlier reading. */
+  /**
+   * The CPU time that the threads of {@link #timeOfOthers} have used since that method returned
+   * {@code before}.
+   */
   long usedSince(Map<Thread, Long> before, Thread loopThread) {
     return timeOfOthers(loopThread).entrySet().stream()
         .mapToLong(now -> Math.max(0, now.getValue() - before.getOrDefault(now.getKey(), 0L)))

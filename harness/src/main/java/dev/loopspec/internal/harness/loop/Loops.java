@@ -7,12 +7,12 @@ import java.util.Set;
 import java.util.function.Supplier;
 
 /**
- * Where one subject's loops come from.
+ * Creates instances of the loop under test, and holds what all those instances have in common.
  *
- * @param factory makes a loop
- * @param threads the threads that they run on
- * @param declared the capabilities that they list
- * @param endWhenIdle whether a run is over only once the loop's {@code run} has returned
+ * @param factory creates a loop
+ * @param threads the threads that the loops run on
+ * @param declared the capabilities that the loops say they have
+ * @param endWhenIdle whether a run is over only once the loop's {@code run} method has returned
  */
 record Loops(
     Supplier<? extends EventLoop> factory,

@@ -7,8 +7,8 @@ import dev.loopspec.scenario.Trace;
 import java.time.Duration;
 
 /**
- * Counts a loop's outstanding work. For a loop that does not end by itself, that is how we know
- * when a run is over.
+ * Counts the callbacks that are scheduled and still have to run. If a loop does not end by itself,
+ * its run is over when this count reaches zero.
  */
 final class Outstanding {
   private static final int SHORT_MS = 100;

@@ -1,4 +1,4 @@
-/** Plays scenarios on a Java loop. */
+/** Runs scenarios (test programs in the form of data) on a Java event loop. */
 @NullMarked
 package dev.loopspec.internal.harness.loop;
 

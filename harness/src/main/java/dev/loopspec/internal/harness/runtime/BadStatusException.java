@@ -5,19 +5,22 @@ public final class BadStatusException extends Exception {
   private final int status;
   private final String errors;
 
-  /** Makes one from the status and what the process wrote to standard error. */
+  /** Creates the exception from the exit status and what the process wrote to standard error. */
   public BadStatusException(int status, String errors) {
     super(("The process ended with status " + status + ".\n" + errors).strip());
     this.status = status;
     this.errors = errors;
   }
 
-  /** Whether it has the status of an uncaught error, and printed nothing about that. */
+  /**
+   * Whether the process exited with status 1, as it does for an uncaught error, but printed no
+   * error text.
+   */
   boolean isSilentUncaughtError() {
     return status == 1 && errors.isBlank();
   }
 
-  /** Only the message, since this class means nothing to the user. */
+  /** Returns only the message, because the name of this class would mean nothing to the user. */
   @Override
   @SuppressWarnings("OverrideThrowableToString")
   public String toString() {

@@ -1,8 +1,11 @@
 package dev.loopspec.internal.harness.runtime;
 
-/** The last lines that a runtime printed on its own account, such as the cause of a crash. */
+/**
+ * Keeps the last lines of a runtime's own output, such as the cause of a crash, as opposed to the
+ * output of the kit's script.
+ */
 public final class Chatter {
-  /** The message of the errors that the player throws. */
+  /** The message of the errors that {@code player.cjs} throws on purpose, as part of a test. */
   static final String OWN_ERROR = "thrown on purpose by a scenario";
 
   private static final int MOST = 2000;
@@ -10,7 +13,7 @@ public final class Chatter {
   private String text = "";
   private String ownError = "";
 
-  /** Starts with none. */
+  /** Creates an empty buffer. */
   public Chatter() {}
 
   /** Adds a line. */
@@ -21,8 +24,8 @@ public final class Chatter {
   }
 
   /**
-   * The lines that were kept. If a scenario's own error was among the lines that were dropped, its
-   * message is included too.
+   * Returns the lines that were kept. If {@link #OWN_ERROR} appeared only in older lines that have
+   * been dropped, it is put in front, so that callers can still detect it.
    */
   @Override
   public synchronized String toString() {

@@ -28,7 +28,7 @@ final class GrowingFile implements AutoCloseable {
     }
   }
 
-  /** Hands over each whole line that has been added since the last call. */
+  /** Passes each complete line that has been added since the last call to {@code onLine}. */
   void readNewLines(Consumer<String> onLine) {
     try {
       ByteBuffer added = ByteBuffer.allocate(Math.toIntExact(file.size() - position));

@@ -15,8 +15,8 @@ import java.util.concurrent.ConcurrentLinkedDeque;
 import org.jspecify.annotations.Nullable;
 
 /**
- * A runtime that is compatible with Node. Its processes are reused for further scenarios where
- * possible.
+ * Runs scenarios (test programs) on Node, or on a runtime that is compatible with Node. Where
+ * possible, a process is reused for further scenarios.
  */
 public final class JsRuntime implements AutoCloseable {
   /** The versions that {@link #isAuthority} accepts, for messages. */
@@ -33,10 +33,12 @@ public final class JsRuntime implements AutoCloseable {
   private final Deque<RecorderProcess> idle = new ConcurrentLinkedDeque<>();
 
   /**
-   * Starts the runtime once, to learn what it is.
+   * Starts the runtime once, to learn its name and versions.
    *
-   * @param commandLine a program and its arguments, with quotes around any that hold spaces
-   * @throws dev.loopspec.internal.harness.UnusableSubjectException if it cannot run the recorder
+   * @param commandLine a program and its arguments, with quotes around any argument that contains
+   *     spaces
+   * @throws dev.loopspec.internal.harness.UnusableSubjectException if the runtime cannot run the
+   *     script {@code recorder.cjs}
    */
   public JsRuntime(RuntimeLauncher launcher, String commandLine) {
     this.launcher = launcher;
@@ -56,19 +58,22 @@ public final class JsRuntime implements AutoCloseable {
     return hello.path("versions").path(part).asText("");
   }
 
-  /** What reports call it. */
+  /** The runtime's name and version, for reports. */
   public String name() {
     return !version("bun").isEmpty()
         ? "Bun " + version("bun")
         : !version("deno").isEmpty() ? "Deno " + version("deno") : "Node " + version("node");
   }
 
-  /** The version of Node that it is or claims to be. */
+  /** The version of Node that the runtime reports. Bun and Deno report one too. */
   public String nodeVersion() {
     return version("node");
   }
 
-  /** Whether it is a Node that the spec describes, and so may be recorded from. */
+  /**
+   * Whether this runtime is a version of Node that the spec describes. Only such a runtime may be
+   * used to record the expected output of tests.
+   */
   public boolean isAuthority() {
     return isAuthority;
   }
@@ -78,13 +83,13 @@ public final class JsRuntime implements AutoCloseable {
     return command;
   }
 
-  /** A recording by this runtime. */
+  /** Labels the given outputs with this runtime's versions and operating system. */
   public Fixture.Recording recording(List<List<String>> orders) {
     return new Fixture.Recording(
         version("node"), version("uv"), hello.path("system").asText(), orders);
   }
 
-  /** Plays a scenario until it ends or seems to hang. */
+  /** Runs a scenario until it ends or seems to hang. */
   public Trace play(Scenario scenario) {
     try (Playing run = start(scenario, Conditions.PLAIN)) {
       return run.watch(Patience.of(scenario, Conditions.PLAIN)).trace();
@@ -99,8 +104,9 @@ public final class JsRuntime implements AutoCloseable {
   }
 
   /**
-   * A process may get an extra turn from V8's garbage collector. That only matters if the scenario
-   * has unref'd work, so any other scenario can take any idle process.
+   * Takes an idle process that suits the scenario, or returns null. V8's garbage collector can make
+   * a process's event loop run one extra turn. The extra turn matters only if the scenario has
+   * unref'd work, so any other scenario can use any idle process.
    */
   private @Nullable RecorderProcess takeIdle(Scenario scenario) {
     boolean unrefs = scenario.steps().anyMatch(step -> step.op() == Step.Op.UNREF);
@@ -121,9 +127,9 @@ public final class JsRuntime implements AutoCloseable {
   }
 
   /**
-   * In a reused process, the scenario's main script is run from 'beforeExit'. That behaves
-   * differently if the script throws or uses 'beforeExit' itself, so such a scenario needs a new
-   * process.
+   * Whether the scenario needs a new process. In a reused process, the scenario's main script is
+   * run from a 'beforeExit' handler. That changes the behaviour if the main script throws, or if
+   * the scenario has its own 'beforeExit' handler.
    */
   private static boolean mustBeMainScript(Scenario scenario) {
     return scenario.has(Kind.BEFORE_EXIT)

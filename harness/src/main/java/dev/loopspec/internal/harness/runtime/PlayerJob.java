@@ -22,8 +22,8 @@ import java.util.Map;
 import java.util.stream.Collectors;
 
 /**
- * Writes a scenario in the compact form that {@code player.cjs} reads. The type Job in that file
- * describes the form.
+ * Writes a scenario (a test program) in the compact form that {@code player.cjs} reads and
+ * executes. The type Job in that file describes the form.
  */
 public final class PlayerJob {
   private static final ObjectMapper MAPPER = new ObjectMapper();
@@ -76,7 +76,10 @@ public final class PlayerJob {
     json.writeEndArray();
   }
 
-  /** The player reports a step by the same letter, which {@link Transcript} reads. */
+  /**
+   * The letter that stands for an operation. {@code player.cjs} prints the same letter when it
+   * reports the step, and {@link Transcript} parses it.
+   */
   private static String letterOf(Step.Op op) {
     return switch (op) {
       case BLOCK -> "W";

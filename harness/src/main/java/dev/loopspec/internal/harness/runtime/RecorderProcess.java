@@ -25,12 +25,12 @@ import java.util.function.Consumer;
 import java.util.stream.Collectors;
 
 /**
- * One running copy of {@code recorder.cjs}, which plays scenarios until one of them ends the
- * process.
+ * One process that is running {@code recorder.cjs}. The process executes one scenario (a test
+ * program) after another, until a scenario ends the process.
  *
- * <p>The player writes its events to a file, and uses standard output only to say that a scenario
- * is over. If the events went through a pipe, each would wake one of our threads, which costs more
- * than the callback itself.
+ * <p>The process writes its events to a file. It uses standard output only to say that it has
+ * started, or that a scenario is over. If the events went through a pipe, each event would wake one
+ * of our threads, which costs more time than the callback itself.
  */
 final class RecorderProcess {
   private static final ObjectMapper MAPPER = new ObjectMapper();
@@ -38,8 +38,8 @@ final class RecorderProcess {
   private static final String IDLE = Transcript.MARK + "idle";
 
   /**
-   * A process younger than this surely has no garbage collector timer, because V8 sets the first
-   * one at least 8 s after it starts.
+   * In a process younger than this, V8's garbage collector has certainly not set a timer yet. V8
+   * sets the first such timer at least 8 s after it starts.
    */
   private static final Duration YOUTH = Duration.ofSeconds(3);
 
@@ -51,7 +51,9 @@ final class RecorderProcess {
   private final Path eventFile;
   private final CompletableFuture<Void> outputEnded;
 
-  /** Released when the process has greeted us, has played a scenario, or has ended. */
+  /**
+   * Released when the process has printed its hello line, has finished a scenario, or has ended.
+   */
   private final Semaphore signals = new Semaphore(0);
 
   private volatile Chatter chatter = new Chatter();
@@ -62,7 +64,7 @@ final class RecorderProcess {
   /**
    * Starts the process, and waits until it is ready.
    *
-   * @throws UnusableSubjectException if it does not run the recorder script
+   * @throws UnusableSubjectException if the process does not run the recorder script
    */
   RecorderProcess(RuntimeLauncher launcher, List<String> command) {
     eventFile = launcher.newFile();
@@ -189,8 +191,8 @@ final class RecorderProcess {
     @Override
     public void close() {
       events.close();
-      // Do not reuse the process if a signal is left over. That happens if the scenario ended only
-      // after the watchdog had given up.
+      // Do not reuse the process if the semaphore has an unused permit. That happens if the
+      // scenario ended only after the watchdog had given up.
       if (isIdle && signals.availablePermits() == 0 && !transcript.hasFailed()) {
         onIdle.accept(RecorderProcess.this);
       } else {

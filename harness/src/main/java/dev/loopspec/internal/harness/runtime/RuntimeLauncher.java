@@ -21,11 +21,14 @@ import java.util.concurrent.atomic.AtomicInteger;
 import java.util.function.Consumer;
 import java.util.regex.Pattern;
 
-/** A temporary folder with the kit's scripts in it, and the processes started from there. */
+/**
+ * Starts JavaScript runtimes as processes, and owns a temporary folder for the scripts that they
+ * run.
+ */
 public final class RuntimeLauncher implements AutoCloseable {
   /**
-   * Environment variables that are removed, so that the verdict is about the command as given and
-   * not about the user's shell.
+   * Environment variables that are not passed on to a runtime. The result of a check should depend
+   * on the command as given, and not on the settings of the user's shell.
    */
   private static final Set<String> RUNTIME_OPTIONS =
       Set.of("NODE_OPTIONS", "NODE_DEBUG", "BUN_OPTIONS", "FORCE_COLOR");
@@ -74,7 +77,10 @@ public final class RuntimeLauncher implements AutoCloseable {
             .toList();
   }
 
-  /** Hands over the lines of a stream from another thread, until it ends or is closed. */
+  /**
+   * Reads a stream on a new thread, and passes each line to {@code onLine}, until the stream ends
+   * or is closed.
+   */
   public static CompletableFuture<Void> readLines(InputStream stream, Consumer<String> onLine) {
     return CompletableFuture.runAsync(
             () ->
@@ -91,8 +97,8 @@ public final class RuntimeLauncher implements AutoCloseable {
 
   /**
    * Copies scripts from the resources beside the given class into the folder, unless they are
-   * already there. Returns the path of the first script. The others are the modules that it
-   * requires.
+   * already there. Returns the path of the first script. The remaining scripts are the modules that
+   * the first script requires.
    */
   public synchronized String install(Class<?> owner, List<String> scripts) {
     Path first = folder.resolve(scripts.get(0));
@@ -111,7 +117,10 @@ public final class RuntimeLauncher implements AutoCloseable {
     return folder.resolve("run-" + files.incrementAndGet());
   }
 
-  /** Starts a process that will not outlive this launcher, with its environment as it is. */
+  /**
+   * Starts a process that will not outlive this launcher. Unlike {@link #start}, this method
+   * removes no environment variables.
+   */
   public synchronized Process startAsGiven(ProcessBuilder builder) throws IOException {
     if (closed) {
       throw new CancellationException("stopped");
@@ -146,7 +155,7 @@ public final class RuntimeLauncher implements AutoCloseable {
     return process;
   }
 
-  /** Tells such a process to end, and waits until it has. */
+  /** Tells a process from {@link #startSelfCleaning} to end, and waits until it has ended. */
   public static void dismiss(Process process) {
     try {
       process.getOutputStream().close();
@@ -156,7 +165,7 @@ public final class RuntimeLauncher implements AutoCloseable {
     process.onExit().join();
   }
 
-  /** Ends a process and those that it has started. */
+  /** Kills a process and all its descendants. */
   public static void kill(Process process) {
     List<ProcessHandle> descendants =
         process.isAlive() ? process.descendants().toList() : List.of();

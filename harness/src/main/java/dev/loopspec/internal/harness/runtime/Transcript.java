@@ -11,12 +11,17 @@ import dev.loopspec.scenario.Trace;
 import java.util.Optional;
 
 /**
- * Reads what {@code player.cjs} prints during one run. A line is a list with commas between its
- * items. An event is four items: a letter for its type, its callback, the nanoseconds since the
- * event before it, and the nanoseconds that it took. Other letters stand for the player's state.
+ * Parses what {@code player.cjs} prints while it executes one scenario (a test program). Each line
+ * is a comma-separated list. An event takes four items: a letter for its type, the id of its
+ * callback, the nanoseconds since the previous event, and its duration in nanoseconds.
+ *
+ * <p>Three lower-case letters report the script's state instead: {@code i} is followed by the idle
+ * CPU time, {@code x} means that the process is exiting, and {@code f} means that the run failed.
  */
 public final class Transcript {
-  /** Sets the player's lines apart from whatever else is printed. */
+  /**
+   * The prefix of each line that {@code player.cjs} prints, which sets it apart from other output.
+   */
   public static final String MARK = "@loopspec ";
 
   private final Scenario scenario;
@@ -41,7 +46,7 @@ public final class Transcript {
     this.runs = new int[scenario.size()];
   }
 
-  /** Adds a line that was printed, by the player or not. */
+  /** Adds a line of output, whether it came from {@code player.cjs} or from something else. */
   public synchronized void add(String printed) {
     if (!printed.startsWith(MARK)) {
       otherLines.add(printed);
@@ -81,8 +86,8 @@ public final class Transcript {
   }
 
   /**
-   * Reads a number and the comma after it. A check reads millions, and Long.parseLong is three
-   * times as slow.
+   * Reads a number and the comma after it. The digits are parsed by hand, because one check reads
+   * millions of numbers and Long.parseLong is three times as slow.
    */
   private long readNumber() {
     boolean isNegative = line.charAt(at) == '-';
@@ -100,7 +105,9 @@ public final class Transcript {
     return events.size();
   }
 
-  /** Whether the player has met an error that was not the scenario's own. */
+  /**
+   * Whether {@code player.cjs} has reported an error that the scenario did not throw on purpose.
+   */
   public synchronized boolean hasFailed() {
     return failed;
   }
@@ -116,9 +123,9 @@ public final class Transcript {
   }
 
   /**
-   * What has been seen of the run.
+   * Returns the result of the run so far.
    *
-   * @param error what ended the engine or its process, if that did not end normally
+   * @param error the error that ended the engine or its process, if the ending was not normal
    */
   public synchronized Observation observe(Watchdog.Result result, Optional<Throwable> error) {
     return switch (result) {

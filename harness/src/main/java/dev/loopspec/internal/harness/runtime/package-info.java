@@ -1,4 +1,4 @@
-/** Starts JavaScript runtimes as processes, and plays many scenarios in one of them. */
+/** Starts JavaScript runtimes as processes, and runs many test programs in the same process. */
 @NullMarked
 package dev.loopspec.internal.harness.runtime;
 

@@ -13,11 +13,12 @@ import java.util.Set;
 import java.util.stream.Collectors;
 
 /**
- * Finds the fewest broken rules that explain some failing traces. A MUST rule is blamed only for
- * what no SHOULD rule explains.
+ * Finds the fewest broken rules that explain why some traces (recorded runs) fail. It works by
+ * waiving rules: the checker is told to assume that those rules are broken, and to ignore the
+ * violations that follow. A MUST rule is blamed only for failures that no SHOULD rule explains.
  *
  * <p>If several rules would explain a trace equally well, ties are broken in this order: the rule
- * that the trace's scenario was written for, the priority in {@link Excuses}, the rule that
+ * that the trace's program was written to test, the priority in {@link Excuses}, the rule that
  * rejected the trace, and the order of the spec.
  */
 public final class Blame {
@@ -29,7 +30,7 @@ public final class Blame {
    * A failing trace that needs an explanation.
    *
    * @param trace the trace
-   * @param purpose the rule that its scenario was written to test
+   * @param purpose the rule that the trace's program was written to test
    */
   public record Exhibit(Trace trace, Optional<Rule> purpose) {}
 
@@ -44,7 +45,10 @@ public final class Blame {
     return of(List.of(new Exhibit(trace, Optional.empty())), Set.of());
   }
 
-  /** The rules that some traces break beyond those that are given as broken. */
+  /**
+   * The rules that the traces break, in addition to the {@code given} rules, which are already
+   * known to be broken.
+   */
   public static Set<Rule> of(List<Exhibit> exhibits, Set<Rule> given) {
     Blame blame = new Blame(given);
     List<Exhibit> failing = blame.failing(exhibits);
@@ -60,8 +64,8 @@ public final class Blame {
   }
 
   /**
-   * Whether a trace is evidence that this rule is broken. It is if it still fails after the other
-   * rules that it breaks have been waived.
+   * Whether a trace is evidence that {@code rule} is broken. That is the case if the trace still
+   * fails after every other rule that the trace breaks has been waived.
    */
   public static boolean shows(Rule rule, Trace trace) {
     Set<Rule> others =
@@ -93,8 +97,8 @@ public final class Blame {
   }
 
   /**
-   * Waives rules of one level until every trace passes. Then it removes each waiver that the others
-   * have made unnecessary.
+   * Waives rules of one level (MUST or SHOULD) until every trace passes. Then it takes back each
+   * waiver that the remaining waivers have made unnecessary.
    */
   private void cover(List<Exhibit> failing, Level level) {
     List<Rule> confirmed =
@@ -152,7 +156,10 @@ public final class Blame {
     return best;
   }
 
-  /** The index of the first event that is refused despite the waivers, or {@link #PASSES}. */
+  /**
+   * The index of the first event that the checker rejects despite the current waivers, or {@link
+   * #PASSES} if it rejects none.
+   */
   private int reach(Exhibit exhibit) {
     return Checker.check(exhibit.trace, waived).map(Violation::event).orElse(PASSES);
   }

@@ -16,7 +16,7 @@ import dev.loopspec.scenario.Kind;
 import java.util.List;
 import java.util.Set;
 
-/** The rules for every callback. */
+/** The rules that apply to every kind of callback. */
 final class CallbackRules {
 
   static final List<RuleDefinition> ALL =

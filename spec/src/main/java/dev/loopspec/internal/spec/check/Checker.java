@@ -13,9 +13,14 @@ import java.util.stream.Stream;
 import org.jspecify.annotations.Nullable;
 
 /**
- * Decides whether Node could have produced a trace. It reads the trace once. It uses the times in
- * the trace only where they leave no doubt, so a slow machine can make a run prove less, but can
- * never make it fail.
+ * Decides whether Node could have produced a trace, which is the record of one run of a test
+ * program. The checker reads the trace once. It draws a conclusion from the timestamps only where
+ * they leave no doubt. So on a slow machine a run may test fewer rules, but slowness never makes
+ * the run fail.
+ *
+ * <p>To "waive" a rule is to assume that the rule is broken, and to ignore the violations that
+ * follow from that. The "drain" is the ticks, microtasks and reports of unhandled rejections that
+ * run after each callback.
  */
 public final class Checker {
   private static final Clause[] UNUSUAL_START = Rulebook.refusals(Moment.UNUSUAL_START, null);
@@ -50,7 +55,7 @@ public final class Checker {
     return check(trace, Set.of());
   }
 
-  /** The first violation that is not explained by the given rules being broken. */
+  /** The first violation that remains when the given rules are waived. */
   public static Optional<Violation> check(Trace trace, Set<Rule> waived) {
     return new Checker(trace, new Waivers(waived, null), null).read();
   }
@@ -63,7 +68,10 @@ public final class Checker {
     return new Checker(trace, new Waivers(waived, rule), null).read().isEmpty();
   }
 
-  /** What the trace has shown; empty if it does not pass with these rules waived. */
+  /**
+   * Finds out which rules the trace has really tested, and which rule explains when each callback
+   * ran. The result is empty if the trace fails even with the given rules waived.
+   */
   public static Optional<Review> review(Trace trace, Set<Rule> waived) {
     Reviewer reviewer = new Reviewer();
     Checker checker = new Checker(trace, new Waivers(waived, null), reviewer);
@@ -149,8 +157,9 @@ public final class Checker {
   }
 
   /**
-   * Whether the loop may end at this point. An unhandled rejection that ends the loop runs no
-   * callback, so this is the first place where we can check it.
+   * Whether the loop may end at this point. An unhandled rejection can end the loop without running
+   * any callback, so the trace has no event for it. This is therefore the first point at which we
+   * can check for such a rejection.
    */
   private boolean mayEnd() {
     if (past.hasFatalRejection()) {

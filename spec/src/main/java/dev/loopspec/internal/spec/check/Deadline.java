@@ -1,19 +1,21 @@
 package dev.loopspec.internal.spec.check;
 
 /**
- * When a timer becomes due, as far as the times in a trace can tell.
+ * The time at which a timer becomes due. A trace does not show exactly when the loop read its
+ * clock, so the deadline is known only as a range.
  *
- * @param reading the index of the event at which the timer was set
- * @param delayMs the delay after Node's limits
- * @param earliest nanoseconds; the deadline is no earlier, {@link #SLACK} aside
- * @param latest nanoseconds; the deadline is no later, {@link #SLACK} aside
+ * @param reading the index in the trace of the event at which the timer was set
+ * @param delayMs the delay, after Node has rounded it and replaced an out-of-range value
+ * @param earliest the lower bound of the deadline in nanoseconds, without allowing for {@link
+ *     #SLACK}
+ * @param latest the upper bound of the deadline in nanoseconds, without allowing for {@link #SLACK}
  */
 record Deadline(int reading, int delayMs, long earliest, long latest) {
   static final long MS = 1_000_000;
 
   /**
-   * How far a loop's clock may lag, by timers.clock-slack. Node rounds its clock down to
-   * milliseconds, and may use the kernel's coarse clock.
+   * How far a loop's clock may lag behind the real time, according to the rule timers.clock-slack.
+   * Node rounds its clock down to milliseconds, and may use the kernel's coarse clock.
    */
   static final long SLACK = 2 * MS;
 
@@ -40,8 +42,9 @@ record Deadline(int reading, int delayMs, long earliest, long latest) {
   }
 
   /**
-   * Whether this deadline comes first whatever the times were. It does if its timer was set earlier
-   * and its delay is no longer, because the clock never goes back.
+   * Whether this deadline comes no later than {@code other}, however fast or slow the run was. That
+   * holds if this timer was set no later than the other timer and its delay is not longer, because
+   * the clock never goes back.
    */
   boolean precedesAtAnySpeed(Deadline other) {
     return reading <= other.reading && delayMs <= other.delayMs;

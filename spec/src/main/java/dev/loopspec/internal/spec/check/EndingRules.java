@@ -122,7 +122,7 @@ final class EndingRules {
 
   private EndingRules() {}
 
-  /** Whether this callback is one of the exceptions that may run after the exit handler. */
+  /** Whether the starting callback is one of the few that may run after the 'exit' handler. */
   private static boolean mayFollowExit(Move m) {
     return m.work.waiting
         && (m.work.kind == Kind.ERROR

@@ -86,8 +86,9 @@ final class ErrorRules {
   }
 
   /**
-   * Whether the drain may be postponed after an error. It may never be postponed beyond a check
-   * phase, or beyond the point where the loop becomes idle.
+   * Whether the queued ticks and microtasks may be postponed because an error has just been
+   * handled. They may never be postponed beyond a check phase, or beyond the point where the loop
+   * becomes idle.
    */
   private static boolean letsTheDrainWait(Move m) {
     return m.past.previous.kind == Kind.ERROR

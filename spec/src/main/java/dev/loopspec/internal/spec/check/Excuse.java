@@ -3,9 +3,15 @@ package dev.loopspec.internal.spec.check;
 import java.util.function.Predicate;
 import org.jspecify.annotations.Nullable;
 
-/** One row of {@link Excuses}: what else may go wrong in a trace if one rule is broken. */
+/**
+ * One row of the table in {@link Excuses}. It says which other violations the checker ignores when
+ * one rule is waived, which means assumed to be broken. A "refusal" is a rule's objection to one
+ * step of the loop.
+ */
 final class Excuse {
-  /** Which rule is blamed where several would explain a trace equally well. */
+  /**
+   * A rule's priority for being blamed, when several rules would explain a failure equally well.
+   */
   enum Suspicion {
     FIRST,
     USUAL,
@@ -22,7 +28,10 @@ final class Excuse {
     this.rule = rule;
   }
 
-  /** When this rule is waived, also ignore the refusals by other rules that match the test. */
+  /**
+   * When this rule is waived, also ignore each refusal by another rule for which {@code test} is
+   * true.
+   */
   Excuse excuses(Predicate<Move> test) {
     always = test;
     return this;
@@ -37,8 +46,8 @@ final class Excuse {
   }
 
   /**
-   * When this rule is waived, its callbacks, and the others of the same phase, may run in any
-   * phase.
+   * When this rule is waived, let the callbacks whose phase it decides run in any phase. The same
+   * goes for all other kinds of callback that belong to that phase.
    */
   Excuse letsItsCallbacksRunAnywhere() {
     runsAnywhere = true;
@@ -46,7 +55,8 @@ final class Excuse {
   }
 
   /**
-   * Prefer this rule when blaming. It is about a special case, so naming it tells the user more.
+   * Blame this rule first. The rule is about a special case, so its name tells the user more than
+   * the name of a broad rule.
    */
   Excuse suspectedFirst() {
     suspicion = Suspicion.FIRST;

@@ -59,11 +59,15 @@ import java.util.Set;
 import java.util.function.Function;
 
 /**
- * The table of what each broken rule excuses. One mistake in a loop makes several rules refuse its
- * trace. Once a rule is taken to be broken, the refusals that follow from the same mistake are
- * dropped, so that the mistake is reported once and other mistakes can still be found.
+ * The table of which violations are mere consequences of each broken rule.
  *
- * <p>A rule that has no row here excuses only its own refusals.
+ * <p>One bug in a loop usually makes several rules object to the loop's trace. Each such objection
+ * is called a refusal. Once a rule is assumed to be broken, the checker drops the refusals that
+ * follow from the same bug: the broken rule "excuses" them. So the bug is reported once, and other
+ * bugs can still be found. A rule that has no row here excuses only its own refusals.
+ *
+ * <p>The "drain" is the ticks and microtasks (together "jobs") that run after each callback,
+ * followed by the reports of unhandled rejections.
  */
 final class Excuses {
   private static final Set<RuleId> IN_ORDER =
@@ -77,8 +81,8 @@ final class Excuses {
   private static final List<Excuse> TABLE =
       List.of(
           broken(CALLBACKS_ONE_THREAD)
-              // Callbacks on the wrong thread must still keep the order of their queue, unless two
-              // of them overlap.
+              // Callbacks on the wrong thread must still run in the order of their queue, unless
+              // two callbacks have run at the same time.
               .afterItsFirstViolationExcuses(
                   m -> m.past.anyOverlap || m.past.running() != Work.NONE || !m.isBy(IN_ORDER)),
           broken(CALLBACKS_NEVER_INLINE).afterItsFirstViolationExcuses(m -> true),
@@ -91,8 +95,9 @@ final class Excuses {
               .afterItsFirstViolationExcuses(m -> true),
           broken(CALLBACKS_CALLS_RETURN).afterItsFirstViolationExcuses(m -> true),
           broken(DRAIN_AFTER_EACH_CALLBACK)
-              // Rejections may be reported late, but not if the drain has just run all its jobs.
-              // That drain was not skipped, so it had to report them.
+              // A loop that skips a drain also reports rejections late, so excuse that. But do not
+              // excuse it if a drain has just run all its jobs. That drain was not skipped, so it
+              // should have reported the rejections.
               .excuses(
                   m ->
                       m.isBy(DRAIN_UNTIL_EMPTY)
@@ -109,7 +114,8 @@ final class Excuses {
           broken(DRAIN_MICROTASKS_IN_ORDER).excuses(m -> m.isBy(RuleId.Group.PROMISES)),
           broken(PROMISES_ONE_QUEUE).suspectedFirst(),
           broken(PROMISES_STEPS)
-              // If an await takes extra steps, any kind of microtask can overtake it.
+              // If an await takes more microtasks than it should to resume, any kind of microtask
+              // can overtake it.
               .excuses(
                   m ->
                       m.isBy(PROMISES_ONE_QUEUE) && m.past.scenario.kind(m.rival.id) == Kind.AWAIT),
@@ -135,9 +141,10 @@ final class Excuses {
           broken(TIMERS_SAME_DELAY_IN_ORDER).excuses(m -> isInferred(m) || isByAListRule(m)),
           broken(TIMERS_EARLIER_FIRST).excuses(m -> isInferred(m) || isByAListRule(m)),
           broken(TIMERS_DELAY_LIMITS)
-              // A loop that ignores the limits may wait for a huge delay in full, or throw for it,
-              // and may not repeat an interval of zero. Any other odd delay can only change the
-              // order of timers.
+              // A loop that ignores Node's limits on delays may really wait for a huge delay, or
+              // may throw when it is given one. It may also fail to repeat an interval whose delay
+              // is zero. Any other delay that Node would adjust can only change the order of
+              // timers.
               .excuses(
                   m ->
                       (m.isBy(CALLBACKS_CALLS_RETURN) && endsArmingAHugeDelay(m.past.trace))
@@ -172,8 +179,8 @@ final class Excuses {
                           || (m.past.timers.anyRefreshed && (isInferred(m) || isByAListRule(m))))
               .suspectedFirst(),
           broken(TIMERS_BY_LIST)
-              // A loop that runs timers by their deadlines has no lists, so no rule about lists
-              // applies to it.
+              // Node keeps one list of timers for each delay. A loop that simply runs timers in the
+              // order of their deadlines has no such lists, so no rule about the lists applies.
               .excuses(Excuses::isByAListRule),
           broken(TIMERS_LIST_KEEPS_PLACE).suspectedFirst(),
           broken(TIMERS_EMPTIED_LIST)
@@ -221,9 +228,9 @@ final class Excuses {
                           && m.isBy(RuleId.Group.EXIT)),
           broken(ERRORS_UNHANDLED_ENDS_LOOP).afterItsFirstViolationExcuses(m -> true),
           broken(ERRORS_HANDLER_RUNS_NEXT)
-              // If the loop queues the error handler as a microtask, the handler may happen to run
-              // next, and other microtasks then run before the ticks. If the loop calls the handler
-              // only once, a later rejection may end the loop.
+              // A loop may wrongly queue the error handler as a microtask. The handler may still
+              // happen to run next, but the other microtasks then run before the ticks. Or a loop
+              // may call the error handler only once, and then a later rejection may end the loop.
               .excuses(
                   m ->
                       m.past.handledRank >= 0
@@ -240,8 +247,8 @@ final class Excuses {
                           && (isForLostWork(m) || (m.rival.kind == Kind.INTERVAL && m.rival.threw)))
               .suspectedFirst(),
           broken(REJECTIONS_AFTER_THE_DRAIN)
-              // A loop that reports rejections late may stay alive for them. A loop that treats
-              // them as errors may end at any moment.
+              // A loop that reports rejections late may stay alive in order to report them. A loop
+              // that treats rejections as uncaught errors may end at any moment.
               .excuses(
                   m ->
                       m.isBy(RuleId.Group.REJECTIONS)
@@ -264,7 +271,7 @@ final class Excuses {
 
   /**
    * Whether the refusal is about work that never runs. An error that never reaches its handler does
-   * not count, because it has a rule of its own.
+   * not count, because a separate rule covers that case.
    */
   private static boolean isForLostWork(Move m) {
     return m.rival.kind != Kind.ERROR && m.past.isLost(m.rival);
@@ -282,8 +289,8 @@ final class Excuses {
   }
 
   /**
-   * Whether a timer is thought to be due only because another timer has run, and not because of the
-   * clock.
+   * Whether the refusal is about a due timer that did not run, where the timestamps alone do not
+   * prove that the timer was due. The checker inferred it from another timer that has run.
    */
   private static boolean isInferred(Move m) {
     return TimerRules.isForDueTimer(m) && !m.rival.owedAt.surelyDueAt(m.at.readFrom);
@@ -311,7 +318,10 @@ final class Excuses {
             && !m.isAt(RuleDefinition.Moment.START);
   }
 
-  /** Whether the beforeExit handler runs again after a report that followed its last run. */
+  /**
+   * Whether the beforeExit handler is running again, and a rejection was reported since the
+   * handler's previous run.
+   */
   private static boolean restartedForReport(Move m) {
     return m.isBy(EXIT_BEFORE_EXIT)
         && m.work.kind == Kind.BEFORE_EXIT

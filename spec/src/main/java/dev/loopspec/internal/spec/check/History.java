@@ -12,8 +12,13 @@ import java.util.function.Predicate;
 import org.jspecify.annotations.Nullable;
 
 /**
- * The facts that a trace has shown so far, which hold whatever phase the loop is in. This class
- * only records. The rules do the judging.
+ * The state of a loop as far as the trace has been read: what is queued, what is running, and what
+ * has already happened. These facts do not depend on which phase the loop is in. This class only
+ * records them, and the rules judge them.
+ *
+ * <p>An event's "rank" is its index in the trace, so the event with the lower rank came first. The
+ * "drain" is the ticks, microtasks and reports of unhandled rejections that run after each
+ * callback.
  */
 final class History {
   final Trace trace;
@@ -23,10 +28,10 @@ final class History {
   final WorkQueue microtasks = new WorkQueue();
   final WorkQueue rejections = new WorkQueue();
 
-  /** Rejections that were handled after their report. */
+  /** Rejections that got a handler after they had been reported as unhandled. */
   final WorkQueue handledLate = new WorkQueue();
 
-  /** Errors on their way to the handler. */
+  /** Errors that have been thrown, and for which the error handler has not run yet. */
   final WorkQueue errors = new WorkQueue();
 
   final WorkQueue immediates = new WorkQueue();
@@ -36,19 +41,17 @@ final class History {
   final WorkQueue closes = new WorkQueue();
   final TimerHistory timers = new TimerHistory();
 
-  /**
-   * The number of events so far. An event's number is called its rank, and comparing two ranks
-   * tells which event came first.
-   */
+  /** The number of events read so far, which is also the rank of the event that is being read. */
   int rank;
 
-  /** The callback that ended last, and when. */
+  /** The callback that ended most recently. The next field is the time at which it ended. */
   Work previous = Work.NONE;
 
   long lastEnd;
 
   /**
-   * The kind of the latest callback that was not part of a drain, and the rank at which it began.
+   * The kind of the latest callback, not counting the drain or the error handler. The next two
+   * fields are the rank at which that callback began, and whether it threw.
    */
   Kind phaseKind = Kind.MAIN;
 
@@ -59,19 +62,18 @@ final class History {
   int runOfPhaseRank;
 
   /**
-   * The kind of the latest tick, microtask or rejection report since that callback began, if any.
+   * The kind of the latest tick, microtask or rejection report. It is null if none has run since
+   * the callback that {@link #phaseKind} describes.
    */
   @Nullable Kind lastJob;
 
   /** The rank at which the latest batch of rejection reports began. */
   int reportsRank = -1;
 
-  /**
-   * The kind of callback that threw the latest error, and the rank at which the error handler last
-   * ran, for an error or a rejection.
-   */
+  /** The kind of callback that threw the latest error. */
   Kind thrower = Kind.MAIN;
 
+  /** The rank at which the error handler last began, for either an error or a rejection. */
   int handledRank = -1;
 
   /**
@@ -81,8 +83,8 @@ final class History {
   int brokenOffRank = -1;
 
   /**
-   * How many waiting callbacks are ref'd, and how many are unref'd. Ticks and microtasks are not
-   * counted.
+   * How many waiting callbacks are ref'd, and how many are unref'd. Only callbacks that run in a
+   * phase of the loop are counted, so ticks and microtasks are not.
    */
   int refd;
 
@@ -107,8 +109,8 @@ final class History {
   private int @Nullable [] lastBegins;
 
   /**
-   * The history before the main script. The function gives the effective delay for a delay that the
-   * program passed.
+   * Creates the state before the main script has run. {@code delayOf} converts a delay that the
+   * program passed into the delay that Node really uses.
    */
   History(Trace trace, DoubleToIntFunction delayOf) {
     this.trace = trace;
@@ -127,7 +129,7 @@ final class History {
     return known;
   }
 
-  /** The innermost callback that is running, or none. */
+  /** The innermost callback that is running, or {@link Work#NONE}. */
   Work running() {
     return running.isEmpty() ? Work.NONE : running.get(running.size() - 1);
   }
@@ -140,7 +142,10 @@ final class History {
     return exit.runs > 0;
   }
 
-  /** Whether the loop has been told to stop, or has begun to. */
+  /**
+   * Whether the loop is shutting down: exit was called, an error had no handler, or the exit
+   * handler has begun.
+   */
   boolean isEnding() {
     return exitAsked || errorWithNoHandler || exitBegan();
   }
@@ -180,7 +185,10 @@ final class History {
         || (callback.kind == Kind.REJECTION && callback.runs == 0 && !scenario.handlesRejections());
   }
 
-  /** Whether a rejection waits that no handler can take. */
+  /**
+   * Whether an unhandled rejection is waiting, and the program has neither a rejection handler nor
+   * an error handler.
+   */
   boolean hasFatalRejection() {
     return !rejections.isEmpty() && !scenario.handlesRejections() && !scenario.handlesErrors();
   }
@@ -189,7 +197,10 @@ final class History {
     return timer.list != null && scenario.callback(timer.id).delayMs() != timer.list.delayMs;
   }
 
-  /** Whether the rest of the trace shows that waiting work never begins. */
+  /**
+   * Whether this queued callback never runs. This method looks ahead through the rest of the trace.
+   * It returns false if the kit stopped the run early.
+   */
   boolean isLost(Work callback) {
     if (lastBegins == null) {
       lastBegins = new int[scenario.size()];
@@ -206,8 +217,8 @@ final class History {
   }
 
   /**
-   * Whether any callback that is waiting, running or cancelled passes the test. This takes linear
-   * time.
+   * Whether the test is true for any callback that is still tracked, which includes every waiting,
+   * running or cancelled callback. This takes linear time.
    */
   boolean any(Predicate<Work> test) {
     for (Work callback : work) {
@@ -282,8 +293,8 @@ final class History {
     }
     previous = callback;
     lastEnd = time;
-    // To save memory, forget a callback that is finished. Its state is the same as if it had never
-    // been scheduled.
+    // To save memory, forget a callback that is finished. If it is needed again, work() creates a
+    // fresh entry for it, as for a callback that was never scheduled.
     if (!callback.waiting
         && !callback.cancelled
         && !callback.everUnrefed
@@ -371,7 +382,9 @@ final class History {
     count(callback, 1);
   }
 
-  /** Takes work out of its queue, if it is in one. */
+  /**
+   * Removes the callback from its queue, if it is in a queue, and marks it as no longer waiting.
+   */
   void take(Work callback) {
     count(callback, -1);
     if (callback.queue != null) {

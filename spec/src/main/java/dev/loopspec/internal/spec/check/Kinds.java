@@ -6,7 +6,7 @@ import java.util.List;
 import java.util.Set;
 import java.util.stream.Collectors;
 
-/** The groups of callbacks that rules speak of. */
+/** Sets of callback kinds that the rule definitions refer to. */
 final class Kinds {
   static final Set<Kind> TICKS = Set.of(Kind.TICK);
   static final Set<Kind> MICROTASKS = Set.of(Kind.MICROTASK);
@@ -22,14 +22,17 @@ final class Kinds {
 
   private Kinds() {}
 
-  /** The callbacks of every phase but one. */
+  /** The kinds of callback that run in some phase other than the given phase. */
   static Set<Kind> outside(Stage phase) {
     return Arrays.stream(Kind.values())
         .filter(kind -> Stage.of(kind) != null && Stage.of(kind) != phase)
         .collect(Collectors.toUnmodifiableSet());
   }
 
-  /** This kind, and the others of its phase if it has one. */
+  /**
+   * The given kind, plus every other kind that runs in the same phase. A kind with no phase, such
+   * as a tick, is returned alone.
+   */
   static List<Kind> ofSamePhaseAs(Kind kind) {
     return Arrays.stream(Kind.values())
         .filter(

@@ -7,9 +7,11 @@ import java.util.function.Predicate;
 import org.jspecify.annotations.Nullable;
 
 /**
- * A heap of the timer lists, ordered by the latest time at which each list's first timer must be
- * due. It is a hand-written heap because it is queried for every position at every event, and a
- * TreeSet is too slow for that.
+ * A min-heap of timer lists. As in Node, there is one list for each delay. A list's sort key is the
+ * time by which its first timer is certainly due.
+ *
+ * <p>The heap is hand-written because a TreeSet is too slow. At every event of a trace, the checker
+ * queries the heap once for each phase that the loop could be in.
  */
 final class ListHeap {
 
@@ -32,8 +34,8 @@ final class ListHeap {
   }
 
   /**
-   * Called when a list's first timer has left. Moves the list according to its new first timer, or
-   * removes it if it is empty.
+   * Called when a list's first timer has been removed. Moves the list within the heap according to
+   * its new first timer, or removes the list if it is empty.
    */
   void headLeft(TimerList list) {
     TimerList filler = list.first == null ? heap.remove(heap.size() - 1) : list;
@@ -46,7 +48,10 @@ final class ListHeap {
     return heap.isEmpty() ? null : heap.get(0).first;
   }
 
-  /** A time before which no timer is due, ignoring the clock's slack. */
+  /**
+   * A lower bound on the deadline of each list's first timer. It does not allow for {@link
+   * Deadline#SLACK}.
+   */
   long earliestDeadline() {
     if (heap.size() > Move.MOST_RIVALS) {
       return Deadline.LONG_AGO;

@@ -10,13 +10,16 @@ import java.util.function.Predicate;
 import org.jspecify.annotations.Nullable;
 
 /**
- * The step that the loop is about to take, as the rules see it. When a rule refuses the step, this
- * object also describes that refusal, so that other rules can overrule it.
+ * The loop's next step in the trace, such as starting a callback, which the rules are asked to
+ * judge. A rule that objects to the step "refuses" it. This object then also describes the refusal,
+ * so that the refusal can be overruled: another rule may permit the step, or the refusal may follow
+ * from a rule that is already assumed to be broken (a waiver).
  */
 final class Move {
   /**
-   * The most competing callbacks that one test looks at. The limit can make the checker miss a
-   * fault in one trace, but never report a false one.
+   * The maximum number of waiting callbacks that a rule compares with the starting callback. This
+   * limit can make the checker miss a violation in one trace, but never makes it report a false
+   * violation.
    */
   static final int MOST_RIVALS = 32;
 
@@ -24,7 +27,7 @@ final class Move {
 
   final History past;
 
-  /** The callback that begins, or none at the end of the trace. */
+  /** The callback that begins, or {@link Work#NONE} at the end of the trace. */
   Work work = Work.NONE;
 
   long time;
@@ -42,7 +45,7 @@ final class Move {
   /** For the current refusal, the callback that should have run first, or {@link Work#NONE}. */
   Work rival = Work.NONE;
 
-  /** The rule that is being asked. */
+  /** The rule that is judging the step right now. */
   private RuleDefinition asked;
 
   private RuleDefinition.Moment moment = RuleDefinition.Moment.ANY_START;
@@ -103,7 +106,10 @@ final class Move {
     return rules.contains(asked.id);
   }
 
-  /** Whether the callback that ran, or the one that should have run first, passes the test. */
+  /**
+   * Whether the test is true for the callback that should have run first. For a refusal at the
+   * moment {@code START_AT}, the callback that is starting is tested too.
+   */
   boolean involves(Predicate<Work> test) {
     return (rival != Work.NONE && test.test(rival))
         || (moment == RuleDefinition.Moment.START_AT && test.test(work));
@@ -133,8 +139,9 @@ final class Move {
   }
 
   /**
-   * Like {@link #refuse}, but if there was an earlier refusal, that one is kept for the message. It
-   * explains why no later phase would fit either.
+   * Like {@link #refuse}, but if this step has already been refused once, the failure message keeps
+   * the earlier reason. The earlier reason explains why the callback cannot have run in a later
+   * phase either.
    */
   boolean refuseUnlessExplained(String why) {
     rival = Work.NONE;
@@ -146,7 +153,10 @@ final class Move {
     return refuseFor(queue, Integer.MAX_VALUE);
   }
 
-  /** Refuses this step if the queue has a callback that was queued before the given rank. */
+  /**
+   * Refuses this step if the queue has a callback that was queued before the event with the index
+   * {@code before}.
+   */
   boolean refuseFor(WorkQueue queue, int before) {
     Work waiting = queue.first;
     for (int left = MOST_RIVALS; left > 0 && waiting != null && waiting.queued < before; left--) {
@@ -158,18 +168,18 @@ final class Move {
     return false;
   }
 
-  /** Refuses a callback that is not the oldest of its queue. */
+  /** Refuses this step if the starting callback is not the oldest in its queue. */
   boolean refuseOutOfOrder() {
     return work.older != null && refuseFor(requireNonNull(work.queue), work.queued);
   }
 
-  /** Refuses a callback that was queued after this phase began. */
+  /** Refuses this step if the starting callback was queued after the current phase began. */
   boolean refuseIfNew() {
     return work.queued >= at.admitsBefore
         && refuseUnlessExplained("%1$s ran in the same phase in which it was queued");
   }
 
-  /** Whether a callback of another phase was surely ready to run instead of this one. */
+  /** Whether a callback of another phase was certainly ready to run instead of the starting one. */
   boolean beatsAnotherPhase() {
     Stage own = Stage.of(work.kind);
     return (own != Stage.PENDING && !past.pending.isEmpty())
@@ -193,7 +203,10 @@ final class Move {
         && past.rejections.isEmpty();
   }
 
-  /** Refuses a hang if any waiting callback passes the test, and so should have run. */
+  /**
+   * If the loop hung, refuses that ending because of a waiting callback that should have run.
+   * {@code isDue} says which callbacks should have run.
+   */
   boolean refuseStall(Predicate<Work> isDue) {
     return stallsInATurn()
         && past.any(
@@ -203,7 +216,7 @@ final class Move {
                     && refuse("the loop hung while %2$s was ready to run", waiting));
   }
 
-  /** The latest refusal that stood. */
+  /** Describes the latest refusal that was not overruled. */
   Violation violation() {
     String why =
         work == Work.NONE && wording.equals(OVERTOOK)

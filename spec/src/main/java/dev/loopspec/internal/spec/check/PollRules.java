@@ -60,12 +60,12 @@ final class PollRules {
                       m.past.phaseKind == Kind.IO
                           && m.past.background.last != null
                           && isChained(m.past.background.last)),
-          // These two rules cannot be seen in the order of callbacks, so the kit measures them
-          // separately.
+          // The order of callbacks cannot show whether these two rules hold, so the kit checks them
+          // with separate measurements.
           rule(POLL_SLEEPS_WHEN_IDLE),
           rule(POLL_WAKES_ON_TIME),
-          // This rule needs no test, because no other rule requires an order among I/O callbacks,
-          // or requires I/O to be complete.
+          // This rule only grants a freedom, and needs no code. No other rule requires an order
+          // among I/O callbacks, or requires background I/O to be complete by a certain time.
           rule(POLL_ANY_ORDER).places(BACKGROUND));
 
   private PollRules() {}

@@ -1,11 +1,14 @@
 package dev.loopspec.internal.spec.check;
 
 /**
- * One point in the turn where the loop may be, given the trace so far.
+ * A point in the event loop's cycle of phases where the loop may be, given the trace so far. A
+ * trace does not record phases, so the checker tracks several positions at once. A "rank" is the
+ * index of an event in the trace.
  *
- * <p>Two positions that differ only in ranks and times are always merged into one that permits
- * whatever either of them does. That keeps their number small. It also means that finding one more
- * way to reach a position never makes the checker stricter.
+ * <p>Two positions that differ only in their ranks and times are always merged. The merged position
+ * permits whatever either of the two permitted. Merging keeps the number of positions small. It
+ * also means that the checker never becomes stricter because it has found one more way to reach a
+ * position.
  */
 final class Position {
   /** A placeholder for tests that do not depend on the position. */
@@ -23,16 +26,25 @@ final class Position {
 
   final Stage stage;
 
-  /** Grows with each callback that the phase runs, up to a small limit. */
+  /**
+   * How far the phase has got: NEW, ENTERED or RAN. Above RAN, the value grows by one with each
+   * further callback of the phase, up to a small limit.
+   */
   int age;
 
   /** After the poll phase, how many times the pending queue has been run again. */
   int round;
 
-  /** Whether a handled error still keeps the loop alive. */
+  /**
+   * Whether a handled error still keeps the loop alive, as it does in Node until the next check
+   * phase.
+   */
   boolean heldByError;
 
-  /** Whether this phase was reached only by a step that a MAY rule allows. */
+  /**
+   * Whether the loop can only have got here by running the same phase twice in a row, which a few
+   * rules allow.
+   */
   boolean repeated;
 
   /** Work queued before this rank must run in this phase. */
@@ -44,24 +56,29 @@ final class Position {
    */
   int admitsBefore;
 
-  /** The timers phase read the clock between these two times. */
+  /** The timers phase read the clock at some time between {@code readFrom} and {@code readBy}. */
   long readFrom = Deadline.LONG_AGO;
 
   long readBy = Deadline.LONG_AGO;
 
   /**
-   * The clock of this timers phase must have reached at least this time, given the timers that it
-   * has run.
+   * A lower bound on this timers phase's reading of the clock. It follows from the deadlines of the
+   * timers that the phase has run.
    */
   long reached = Deadline.LONG_AGO;
 
-  /** An earlier timers phase has surely visited every list that was due by this time. */
+  /**
+   * An earlier timers phase has certainly visited every {@link TimerList} that was due by this
+   * time.
+   */
   long listsSeenAt = Deadline.LONG_AGO;
 
   /** No earlier timers phase read the clock later than this. */
   long lastPassBy = Deadline.LONG_AGO;
 
-  /** A timers phase that begins before this time may be skipped. */
+  /**
+   * The rule timers.pass-skipped lets the loop skip a timers phase that begins before this time.
+   */
   long restsUntil = Deadline.LONG_AGO;
 
   Position(Stage stage) {
@@ -74,7 +91,7 @@ final class Position {
 
   /**
    * Whether this timers phase must have seen the deadline as due. That follows either from the time
-   * at which it read the clock, or from a later timer that it has run.
+   * at which the phase read the clock, or from the phase having run a timer with a later deadline.
    */
   boolean foundDue(Deadline deadline) {
     return deadline.surelyDueAt(readFrom) || deadline.latest() + Deadline.SLACK < reached;
@@ -87,7 +104,10 @@ final class Position {
         && heldByError == other.heldByError;
   }
 
-  /** The position in a stage that begins now, before an event at the given time. */
+  /**
+   * Returns the position of a loop that enters the stage {@code next} now. {@code time} is the time
+   * of the next event, so the stage began no later than that.
+   */
   Position enter(Stage next, History past, long time) {
     Position entered = new Position(next);
     entered.heldByError = heldByError;
@@ -104,8 +124,8 @@ final class Position {
   }
 
   /**
-   * Widens this position so that it also permits whatever the other does. Returns whether that
-   * changed it.
+   * Widens this position so that it also permits whatever {@code other} permits. Returns whether
+   * this position changed.
    */
   boolean join(Position other) {
     if ((other.repeated || !repeated)

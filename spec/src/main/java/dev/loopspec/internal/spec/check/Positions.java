@@ -13,19 +13,21 @@ import java.util.stream.Stream;
 import org.jspecify.annotations.Nullable;
 
 /**
- * The set of positions that fit the trace so far, and the ways in which each can advance. We have
- * to track a set because a loop is never asked which phase it is in.
+ * Tracks which phase the loop may be in. The kit never asks a loop for its phase, so several
+ * answers can fit the trace so far. Each answer is a {@link Position}. This class advances the
+ * positions through the phases, and drops those in which the next callback could not run.
  */
 final class Positions {
   /**
-   * The largest age of a position. Positions whose phase has run more callbacks than this are
-   * merged.
+   * The upper limit of {@link Position#age}, which counts the callbacks that a phase has run.
+   * Positions that have reached the limit no longer differ in age, so they can be merged.
    */
   private static final int OLDEST = Position.RAN + 2;
 
   /**
-   * Once this many events in a row have come from one phase, all positions that have run a callback
-   * in it are merged. That keeps long traces fast.
+   * After this many consecutive events from one phase, positions are no longer told apart by how
+   * many callbacks the phase has run, as long as it has run at least one. Merging those positions
+   * keeps the check of a long trace fast.
    */
   private static final int LONG_RUN = 500;
 
@@ -57,7 +59,10 @@ final class Positions {
   private List<Position> now = new ArrayList<>(List.of(new Position(Stage.START)));
   private List<Position> spare = new ArrayList<>();
 
-  /** The stage that the next callback needs, if known. The search for positions can stop there. */
+  /**
+   * The stage in which the next callback has to run, if that is known. {@link #explore} can stop
+   * when it reaches that stage.
+   */
   private @Nullable Stage goal;
 
   Positions(Move move) {
@@ -66,7 +71,10 @@ final class Positions {
     now.get(0).age = Position.ENTERED;
   }
 
-  /** The positions, which after {@link #admit} are those that the callback can begin in. */
+  /**
+   * The current positions. After {@link #admit}, only the positions in which the callback can begin
+   * are left.
+   */
   List<Position> all() {
     return now;
   }
@@ -112,8 +120,9 @@ final class Positions {
       step.apply(move, entered);
     }
     Position changed = add(now, entered);
-    // Stop at the goal, because one more turn would normally change nothing. It does matter if a
-    // handled error still keeps the loop alive, or if an empty timers phase could move a list.
+    // Normally stop at the goal stage, because going round the loop once more would change nothing.
+    // There are two exceptions: a handled error may still be keeping the loop alive, or a timers
+    // phase that runs no timer may still reorder Node's lists of timers.
     if (changed != null
         && (changed.stage != goal || changed.heldByError || !past.timers.leftLists.isEmpty())) {
       leave(changed);
@@ -185,7 +194,7 @@ final class Positions {
     return !now.isEmpty();
   }
 
-  /** Notes that the callback has begun in the positions that are left. */
+  /** Updates each remaining position to record that the callback has begun there. */
   void begin() {
     Work work = move.work;
     Stage own = Stage.toRun(work.kind);

@@ -22,8 +22,9 @@ final class PromiseRules {
   private PromiseRules() {}
 
   /**
-   * Refuses a microtask that overtakes an older one, if exactly {@code promiseJobs} of the two come
-   * from promises.
+   * Rejects the starting microtask if it overtakes an older microtask. Only pairs in which exactly
+   * {@code promiseJobs} (0, 1 or 2) of the two microtasks come from promises are considered,
+   * because each count has its own rule.
    */
   static boolean refusesOutOfOrder(Move m, int promiseJobs) {
     Work older = m.past.microtasks.first;
@@ -37,8 +38,8 @@ final class PromiseRules {
   }
 
   /**
-   * Whether the oldest microtask is beginning, and exactly {@code promiseJobs} of it and the next
-   * one come from promises.
+   * Whether the starting microtask is the oldest, and another microtask is queued right behind it.
+   * Exactly {@code promiseJobs} (0, 1 or 2) of these two microtasks must come from promises.
    */
   static boolean keepsOrder(Move m, int promiseJobs) {
     return m.work.older == null

@@ -14,7 +14,11 @@ import dev.loopspec.scenario.Event;
 import dev.loopspec.scenario.Kind;
 import java.util.List;
 
-/** The rules for promises that are rejected with no handler. */
+/**
+ * The rules for promises that are rejected with no handler. To "report" such a rejection is to pass
+ * it to the 'unhandledRejection' handler, or to the error handler if there is none. Node reports
+ * all the waiting rejections together, in one batch.
+ */
 final class RejectionRules {
 
   static final List<RuleDefinition> ALL =
@@ -89,7 +93,10 @@ final class RejectionRules {
     return rejection.queued < past.reportsRank;
   }
 
-  /** Whether this rejection has been handled, and its batch of reports has already skipped it. */
+  /**
+   * Whether the rejection that is being reported now has been given a handler, and its batch of
+   * reports has already gone past it.
+   */
   private static boolean wasPassedOver(Move m) {
     return m.work.kind == Kind.REJECTION
         && m.work.waiting
@@ -116,14 +123,19 @@ final class RejectionRules {
   }
 
   /**
-   * Whether the loop ended for an unhandled rejection while ticks or microtasks were still waiting.
-   * Such a report runs no callback, so it can be detected only at the end.
+   * Whether an unhandled rejection ended the loop while ticks or microtasks were still waiting. The
+   * program has no handler in that case, so the report runs no callback. The mistake therefore
+   * shows only when the loop ends.
    */
   private static boolean endsBeforeTheDrain(Move m) {
     return m.past.hasFatalRejection() && !m.past.isEnding() && refusesForJobs(m);
   }
 
-  /** The second run of a rejection is what the handler for 'rejectionHandled' does. */
+  /**
+   * Queues the 'rejectionHandled' event if a rejection gets a handler after it was reported. A
+   * scenario describes what the handler for that event does as the second run of the rejection's
+   * callback.
+   */
   private static void announceIfReported(History past, Work rejection, Event call) {
     if (rejection.kind == Kind.REJECTION
         && rejection.runs == 1

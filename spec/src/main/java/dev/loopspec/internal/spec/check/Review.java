@@ -5,9 +5,11 @@ import java.util.List;
 import java.util.Set;
 
 /**
- * What a run that passes has shown.
+ * What the checker has learned from a run that broke no rule.
  *
- * @param kept the rules that it kept at a moment when it could have broken them
- * @param reasons for each callback in the order of execution, the rule that explains its position
+ * @param kept the rules that the run really tested: the loop obeyed each of them at a moment when
+ *     it could have broken the rule
+ * @param reasons for each callback in the order of execution, the rule that explains why the
+ *     callback ran when it did
  */
 public record Review(Set<Rule> kept, List<Rule> reasons) {}

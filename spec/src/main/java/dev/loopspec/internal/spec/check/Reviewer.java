@@ -11,7 +11,11 @@ import java.util.List;
 import java.util.Set;
 import java.util.function.Function;
 
-/** Records which rules a passing run has really tested, by asking each rule at every step. */
+/**
+ * Records which rules a passing run has really tested, by asking each rule at every step. A rule
+ * counts as tested, or "kept", if the loop obeyed the rule at a moment when it could have broken
+ * it.
+ */
 final class Reviewer {
   private static final List<Clause> KEEPINGS =
       Rulebook.DEFINITIONS.stream().flatMap(rule -> rule.keepings.stream()).toList();
@@ -38,9 +42,10 @@ final class Reviewer {
   private final List<Rule> reasons = new ArrayList<>();
 
   /**
-   * Records the rules that this callback's start has kept, and picks one as the reason for its
-   * position. It prefers a MAY to a SHOULD, and a SHOULD to a MUST. Next it prefers a rule that is
-   * not merely about which phase the callback belongs to, and then the first in the spec.
+   * Records the rules that the loop has kept by starting this callback now. One of those rules is
+   * picked as the reason why the callback ran at this point. A MAY rule is preferred to a SHOULD,
+   * and a SHOULD to a MUST. Among rules of the same level, a rule that says more than which phase
+   * the callback belongs to is preferred. If there is still a tie, the first rule in the spec wins.
    */
   void begins(Move move, List<Position> positions, boolean spoilt) {
     RuleDefinition reason = null;

@@ -14,19 +14,22 @@ import java.util.function.Predicate;
 import org.jspecify.annotations.Nullable;
 
 /**
- * The meaning of one rule: which steps it refuses, and what counts as keeping it.
+ * The executable form of one rule of the spec. It says which steps of a loop the rule refuses
+ * (treats as violations). It also says when a run has "kept" the rule, which means that the loop
+ * obeyed the rule at a moment when it could have broken it.
  *
- * <p>A refusal is a test that calls {@link Move#refuse} and returns its result. A rule's effects on
- * the history and on positions never depend on which rules are waived. So waiving a rule can only
- * let more traces pass.
+ * <p>A refusal is written as a predicate that calls {@link Move#refuse} and returns the result. A
+ * rule can be waived, which means that it is assumed to be broken and its refusals are ignored. A
+ * rule's effects on the {@link History} and on each {@link Position} never depend on which rules
+ * are waived. So waiving a rule can only let more traces pass.
  */
 final class RuleDefinition {
-  /** The moments at which a rule is asked. */
+  /** The moments in a trace at which the checker evaluates a rule's predicates. */
   enum Moment {
     /** Any callback begins. */
     ANY_START,
     /**
-     * A callback begins in unusual circumstances: when it is not waiting, inside another callback,
+     * A callback begins in unusual circumstances: when it is not queued, inside another callback,
      * on another thread, while an error or a rejection is waiting, or as the loop becomes idle or
      * ends.
      */
@@ -34,12 +37,16 @@ final class RuleDefinition {
     /** A callback of a given kind begins. */
     START,
     /**
-     * Like START, but the rule is asked once for each position in which the callback could begin.
+     * Like START, but the predicate is evaluated once for each {@link Position} in which the
+     * callback could begin.
      */
     START_AT,
-    /** The loop moves on although the drain is not finished. */
+    /** The loop goes on although ticks, microtasks or rejection reports are still waiting. */
     GOING_ON,
-    /** The loop leaves a stage while work of that stage, or of the drain, waits. */
+    /**
+     * The loop leaves a stage while callbacks of that stage, ticks, microtasks or rejection reports
+     * are still waiting.
+     */
     LEAVING,
     /** The loop moves from one stage to the next. */
     TURNING,
@@ -47,19 +54,24 @@ final class RuleDefinition {
     ENDING
   }
 
-  /** A test, with the kind or stage that it is about, if any. */
+  /**
+   * One predicate of a rule. {@code about} is the kind of callback or the stage that the predicate
+   * applies to, or null if it always applies.
+   */
   record Clause(
       RuleDefinition owner, Moment moment, @Nullable Enum<?> about, Predicate<Move> test) {}
 
-  /** An extra transition between two stages, which is allowed when the test holds. */
+  /** An extra transition between two stages, which is allowed when {@code isOpen} is true. */
   record Way(Stage from, Stage to, Predicate<Move> isOpen) {}
 
-  /** What an event changes, after the history has recorded it. */
+  /** A further change that a rule makes to the history, after the history has recorded an event. */
   interface Effect {
     void apply(History past, Work callback, Event event);
   }
 
-  /** What a step between stages changes in the position that it leads to. */
+  /**
+   * A change that a rule makes to the new position, when the loop moves from one stage to another.
+   */
   interface Step {
     void apply(Move move, Position next);
   }
@@ -116,8 +128,8 @@ final class RuleDefinition {
   }
 
   /**
-   * Refuses a transition out of these stages. {@link Move#next} is the stage that it leads to.
-   * Leaving one of the last stages means that the loop ends.
+   * Refuses a transition out of these stages. {@link Move#next} is the stage that it leads to. For
+   * the stages IDLE and OVER, which have no next stage, the test is asked whether the loop may end.
    */
   RuleDefinition refusesToTurn(Set<Stage> stages, Predicate<Move> test) {
     return add(refusals, Moment.TURNING, stages, test);
@@ -128,29 +140,30 @@ final class RuleDefinition {
   }
 
   /**
-   * Says that the rule has been tested and kept when a callback of these kinds begins, and the test
-   * holds in every position. The test checks that another callback could have run instead.
+   * Counts the rule as kept when a callback of one of these kinds begins, and {@code test} is true
+   * in every position that the loop may be in. The test should check that another callback could
+   * have run instead.
    */
   RuleDefinition keptBy(Set<Kind> kinds, Predicate<Move> test) {
     return add(keepings, Moment.START_AT, kinds, test);
   }
 
   /**
-   * Like {@link #keptBy}, for any kind of callback. Such a rule is never given as the reason for a
-   * callback's position.
+   * Like {@link #keptBy}, but for any kind of callback. A rule that is kept in this way is never
+   * given as the reason why a callback ran when it did.
    */
   RuleDefinition keptByAnyStart(Predicate<Move> test) {
     return add(keepings, Moment.ANY_START, Set.of(), test);
   }
 
-  /** The rule is kept by a run that came to its end, if the test holds there. */
+  /** Counts the rule as kept if a run finishes normally and {@code test} is true at its end. */
   RuleDefinition keptAtEnd(Predicate<Move> test) {
     return add(keepings, Moment.ENDING, Set.of(), test);
   }
 
   /**
-   * Says that this rule decides in which phase these kinds of callback run. It is given as the
-   * reason for such a callback's position if no other rule applies.
+   * Declares that this rule decides in which phase these kinds of callback run. If no other rule
+   * applies, this rule is given as the reason why such a callback ran when it did.
    */
   RuleDefinition places(Set<Kind> kinds) {
     placed.addAll(kinds);
@@ -158,8 +171,8 @@ final class RuleDefinition {
   }
 
   /**
-   * Makes this rule overrule any refusal by another rule that matches the test, even when no rule
-   * is waived.
+   * Makes this rule overrule each refusal by another rule for which {@code test} is true. That
+   * happens even when no rule is waived.
    */
   RuleDefinition permits(Predicate<Move> test) {
     permitted = test;

@@ -58,13 +58,14 @@ public final class Rulebook {
     return RULES;
   }
 
-  /** The rules of one level. */
+  /** The rules of one level: MUST, SHOULD or MAY. */
   public static List<Rule> of(Level level) {
     return RULES.stream().filter(rule -> rule.level() == level).toList();
   }
 
   /**
-   * These rules plus every SHOULD rule. With these waived, only another MUST rule can fail a run.
+   * Returns the given rules plus every SHOULD rule. If the checker ignores all of those rules, a
+   * run can fail only by breaking one of the remaining MUST rules.
    */
   public static Set<Rule> withEveryShould(Collection<Rule> rules) {
     Set<Rule> all = new HashSet<>(rules);
@@ -80,7 +81,8 @@ public final class Rulebook {
   /**
    * The rule with this id.
    *
-   * @throws IllegalArgumentException that suggests the nearest id, if there is none
+   * @throws IllegalArgumentException if there is no such rule. The message suggests the most
+   *     similar id.
    */
   public static Rule byId(String id) {
     return find(id)
@@ -95,8 +97,10 @@ public final class Rulebook {
   }
 
   /**
-   * The tests that can refuse a step at one kind of moment. Rules that excuse everything after
-   * their first violation come first, because that violation may be this very step.
+   * The predicates that can reject a step of the loop at the given kind of moment. Some rules, once
+   * violated, make the checker ignore later violations (see {@link
+   * Excuse#afterItsFirstViolationExcuses}). Those rules are sorted first, because the current step
+   * may be their first violation, and that has to be known before the other rules judge the step.
    */
   static Clause[] refusals(Moment moment, @Nullable Enum<?> about) {
     return DEFINITIONS.stream()

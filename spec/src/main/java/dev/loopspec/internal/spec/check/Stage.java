@@ -3,7 +3,10 @@ package dev.loopspec.internal.spec.check;
 import dev.loopspec.scenario.Kind;
 import org.jspecify.annotations.Nullable;
 
-/** The points in a loop's life that a trace can tell apart, in the order of the spec's diagram. */
+/**
+ * The phases of the event loop, plus the points between phases that the checker has to tell apart.
+ * They are listed in the order of the diagram in the spec.
+ */
 enum Stage {
   /** After the main script. */
   START,
@@ -23,7 +26,9 @@ enum Stage {
   /** The loop is still not alive after beforeExit, so it ends. */
   OVER;
 
-  /** The phase in which work of a kind runs, or null if it belongs to none. */
+  /**
+   * The phase in which this kind of callback runs, or null if the kind has no phase, like a tick.
+   */
   static @Nullable Stage of(Kind kind) {
     return switch (kind) {
       case TIMEOUT, INTERVAL -> TIMERS;
@@ -74,8 +79,8 @@ enum Stage {
   }
 
   /**
-   * The next stage if the loop finds here that it is no longer alive, or null if it does not check
-   * that here.
+   * The stage that follows if the loop finds, after this stage, that nothing keeps it alive. It is
+   * null if the loop does not check for that after this stage.
    */
   @Nullable Stage end() {
     return this == START || this == TIMERS ? IDLE : this == RESTART ? OVER : null;

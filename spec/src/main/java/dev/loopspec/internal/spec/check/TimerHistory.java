@@ -8,22 +8,26 @@ import java.util.Map;
 import java.util.Set;
 import org.jspecify.annotations.Nullable;
 
-/** The waiting timers, and what has happened since the latest one began. */
+/**
+ * The waiting timers, and what has happened since the "current timer" began. The current timer is
+ * the timer that began most recently.
+ *
+ * <p>As in Node, timers wait in one {@link TimerList} for each delay. A list's "place" is the time
+ * by which Node sorts it among the other lists. The "drain" is the ticks and microtasks that run
+ * after a callback.
+ */
 final class TimerHistory {
   final ListHeap heap = new ListHeap();
 
   /** The lists whose first timer was cancelled or refreshed. */
   final Set<TimerList> leftLists = new LinkedHashSet<>();
 
-  /**
-   * The list of the timer that began most recently. It is null once a callback of another phase has
-   * begun.
-   */
+  /** The list of the current timer. It is null once a callback of another phase has begun. */
   @Nullable TimerList current;
 
   /**
-   * The deadline for which that timer ran. The next two fields give the time at which it began, and
-   * the time at which the previous callback ended.
+   * The deadline for which the current timer ran. The next two fields are the time at which the
+   * current timer began, and the time at which the callback before it ended.
    */
   Deadline ranFor = Deadline.NONE;
 
@@ -31,8 +35,8 @@ final class TimerHistory {
   long beganAfter;
 
   /**
-   * The timer that was next in the same list when that timer ended. The following fields save its
-   * state at that moment.
+   * The timer that was first in the current timer's list when the current timer ended. The next
+   * three fields save the state that {@code next} had at that moment.
    */
   Work next = Work.NONE;
 
@@ -41,8 +45,8 @@ final class TimerHistory {
   int nextQueued;
 
   /**
-   * Whether the drain after that timer has begun. The following fields save the state of the lists
-   * at that moment.
+   * Whether the drain after the current timer has begun. The next two fields save the state that
+   * the lists had when that drain began.
    */
   boolean draining;
 
@@ -50,19 +54,22 @@ final class TimerHistory {
   long earliestPlaceAtDrain;
 
   /**
-   * The latest times at which setting a timer read the clock during the timers phase: before that
-   * drain, and during it.
+   * Setting a timer makes Node read the clock. These two fields are the times of the latest such
+   * readings in the timers phase: one before the current timer's drain, and one during it.
    */
   long readBeforeDrain = Deadline.LONG_AGO;
 
   long readInDrain = Deadline.LONG_AGO;
 
-  /** Whether some timer may already have been due when the clock was read during that drain. */
+  /**
+   * Whether some timer may already have been due when the clock was read during the current timer's
+   * drain.
+   */
   boolean readWhileDue;
 
   /**
-   * Whether the trace so far has a timer that was refreshed, one that repeated, or one with a delay
-   * outside the limits.
+   * These three fields say whether, so far, any timer was refreshed, any interval repeated, and any
+   * timer had a delay that Node rounds or replaces.
    */
   boolean anyRefreshed;
 
@@ -76,7 +83,10 @@ final class TimerHistory {
     return byDelay.computeIfAbsent(delayMs, delay -> new TimerList(delay, heap));
   }
 
-  /** Notes that a callback of any phase begins, before it is taken from its queue. */
+  /**
+   * Records that a callback of any phase begins. Call this before removing the callback from its
+   * queue.
+   */
   void began(Work callback, int rank, long after, long time) {
     current = null;
     if (callback.kind.isTimer()) {
@@ -103,7 +113,7 @@ final class TimerHistory {
     return timer == next && timer.waiting && timer.queued != nextQueued;
   }
 
-  /** Notes that a timer has ended, and is back in its list if it repeats. */
+  /** Records that a timer's callback has ended. An interval is already back in its list by now. */
   void ended() {
     if (current != null && current.first != null) {
       next = current.first;
@@ -113,7 +123,7 @@ final class TimerHistory {
     }
   }
 
-  /** Notes that a tick, a microtask or the error handler begins. */
+  /** Records that a tick, a microtask, a rejection report or the error handler begins. */
   void drainGoesOn() {
     if (current != null && !draining) {
       draining = true;

@@ -5,37 +5,41 @@ import static java.util.Objects.requireNonNull;
 import org.jspecify.annotations.Nullable;
 
 /**
- * The waiting timers with one delay. It also remembers the timers that were cancelled or refreshed
- * while they were first in the list.
+ * The waiting timers that have the same delay. Node keeps one such list for each delay, and sorts
+ * the lists by a time that the spec calls the list's "place".
+ *
+ * <p>A timer "leaves" if it is cancelled or refreshed while it is first in the list. Node does not
+ * update the list's place when that happens, so this class remembers the timers that left.
  */
 final class TimerList extends WorkQueue {
   final int delayMs;
 
   /**
-   * The deadlines of the oldest and the newest of those timers, since a timer of this list last
-   * ran.
+   * The deadlines of the oldest and the newest timer that left. Both are reset when a timer of this
+   * list runs.
    */
   @Nullable Deadline oldestLeft;
 
   @Nullable Deadline newestLeft;
 
   /**
-   * The list's place when the first of those timers left. It is null if the list was being run at
-   * that moment.
+   * The list's place at the moment when the first timer left. It is null if the timers phase was
+   * running this list at that moment.
    */
   @Nullable Deadline placeWhenLeft;
 
   /**
-   * The list's place when it was first deleted for being empty, since one of its timers last ran.
+   * The place that the list had when Node deleted it for being empty. Only the first deletion
+   * counts, until a timer of this list runs and resets the field.
    */
   @Nullable Deadline placeWhenDropped;
 
   Deadline lastJoined = Deadline.NONE;
 
-  /** The rank at which one of its timers last began. */
+  /** The index in the trace of the event at which a timer of this list last began. */
   int lastRan = -1;
 
-  /** Its index in the heap, while it has a timer. */
+  /** The list's index in the heap. It is valid only while the list is not empty. */
   int heapIndex;
 
   private final ListHeap heap;

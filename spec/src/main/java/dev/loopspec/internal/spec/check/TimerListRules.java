@@ -14,7 +14,11 @@ import java.util.List;
 import java.util.Objects;
 import org.jspecify.annotations.Nullable;
 
-/** The rules for Node's lists of timers, one for each delay. */
+/**
+ * The rules that follow from how Node stores timers. Node keeps one list of timers for each delay.
+ * It sorts the lists by a time that the spec calls the list's "place", which at first is the
+ * deadline of the list's first timer.
+ */
 final class TimerListRules {
 
   static final List<RuleDefinition> ALL =
@@ -96,8 +100,8 @@ final class TimerListRules {
   }
 
   /**
-   * The place that this timer's list may have kept from a cancelled or refreshed timer, or null if
-   * there is none.
+   * A list keeps its place when its first timer is cancelled or refreshed. Returns the old place
+   * that the starting timer's list may have kept in this way, or null if there is none.
    */
   private static @Nullable Deadline keptPlace(Move m) {
     TimerList list = m.work.list();
@@ -110,8 +114,8 @@ final class TimerListRules {
   }
 
   /**
-   * Refuses this timer if another list has a due timer, and has surely kept a place ahead of this
-   * timer's list.
+   * Rejects the starting timer if another list should have run first. That is the case if the other
+   * list has a due timer, and has certainly kept an old place ahead of the starting timer's list.
    */
   private static boolean refusesForKeptPlace(Move m) {
     if (m.past.timers.leftLists.isEmpty() || goesOnWithItsList(m)) {

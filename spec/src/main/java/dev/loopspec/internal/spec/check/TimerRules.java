@@ -141,8 +141,8 @@ final class TimerRules {
               .refusesToLeave(Stage.FIRST_TIMERS, TimerRules::refusesForPicked)
               .refusesToLeave(Stage.TIMERS, TimerRules::refusesForPicked)
               .keptBy(TIMERS, m -> mayHaveBeenPicked(m) && m.work.deadline.surelyNotDueAt(m.time)),
-          // This rule needs no test, because every comparison in Deadline already allows for the
-          // slack.
+          // This rule needs no code here, because every comparison in Deadline already allows for
+          // the 2 ms by which the clock may lag.
           rule(TIMERS_CLOCK_SLACK),
           rule(TIMERS_EXTRA_PASS)
               .opens(Stage.FIRST_TIMERS, Stage.FIRST_TIMERS, TimerRules::mayPassAgain)
@@ -151,7 +151,10 @@ final class TimerRules {
 
   private TimerRules() {}
 
-  /** The effective delay for a delay that the program passed, by timers.delay-limits. */
+  /**
+   * Converts a delay that the program passed into the delay that Node really uses, as the rule
+   * timers.delay-limits describes.
+   */
   static int delayMs(double given) {
     return given >= 1 && given <= Integer.MAX_VALUE ? (int) given : 1;
   }
@@ -162,7 +165,7 @@ final class TimerRules {
         && !m.work.deadline.surelyNotDueAt(m.time);
   }
 
-  /** Whether a timer of another delay is surely ahead of this one by its deadline. */
+  /** Whether {@code other} has a different delay from {@code timer}, and is certainly due first. */
   static boolean precedes(Work other, Work timer) {
     return other.list != timer.list && other.owedAt.surelyPrecedes(timer.deadline);
   }
@@ -172,8 +175,8 @@ final class TimerRules {
   }
 
   /**
-   * Refuses to leave the timers phase while a timer is due. A timer is due by the clock, or because
-   * the phase has run a timer with a later deadline.
+   * Rejects leaving the timers phase while a timer is due. A timer is known to be due either from
+   * the timestamps, or because the phase has run a timer with a later deadline.
    */
   private static boolean refusesForDueTimer(Move m) {
     Position pass = m.at;
@@ -218,8 +221,9 @@ final class TimerRules {
   private static void ignoreOwnRefresh(History past, Work timer, Event call) {
     if (!timer.cancelled && isOwnRefresh(past, timer)) {
       timer.refreshedItself = true;
-      // If the callback emptied and deleted the interval's list, the refresh creates a new list
-      // with a later place.
+      // Node keeps one list of timers for each delay. If the callback has emptied the interval's
+      // list, Node has deleted that list. The refresh then creates a new list, which is due later
+      // than the old list was.
       TimerList list = timer.list();
       if (list.isEmpty() && list.lastJoined.reading() > past.phaseRank) {
         list.lastJoined = Deadline.after(past.rank, call.from(), call.to(), list.delayMs);
@@ -244,8 +248,9 @@ final class TimerRules {
   }
 
   /**
-   * Refuses a step that skips the timer which Node had already picked. After an error in a timer or
-   * a tick, Node picks again, so this does not apply.
+   * Node picks the next due timer before it runs the ticks and microtasks, and runs that timer even
+   * if one of those refreshes it. This method rejects a step that skips such a timer. It does not
+   * apply after an error in a timer or a tick, because Node then picks again.
    */
   private static boolean refusesForPicked(Move m) {
     TimerHistory timers = m.past.timers;

@@ -7,15 +7,16 @@ import java.util.function.IntFunction;
 /**
  * The first event of a trace that Node could not have produced.
  *
- * @param rule the rule that refused it; {@link Blame} finds the rule that best explains it
- * @param event its index, or the number of events if it is the trace's ending that is wrong
- * @param callback the callback that ran, or -1
- * @param other the callback that it should have waited for, or -1
+ * @param rule the rule that rejected the event. It may not be the root cause; {@link Blame} finds
+ *     the rule that best explains the failure.
+ * @param event the index of the event, or the number of events if the way the trace ends is wrong
+ * @param callback the id of the callback that ran, or -1
+ * @param other the id of the callback that should have run first, or -1
  * @param wording a sentence in which {@code %1$s} stands for the callback that ran, and {@code
- *     %2$s} for the one that it should have waited for
+ *     %2$s} for the callback that should have run first
  */
 public record Violation(Rule rule, int event, int callback, int other, String wording) {
-  /** What happened, with callbacks named as the caller likes. */
+  /** Describes what happened in one sentence. {@code names} gives the name for a callback's id. */
   public String describe(IntFunction<String> names) {
     return String.format(
         Locale.ROOT,

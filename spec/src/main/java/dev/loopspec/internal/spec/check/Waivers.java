@@ -8,7 +8,11 @@ import java.util.List;
 import java.util.Set;
 import org.jspecify.annotations.Nullable;
 
-/** Decides whether a refusal stands, given the rules that are taken to be broken. */
+/**
+ * Decides whether a refusal, which is a rule's objection to a step of the loop, counts as a
+ * violation. It does not count if another rule permits the step, or if a waived rule excuses it. A
+ * waived rule is a rule that is already assumed to be broken.
+ */
 final class Waivers {
   private final List<Excuse> waived = new ArrayList<>();
   private final Set<RuleId> violated = EnumSet.noneOf(RuleId.class);
@@ -16,8 +20,10 @@ final class Waivers {
   private final @Nullable Excuse underTest;
 
   /**
-   * Prepares to waive the given rules. If {@code underTest} is given, a refusal that could come
-   * from that rule being broken is not excused, except by a waived rule of a weaker level.
+   * Prepares to waive the given rules. If {@code underTest} is not null, the waivers must not hide
+   * a violation of that rule. So a refusal that a broken {@code underTest} would explain is excused
+   * only by a waived rule of a weaker level, such as a SHOULD rule when {@code underTest} is a
+   * MUST.
    */
   Waivers(Set<Rule> rules, @Nullable Rule underTest) {
     this.underTest = underTest == null ? null : Excuses.of(RuleId.of(underTest));

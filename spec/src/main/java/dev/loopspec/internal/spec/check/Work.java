@@ -5,14 +5,14 @@ import static java.util.Objects.requireNonNull;
 import dev.loopspec.scenario.Kind;
 import org.jspecify.annotations.Nullable;
 
-/** What the trace so far says about one callback. */
+/** The state of one callback, as far as the checker has read the trace. */
 final class Work {
   /** A placeholder for "no callback". */
   static final Work NONE = new Work(-1, Kind.MAIN);
 
   final int id;
 
-  /** The kind of queue that it waits in. A promise's job counts as a microtask. */
+  /** The callback's kind, except that a promise's job counts as a plain microtask. */
   final Kind kind;
 
   final boolean isPromiseJob;
@@ -22,21 +22,25 @@ final class Work {
   boolean everUnrefed;
   boolean cancelled;
 
-  /** Whether it was cancelled while it was still going to run. */
+  /** Whether the callback was cancelled at a time when it would otherwise still have run. */
   boolean cancelledInTime;
 
-  /** Whether the latest call to cancel it was the first, and found it waiting or running. */
+  /**
+   * Whether the latest cancel call had an effect: the callback was waiting or running, and had not
+   * been cancelled before.
+   */
   boolean wasLive;
 
-  /** How often it has begun. */
+  /** How many times the callback has begun. */
   int runs;
 
-  /** The rank of the event that queued it. */
+  /** The index in the trace of the event that queued this callback. */
   int queued;
 
   /**
-   * The kind of the callback that queued it, and the rank at which that callback began. If a tick
-   * or a microtask queued it, this is the callback before that drain.
+   * The kind of the callback that queued this callback, and the index of the event at which that
+   * origin began. Ticks and microtasks do not count as origins. For work that they queue, the
+   * origin is the callback after which they ran.
    */
   Kind origin = Kind.MAIN;
 
@@ -53,16 +57,18 @@ final class Work {
   Deadline deadline = Deadline.NONE;
 
   /**
-   * The deadline by which it must run. That can be later than its own, because an interval may
-   * rejoin its list behind a timer with a later deadline.
+   * The deadline at which this timer must run, given the timers ahead of it in its list. It can be
+   * later than the timer's own deadline, because an interval may rejoin its list behind a timer
+   * with a later deadline.
    */
   Deadline owedAt = Deadline.NONE;
 
   boolean refreshed;
 
-  /** What an interval did in its latest run. */
+  /** Whether this interval refreshed itself during its latest run. */
   boolean refreshedItself;
 
+  /** Whether the callback threw during its latest run. */
   boolean threw;
 
   Work(int id, Kind kind) {

@@ -2,7 +2,7 @@ package dev.loopspec.internal.spec.check;
 
 import org.jspecify.annotations.Nullable;
 
-/** Waiting work in the order that it was queued. Any entry can be removed in constant time. */
+/** A first-in, first-out queue of callbacks. Any entry can be removed in constant time. */
 class WorkQueue {
   @Nullable Work first;
   @Nullable Work last;
@@ -41,7 +41,7 @@ class WorkQueue {
     return first == null;
   }
 
-  /** Whether any work was queued before the given rank. */
+  /** Whether any entry was queued before the event that has the index {@code rank} in the trace. */
   boolean hasBefore(int rank) {
     return first != null && first.queued < rank;
   }

@@ -9,14 +9,15 @@ import java.util.List;
 import java.util.function.UnaryOperator;
 import java.util.stream.Stream;
 
-/** Makes one scenario from another. */
+/** Makes modified copies of a {@link Scenario}, which is a test program in the form of data. */
 public final class Edits {
   private Edits() {}
 
   /**
-   * Builds a scenario from callbacks in any order, and numbers them in the order in which they are
-   * reached from the first. It drops the callbacks that nothing schedules, and any steps that refer
-   * to those.
+   * Builds a valid scenario from a list that starts with the main script, and has the other
+   * callbacks in any order. The callbacks are renumbered breadth first, starting from the main
+   * script. Callbacks that nothing schedules are dropped, together with any steps that refer to
+   * them. The result installs the same handlers as {@code like}.
    */
   public static Scenario tidy(Scenario like, List<Callback> callbacks) {
     List<Integer> kept = new ArrayList<>(List.of(0));
@@ -69,8 +70,8 @@ public final class Edits {
   }
 
   /**
-   * A copy in which each block, and each delay that is within the valid range, is multiplied by
-   * {@code times}.
+   * Returns a slower copy. The duration of each blocking step is multiplied by {@code times}, and
+   * so is each timer delay between 1 and 2^31-1 ms.
    */
   public static Scenario slowed(Scenario scenario, int times) {
     return scenario.with(
@@ -104,7 +105,10 @@ public final class Edits {
     return label.toString();
   }
 
-  /** The scenario with plain microtasks in place of the jobs of promises. */
+  /**
+   * Returns a copy in which each promise reaction and each resumption after an {@code await} is a
+   * plain microtask.
+   */
   public static Scenario withoutPromises(Scenario scenario) {
     return scenario.with(
         scenario.callbacks().stream()

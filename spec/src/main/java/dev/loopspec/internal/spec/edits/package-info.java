@@ -1,4 +1,4 @@
-/** Makes one scenario from another. */
+/** Makes modified copies of scenarios, which are test programs in the form of data. */
 @NullMarked
 package dev.loopspec.internal.spec.edits;
 

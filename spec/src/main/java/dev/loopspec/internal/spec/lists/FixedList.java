@@ -10,8 +10,8 @@ public abstract class FixedList<T> extends AbstractList<T> implements RandomAcce
   protected FixedList() {}
 
   /**
-   * Like {@link List#copyOf}, but returns a FixedList as it is. Copying one would undo its compact
-   * storage.
+   * Like {@link List#copyOf}, but returns a FixedList without copying it. A copy would lose the
+   * FixedList's compact storage.
    */
   public static <T> List<T> copyOf(List<T> list) {
     return list instanceof FixedList ? list : List.copyOf(list);

@@ -2,7 +2,7 @@ package dev.loopspec.internal.spec.play;
 
 import org.jspecify.annotations.Nullable;
 
-/** A method of the loop returned null, which none may. */
+/** Thrown when a method of the loop under test returns null, which no such method may do. */
 public final class NullResultException extends RuntimeException {
   private NullResultException(String method) {
     super(
@@ -16,7 +16,10 @@ public final class NullResultException extends RuntimeException {
         false);
   }
 
-  /** Returns the result of one of the loop's methods, and throws this exception if it is null. */
+  /**
+   * Returns {@code result}, which came from the named method of the loop. Throws this exception if
+   * the result is null.
+   */
   public static <T> T returned(String method, @Nullable T result) {
     if (result == null) {
       throw new NullResultException(method);

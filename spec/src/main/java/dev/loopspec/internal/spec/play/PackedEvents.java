@@ -7,7 +7,7 @@ import java.util.List;
 import java.util.Objects;
 
 /**
- * A list of events that is stored as arrays of numbers. For a run of 100,000 callbacks, Event
+ * A list of events that is stored in one array of longs. For a run of 100,000 callbacks, Event
  * objects would cost more in garbage collection than the run itself takes.
  */
 public final class PackedEvents extends FixedList<Event> {
@@ -57,12 +57,12 @@ public final class PackedEvents extends FixedList<Event> {
       return size++;
     }
 
-    /** Notes when the call that an event stands for returned. */
+    /** Sets the end time of an event, which is the time at which the recorded call returned. */
     public void end(int index, long to) {
       words[WORDS * index + 2] = to;
     }
 
-    /** How many there are. */
+    /** The number of events so far. */
     public int size() {
       return size;
     }

@@ -19,43 +19,47 @@ import java.util.function.ObjIntConsumer;
 import org.jspecify.annotations.Nullable;
 
 /**
- * Runs a scenario on a loop, and records each callback and each call as an event. It starts no
- * thread, and does not judge the result. Each run needs a new player.
+ * Runs ("plays") a {@link Scenario}, a test program in the form of data, on an event loop. It
+ * records each callback and each call to the loop as an event. The player starts no thread, and
+ * does not judge the result. Each run needs a new player.
  */
 public final class Player {
-  /** Follows a run as it goes. Called on the thread of the callback concerned. */
+  /**
+   * Is notified of a run's progress. Each method is called on the thread of the running callback.
+   */
   public interface Listener {
     /**
-     * Called when a callback begins. {@code run} counts its runs from 0. If this returns false, the
-     * callback does nothing.
+     * Called when a callback begins. {@code run} is the number of times that the callback has run
+     * before. If this method returns false, the callback does nothing.
      */
     boolean begins(int callback, int run);
 
-    /** The step at this index of the running callback comes next. */
+    /** Called just before the running callback performs its step with this index. */
     void reaches(int index, Step step);
 
-    /** A callback's run is over. */
+    /** Called when a callback has finished. */
     void ends(int callback);
 
-    /** One of the loop's own methods threw. */
+    /** Called when one of the loop's own methods has thrown. */
     void fails(Throwable error);
 
-    /** Starts I/O that completes some time. */
+    /** Starts I/O that completes at some later time, and has {@code body} as its callback. */
     void startBackgroundIo(Kind kind, int callback, Runnable body);
   }
 
   /**
-   * The choices in playing a scenario that the scenario itself leaves open.
+   * Options for how a scenario is played, which the scenario itself does not specify.
    *
-   * @param thrown what a callback throws
-   * @param sharesBodies whether callbacks that are alike are one {@code Runnable}
-   * @param collectsGarbage whether no handle is kept, and the garbage collector runs before the
-   *     main script ends
+   * @param thrown the class of error that a throwing callback throws
+   * @param sharesBodies whether similar callbacks are passed to the loop as the same {@code
+   *     Runnable} object
+   * @param collectsGarbage whether the player drops every {@link Handle} and runs the garbage
+   *     collector, just before the main script ends
    * @param registration when handlers are registered
    */
   public record Style(
       Thrown thrown, boolean sharesBodies, boolean collectsGarbage, Registration registration) {
-    /** The usual way. */
+    /** The default options. */
     public static final Style PLAIN =
         new Style(Thrown.PLAIN, false, false, Registration.AT_THE_START);
   }
@@ -66,8 +70,8 @@ public final class Player {
     /** At the end of the first callback that throws or rejects. */
     LATE,
     /**
-     * Twice at the start, and again each time that they run. The handlers for 'beforeExit' and
-     * 'exit' are registered in the same way.
+     * Each handler is registered twice at the start, and again each time that it runs. The handlers
+     * for 'beforeExit' and 'exit' are registered in the same way.
      */
     AGAIN
   }
@@ -85,17 +89,18 @@ public final class Player {
   private volatile boolean stopped;
   private volatile boolean hasHandlers;
 
-  /** Whether the handler that is about to begin was given another object than was thrown. */
+  /** Whether the handler that is about to begin got a different object from the one thrown. */
   private volatile boolean gotOtherObject;
 
   /**
-   * The handler of a stack overflow assigns this directly, because the stack may be too full for a
-   * method call.
+   * The stack overflow that happened in a callback, if any. The catch block assigns this field
+   * directly, because the stack may be too full for a method call.
    */
   public volatile @Nullable StackOverflowError overflow;
 
   /**
-   * A class and not a lambda, since a lambda that captures values is slow to create in cold code.
+   * The {@code Runnable} for one callback. It is a class and not a lambda, because a lambda that
+   * captures values is slow to create until the JIT has compiled the code.
    */
   private final class Body implements Runnable {
     private final int id;
@@ -123,7 +128,10 @@ public final class Player {
     this.shared = style.sharesBodies() ? new SharedBodies(scenario, this::run) : null;
   }
 
-  /** Starts the loop, and returns when its {@code run} does or the scenario's own error ends it. */
+  /**
+   * Runs the loop. Returns when the loop's {@code run} method returns, or when that method throws
+   * an error that the scenario threw on purpose.
+   */
   public void play() {
     try {
       loop.run(() -> run(0));
@@ -148,7 +156,10 @@ public final class Player {
     stopped = true;
   }
 
-  /** Cancels every timer, so that a loop whose run was cut can end. Call it from a callback. */
+  /**
+   * Cancels every timer, so that the loop can end after the kit has stopped the run early. Call
+   * this method from a callback.
+   */
   public void cancelTimers() {
     for (int id = 0; id < handles.length; id++) {
       Handle handle = handles[id];
@@ -170,7 +181,7 @@ public final class Player {
     }
   }
 
-  /** Returns what the callback is to throw. */
+  /** Performs the callback's steps. Returns the error that the callback must throw, or null. */
   private @Nullable Throwable runSteps(int id) {
     int run;
     synchronized (this) {
@@ -271,8 +282,8 @@ public final class Player {
 
   private void handle(Throwable error) {
     if (stopped) {
-      // Ignore an error that is not from this run. A faulty loop may keep this handler, and pass it
-      // the errors of a later run.
+      // This run is over, so ignore the error. A faulty loop may keep this handler, and pass it the
+      // errors of a later run.
       return;
     }
     ScenarioError own = scenarioErrorIn(error);
@@ -293,7 +304,10 @@ public final class Player {
     return scenarioErrorIn(error) != null;
   }
 
-  /** The scenario's own error, which {@code run} may have wrapped. */
+  /**
+   * Finds the error that a scenario threw on purpose in a chain of causes, or returns null. The
+   * loop may have wrapped that error in another exception.
+   */
   private static @Nullable ScenarioError scenarioErrorIn(Throwable error) {
     for (Throwable cause = error; cause != null; cause = cause.getCause()) {
       if (cause instanceof ScenarioError own) {
@@ -329,7 +343,10 @@ public final class Player {
     handleOf(id).cancel();
   }
 
-  /** A step that names work which is not scheduled yet does nothing. */
+  /**
+   * Cancels, refreshes, refs or unrefs a callback. Does nothing if the callback has not been
+   * scheduled yet.
+   */
   private void change(Event.Type type, int target, ObjIntConsumer<Player> change) {
     if (handles[target] != null) {
       call(type, target, change);

@@ -3,9 +3,10 @@ package dev.loopspec.internal.spec.play;
 import java.util.function.Consumer;
 
 /**
- * Registers a handler twice, and again from inside each call. Only the newest registration passes
- * the call on. So the handler runs once for each event, whether the loop calls all registrations or
- * only the newest.
+ * Tests that a loop lets a handler be registered more than once. This class registers a wrapper of
+ * the handler twice, and registers another wrapper each time that the event fires. Only the newest
+ * wrapper calls the real handler. So the real handler runs once for each event, whether the loop
+ * calls all the wrappers or only the newest.
  */
 final class RepeatedHandler<T> {
   private final Consumer<Consumer<T>> method;

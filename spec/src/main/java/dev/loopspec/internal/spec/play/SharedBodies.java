@@ -16,17 +16,21 @@ import java.util.stream.IntStream;
 import org.jspecify.annotations.Nullable;
 
 /**
- * Gives a loop the same {@code Runnable} for several callbacks, and the same reason for several
- * rejections. When it runs, we assume that it is the callback that Node would run next. So
- * callbacks can share only if their order is either fixed or irrelevant.
+ * Tests that a loop copes with getting the same object more than once. Several callbacks are passed
+ * to the loop as one shared {@code Runnable}, their "body". Likewise, several rejections share one
+ * reason.
+ *
+ * <p>When the loop runs a shared body, we cannot see which callback the loop meant. We assume that
+ * it meant the callback that Node would run next. So callbacks can share a body only if their order
+ * is either fixed or irrelevant.
  */
 public final class SharedBodies {
   private static final Set<Kind> IN_ORDER =
       Set.of(Kind.TIMEOUT, Kind.IMMEDIATE, Kind.TICK, Kind.MICROTASK, Kind.READY, Kind.PENDING);
 
   /**
-   * These kinds may complete in any order, so it is always valid to assume that the oldest one is
-   * running.
+   * Callbacks of these kinds may run in any order, so it is always valid to assume that the oldest
+   * callback is the one running.
    */
   private static final Set<Kind> ANY_ORDER = Set.of(Kind.IO, Kind.SOCKET);
 
@@ -43,8 +47,9 @@ public final class SharedBodies {
     }
 
     /**
-     * The callback that is assumed to run next. If the loop runs the body too often, the extra run
-     * counts as the callback that was removed last.
+     * Returns the id of the callback that this run of the body is assumed to be. If the loop runs
+     * the body too often, the extra run is attributed to the callback that last ran or was
+     * cancelled.
      */
     private int next() {
       synchronized (SharedBodies.this) {
@@ -66,8 +71,9 @@ public final class SharedBodies {
   }
 
   /**
-   * For each callback, the id of the first callback with the same body. Adjacent callbacks never
-   * share a body, so that we can tell which of two entries a loop has cancelled.
+   * Returns, for each callback, the id of the first callback with the same body. Callbacks with
+   * consecutive ids get different bodies, so that we can tell which of two queue entries a loop has
+   * cancelled. Close callbacks, which cannot be cancelled, are the exception.
    */
   public static int[] firstsOf(Scenario scenario) {
     Set<Integer> refreshed =
@@ -99,8 +105,9 @@ public final class SharedBodies {
   }
 
   /**
-   * Whether all close callbacks run in the same phase. They may run in either order, so only then
-   * can they share a body.
+   * Whether all close callbacks are scheduled by one run of one callback, and so run in the same
+   * close phase. Only then can they share a body. A loop may run them newest first or oldest first,
+   * so with several phases we could not tell which callback was running.
    */
   private static boolean areOfOnePhase(Scenario scenario) {
     return scenario.callbacks().stream()
@@ -117,8 +124,8 @@ public final class SharedBodies {
   }
 
   /**
-   * Whether the rejections have a fixed order of reports. They do not if one is handled late,
-   * because that one may or may not be reported.
+   * Whether the order in which the rejections are reported is fixed. It is not fixed if a promise
+   * gets its handler after the main script, because that rejection may or may not be reported.
    */
   private static boolean areReportedInOrder(Scenario scenario) {
     return !scenario.hearsOfLateHandling()
@@ -138,7 +145,10 @@ public final class SharedBodies {
     return body.reason;
   }
 
-  /** Runs the callback that this call of a handler stands for. */
+  /**
+   * Called when the loop calls a handler for errors or rejections. Runs the next waiting callback
+   * among those that share a body with callback {@code id}.
+   */
   void handle(int id) {
     bodyOf(id).run();
   }

@@ -9,8 +9,8 @@ import java.util.function.Function;
 import java.util.function.UnaryOperator;
 
 /**
- * The classes of error that a scenario can throw. There is one for each kind that Java loops tend
- * to treat differently.
+ * The classes of error that a test program can throw. There is one constant for each kind of error
+ * that Java loops tend to treat differently from the rest.
  */
 public enum Thrown {
   PLAIN(own -> own),
@@ -23,7 +23,7 @@ public enum Thrown {
   CANCELLED(around(CancellationException::new)),
   REJECTED(around(RejectedExecutionException::new)),
   EMPTY(around(NoSuchElementException::new)),
-  /** A loop that is built on futures may wrongly unwrap this one. */
+  /** A loop that is built on futures may wrongly unwrap a {@code CompletionException}. */
   COMPLETION(CompletionException::new);
 
   @SuppressWarnings("ImmutableEnumChecker") // None has any state.
@@ -43,12 +43,15 @@ public enum Thrown {
     return own.thrown;
   }
 
-  /** The name of its class. */
+  /** The name of the class that is thrown. */
   public String className() {
     return forHandler(0).getClass().getName();
   }
 
-  /** Throws even a checked exception, as Kotlin, Lombok and script engines do. */
+  /**
+   * Throws the error without declaring it, even if it is a checked exception. Kotlin, Lombok and
+   * script engines can do the same.
+   */
   @SuppressWarnings({"unchecked", "DoNotCallSuggester"})
   static <T extends Throwable> void raise(Throwable error) throws T {
     throw (T) error;

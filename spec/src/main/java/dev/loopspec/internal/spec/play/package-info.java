@@ -1,4 +1,7 @@
-/** Runs a scenario on a Java loop, and records what happens. It starts no thread. */
+/**
+ * Runs a scenario (a test program in the form of data) on a Java loop, and records what happens.
+ * This package starts no threads.
+ */
 @NullMarked
 package dev.loopspec.internal.spec.play;
 
