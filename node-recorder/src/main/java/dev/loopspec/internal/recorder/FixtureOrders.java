@@ -17,23 +17,30 @@ import java.util.Set;
 import java.util.stream.Stream;
 
 /**
- * The outputs that Node permits for a fixture. Needs no Node.
+ * The outputs that Node could print for a fixture. A fixture holds a program as data (a scenario),
+ * together with recordings of what real Node printed for it. The outputs are computed by the
+ * {@link Oracle}, without running Node.
  *
- * @param outputs the likeliest first
- * @param incomplete why there may be others; empty if there are none within the pause
+ * <p>A "pause" is time in which the event loop's thread does not run, for example during garbage
+ * collection. Some outputs happen only if there is a pause.
+ *
+ * @param outputs the outputs, with the most likely first
+ * @param incomplete the reasons why there may be other outputs; empty if there are no others within
+ *     the given limit on the pause
  */
 public record FixtureOrders(List<Output> outputs, List<String> incomplete) {
   /**
    * One output.
    *
-   * @param lines what is printed
-   * @param order the oracle's run that prints it, if there is one
-   * @param recordings how many recordings have it
+   * @param lines the printed lines
+   * @param order a run that prints these lines, if the oracle found one
+   * @param recordings how many of the fixture's recordings contain this output
    */
   public record Output(List<String> lines, Optional<Order> order, int recordings) {}
 
   /**
-   * Lists the outputs that need at most the given pause, and also every output that was recorded.
+   * Lists the outputs that need a total pause of at most the given length, and also every output
+   * that was recorded.
    */
   public static FixtureOrders of(Fixture fixture, Duration pause) {
     Set<String> incomplete = new LinkedHashSet<>(doubts(fixture));
@@ -79,7 +86,7 @@ public record FixtureOrders(List<Output> outputs, List<String> incomplete) {
         List.copyOf(incomplete));
   }
 
-  /** Each order that was recorded, with the number of recordings that have it. */
+  /** Returns each recorded output, with the number of recordings that contain it. */
   public static Map<List<String>, Integer> recorded(Fixture fixture) {
     Map<List<String>, Integer> seen = new LinkedHashMap<>();
     recordings(fixture)
@@ -93,8 +100,9 @@ public record FixtureOrders(List<Output> outputs, List<String> incomplete) {
   }
 
   /**
-   * The reasons why the list may be incomplete. If a script does different things in different
-   * orders, its scenarios do not tell what it would do in an order that was never recorded.
+   * Returns the reasons why the list may be incomplete. One reason is a script whose callbacks do
+   * different things depending on their order. Its scenarios do not say what the script would do in
+   * an order that was never recorded.
    */
   private static List<String> doubts(Fixture fixture) {
     boolean behavesInSeveralWays =

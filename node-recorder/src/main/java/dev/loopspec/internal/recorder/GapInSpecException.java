@@ -6,7 +6,8 @@ import dev.loopspec.internal.spec.check.Checker;
 import dev.loopspec.scenario.Trace;
 
 /**
- * Real Node did something that the checker rejects: a gap in the spec, or one of Node's own bugs.
+ * Thrown when real Node breaks one of loopspec's rules for the order of callbacks. Either the spec
+ * is missing a case, or Node has a bug.
  */
 public final class GapInSpecException extends RuntimeException {
   private GapInSpecException(String message) {

@@ -15,7 +15,14 @@ import java.util.Set;
 import java.util.TreeMap;
 import java.util.stream.Stream;
 
-/** Adds what one runtime did to a fixture, and changes nothing that is already there. */
+/**
+ * Adds the recordings of one Node runtime to a fixture, and keeps everything that the fixture
+ * already holds.
+ *
+ * <p>A fixture has one or more variants. Each variant is a scenario (a program in the form of data)
+ * with the outputs that Node printed for it. A script needs several variants if its callbacks do
+ * different things in different runs.
+ */
 public final class Recordings {
   private static final int FREE_PLAYS = 3;
   private static final int MOST_VARIANTS = 24;
@@ -35,7 +42,10 @@ public final class Recordings {
     incomplete.addAll(fixture.incomplete());
   }
 
-  /** Adds a run, with what it printed, to the variant that it fits or as a new one. */
+  /**
+   * Adds a run's scenario and outputs to the first variant that the scenario can be merged with. If
+   * there is no such variant, the run becomes a new variant.
+   */
   public void add(Scenario scenario, List<List<String>> printed) {
     for (int index = 0; index <= scenarios.size() && index < MOST_VARIANTS; index++) {
       if (index == scenarios.size()) {
@@ -51,7 +61,10 @@ public final class Recordings {
     incomplete.add("behaves in more than " + MOST_VARIANTS + " ways");
   }
 
-  /** Adds the output of a plain run to the first of this runtime's variants that could print it. */
+  /**
+   * Adds an output that the script printed without loopspec controlling its timing. The output goes
+   * to the first variant that this runtime has run and that could print it, if there is one.
+   */
   public void addIfPermitted(List<String> lines) {
     if (orders.values().stream().noneMatch(known -> known.contains(lines))) {
       orders.entrySet().stream()
@@ -64,7 +77,7 @@ public final class Recordings {
     }
   }
 
-  /** Plays each scenario of the fixture a few times, and records what it prints. */
+  /** Runs each scenario of the fixture a few times on the runtime, and records what it prints. */
   public void playScenarios() {
     for (Fixture.Variant variant : fixture.variants()) {
       for (int play = 0; play < FREE_PLAYS; play++) {
@@ -83,8 +96,9 @@ public final class Recordings {
   }
 
   /**
-   * Notes that the search did not try every schedule. That makes the fixture incomplete only if the
-   * script does different things in different orders.
+   * Notes that the search for the script's outputs did not try every possible timing. That makes
+   * the fixture incomplete only if the script's callbacks do different things depending on their
+   * order.
    */
   public void searchWasCut() {
     if (orders.size() > 1) {
@@ -93,10 +107,10 @@ public final class Recordings {
   }
 
   /**
-   * The fixture with the new runs added. It is empty if some scenario does not permit an output
-   * that was recorded for it.
+   * Returns the fixture with the new runs added, after checking them. The result is empty if, by
+   * the spec's rules, some scenario cannot print an output that was recorded for it.
    *
-   * @throws GapInSpecException if Node breaks a rule when it plays one
+   * @throws GapInSpecException if Node breaks a rule when it runs one of the scenarios
    */
   public Optional<Fixture> proved() {
     List<Fixture.Variant> variants = new ArrayList<>();

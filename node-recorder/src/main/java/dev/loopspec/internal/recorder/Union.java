@@ -10,8 +10,9 @@ import java.util.Optional;
 import java.util.stream.IntStream;
 
 /**
- * Merges the scenarios from two runs of one script. That is possible if every callback that ran in
- * both runs did the same in each.
+ * Merges the scenarios from two runs of one script. A scenario describes a run as data: its
+ * callbacks, and the steps that each callback takes. Two scenarios can be merged if every callback
+ * that ran in both runs took the same steps in each.
  */
 final class Union {
   private final Scenario other;
@@ -27,8 +28,9 @@ final class Union {
   }
 
   /**
-   * The first scenario, extended by the callbacks that ran only in the second. The lengths of
-   * blocks are not compared, because they are measured and vary.
+   * Returns the first scenario, extended by the callbacks that ran only in the second, or empty if
+   * the two conflict. Steps that block the thread are not compared, because their durations are
+   * measured and vary from run to run.
    */
   static Optional<Scenario> of(Scenario base, Scenario other) {
     Union union = new Union(base, other);

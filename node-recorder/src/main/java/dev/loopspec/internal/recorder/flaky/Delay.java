@@ -4,16 +4,19 @@ import dev.loopspec.internal.reference.search.Schedule;
 import java.util.List;
 
 /**
- * A delay at one place.
+ * A delay at one {@link Place}, which is one execution of a call in the code under test.
  *
  * @param place the place's id
- * @param until the id of a request or a timer that must also finish before the delay ends, or 0
+ * @param until the id of the place of a request or timer that must also finish before the delay
+ *     ends, or 0 if there is none
  */
 record Delay(int place, long ms, int until) {
   private static final String LENGTH = "d";
   private static final String UNTIL = "u";
 
-  /** The text that replays some delays. */
+  /**
+   * Returns the replay text for these delays, which the user can pass to loopspec to repeat them.
+   */
   static String replayText(List<Delay> delays) {
     Schedule schedule = Schedule.USUAL;
     for (Delay delay : delays) {
@@ -26,7 +29,8 @@ record Delay(int place, long ms, int until) {
   /**
    * Reads a replay text.
    *
-   * @throws IllegalArgumentException if it is mistyped, or is another command's
+   * @throws IllegalArgumentException if the text is mistyped, or was printed by a command other
+   *     than {@code flaky}
    */
   static List<Delay> parse(String text) {
     Schedule schedule = Schedule.parse(text);

@@ -4,15 +4,16 @@ import java.util.List;
 import java.util.stream.Stream;
 
 /**
- * One run of a test command with the delays of a replay text.
+ * One run of a test command that repeats earlier delays. The user names the delays by the replay
+ * text that {@code flaky} printed for them.
  *
  * @param status the command's exit status
- * @param applied the delays whose places the run has come to
- * @param missed how many delays found no place
+ * @param applied the delays that were applied, because the run reached the calls that they delay
+ * @param missed how many delays were not applied, because the run never reached their calls
  */
 public record DelayReplay(int status, List<Finding.Cause> applied, int missed) {
   /**
-   * Makes the run, on the user's terminal.
+   * Runs the command on the user's terminal, with the delays that the text names.
    *
    * @throws IllegalArgumentException if the text is mistyped
    */

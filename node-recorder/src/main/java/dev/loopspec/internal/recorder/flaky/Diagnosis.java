@@ -14,22 +14,25 @@ import java.util.Set;
 import java.util.function.Predicate;
 import java.util.stream.IntStream;
 
-/** Works out which delays have made one test fail, and how long they need to be. */
+/**
+ * Works out which of the injected delays made one test fail, and how long those delays need to be.
+ * A delay either makes I/O slow, or blocks the thread. The second kind is called a stall.
+ */
 final class Diagnosis {
-  /** Runs the command. */
+  /** Runs the user's test command. */
   interface Runner {
     TestRun run(List<Delay> delays, Scope scope);
 
     /** Whether there is time for a run that would only make the answer more exact. */
     boolean hasTimeToSpare();
 
-    /** What the delays of one test may add up to. */
+    /** The limit on the sum of one test's delays, in milliseconds. */
     long mostMs();
   }
 
   /**
-   * A replay must fail this many times in a row. One failure is not enough, because a test that
-   * leaves a file behind can fail in every second run.
+   * The test must fail this many times in a row with the same delays before we report them. One
+   * failure is not enough, because a test that leaves a file behind can fail in every second run.
    */
   private static final int CONFIRMATIONS = 2;
 
@@ -50,15 +53,16 @@ final class Diagnosis {
     this.report = report;
     this.test = test;
     this.failing = failing;
-    // Make each delay also wait for the event that overtook it. On a busy machine, its length alone
-    // would not give the same order again.
+    // Make each delay also last until the event that overtook the delayed call has happened. On a
+    // busy machine, a fixed length alone might not give the same order again.
     this.delays = failing.withTheirOrder(delays);
     this.scope = scope;
   }
 
   /**
-   * Puts a finding or a note into the report, and improves the finding for as long as there is
-   * time.
+   * Adds the result to the report: a finding if the delays reliably make the test fail, and
+   * otherwise a note on the failure. The finding's delays are made fewer and shorter for as long as
+   * there is time.
    */
   void run() {
     report.notes.putIfAbsent(test, new Report.Note(test, Report.Trouble.NOT_REPRODUCED, message()));
@@ -88,7 +92,8 @@ final class Diagnosis {
 
   /**
    * Finds the smallest set of tests to run in which this test fails with the delays and passes
-   * without them.
+   * without them. It tries the test alone, then the test's file, and then the original set. Returns
+   * false if none of the three works.
    */
   private boolean narrow() {
     Scope file = Scope.filesOf(List.of(test));
@@ -116,8 +121,8 @@ final class Diagnosis {
   }
 
   /**
-   * Handles a test that fails even with no delay. It may simply depend on earlier tests that were
-   * left out, so it is run again with more of them.
+   * Handles a test that fails even with no delay. The test may simply depend on earlier tests that
+   * we left out. So it is run again with its whole file, and then with all the tests.
    */
   private void blameSomethingElse() {
     Report.Note earlier = requireNonNull(report.notes.get(test));
@@ -147,8 +152,8 @@ final class Diagnosis {
   }
 
   /**
-   * Finds the delays that matter, by delta debugging: it removes ever smaller groups of delays, and
-   * keeps each removal after which the test still fails.
+   * Finds the delays that matter, by delta debugging. It tries removing ever smaller groups of
+   * delays, and leaves a group out if the test still fails without it.
    */
   private void dropNeedlessDelays() {
     // Try to remove the stalls first. If a slow request has the same effect as a stall, it is the
@@ -163,8 +168,9 @@ final class Diagnosis {
         List<Delay> rest = new ArrayList<>(delays);
         rest.subList(from, Math.min(from + part, rest.size())).clear();
         TestRun run = runner.run(rest, scope);
-        // Without the removed delays, a remaining one may have had to wait much longer for its
-        // event. So take the lengths from this run.
+        // A delay also lasts until a certain event has happened. With some delays removed, a
+        // remaining delay may have had to wait much longer for that event. So take the lengths from
+        // this run.
         List<Delay> needed = run.withTheirOrder(rest);
         if (run.failures.containsKey(test)
             && Delay.totalMs(needed) <= Math.max(runner.mostMs(), Delay.totalMs(delays))) {
@@ -178,8 +184,9 @@ final class Diagnosis {
   }
 
   /**
-   * Finds by bisection how short the delays can be. The replay text keeps their full length, so
-   * that it fails reliably.
+   * Finds by bisection how short the delays can be while the test still fails. The replay text,
+   * with which the user repeats the failure, keeps the full lengths so that the test fails
+   * reliably.
    */
   private void shorten(String replay) {
     String message = message();
@@ -206,8 +213,9 @@ final class Diagnosis {
   }
 
   /**
-   * The swap that the delays cause. A stall does not make one particular event late, so for a stall
-   * we show the first difference between the runs.
+   * Returns the two events whose order the delays reverse, found by comparing a passing run with a
+   * failing run. A stall does not make one particular event late, so for a stall we use the first
+   * difference between the runs.
    */
   private Optional<Story> story() {
     List<Operation> usual = passing.order.during(test, passing.places);

@@ -9,14 +9,15 @@ import java.util.stream.IntStream;
 import java.util.stream.Stream;
 
 /**
- * The order in which a run's callbacks came, so that a failing run can be compared with a passing
- * one.
+ * The order of the events in one run of the tests, so that a failing run can be compared with a
+ * passing run. An event is identified by the id of its {@link Place}, which is one execution of a
+ * call that could be delayed.
  */
 final class EventOrder {
   /** The key of the operation that stands for the end of a test. No place has this id. */
   private static final int END_OF_TEST = 0;
 
-  /** In order, the places whose events the program has seen. */
+  /** The place ids of the events, in the order in which they were logged. */
   private final List<Integer> events = new ArrayList<>();
 
   /** For each test, how many events came before its beginning, and before its end. */
@@ -40,7 +41,10 @@ final class EventOrder {
     }
   }
 
-  /** An event that is held back is logged twice, and the program sees it only the second time. */
+  /**
+   * Records an event. A delayed event is recorded twice: when it really happens, and when its delay
+   * ends. Only the second time counts, because the program sees the event only then.
+   */
   void happened(int place) {
     latestIndex.put(place, events.size());
     events.add(place);
@@ -59,12 +63,18 @@ final class EventOrder {
     ends.put(test, events.size());
   }
 
-  /** The key of the operation that a delay at a place makes late. */
+  /**
+   * Returns the key of the operation that is late if this place is delayed. For the start of a
+   * request, that operation is the request's completion.
+   */
   long keyOf(int place) {
     return completions.getOrDefault(place, place);
   }
 
-  /** What happened in the test's file while the test ran. */
+  /**
+   * Returns the events that came from the test's file while the test ran, and then the end of the
+   * test.
+   */
   List<Operation> during(TestId test, Map<Integer, Place> places) {
     Stream<Operation> operations =
         IntStream.range(begins.getOrDefault(test, 0), ends.getOrDefault(test, events.size()))

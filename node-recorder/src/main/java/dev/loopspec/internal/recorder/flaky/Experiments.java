@@ -15,12 +15,16 @@ import java.util.Random;
 import java.util.stream.LongStream;
 
 /**
- * Chooses the delays to try on one test. It uses a few lengths of delay in turn, and tries each
- * length on every place several times. A long delay pushes an event past a deadline. A short one
- * lets other events overtake it.
+ * Chooses the delays to try on one test. An experiment is the set of delays for one run of the
+ * test. Each delay is put at a {@link Place}, which is one execution of a call that a slow machine
+ * could delay.
+ *
+ * <p>A few lengths of delay are used in turn. A long delay pushes an event past a deadline, and a
+ * short delay lets other events overtake it. For each length we make several passes, where a pass
+ * tries that length on one place after another.
  */
 final class Experiments {
-  /** Enough for one request to overtake several others. */
+  /** A delay of this length is enough for several other requests to overtake the delayed one. */
   private static final long SHORT_MS = 10;
 
   private static final long MEDIUM_MS = 100;
@@ -28,21 +32,27 @@ final class Experiments {
   private static final int LEAST_EXPERIMENTS = 100;
 
   /**
-   * Delaying both sides of a race can hide it, so an experiment takes at most a quarter of the
-   * places.
+   * Delaying both sides of a race can hide the race, so one experiment picks at most a quarter of
+   * the places.
    */
   private static final int SHARE = 4;
 
-  /** After the first pass, one short delay in this many goes without a second delay. */
+  /**
+   * After the first pass, a short delay is usually paired with a second delay at a later place. One
+   * short delay in this many is left unpaired.
+   */
   private static final int SINGLE_DELAY_ODDS = 4;
 
   /** The first executions of a call are the likeliest to matter. */
   private static final int EARLY_EXECUTIONS = 3;
 
-  /** A second delay is put at one of this many places that follow the first. */
+  /** The second delay of a pair is put at most this many places after the first. */
   private static final int REACH = 20;
 
-  /** One size of delay, with the places that have yet to get it in the present pass. */
+  /**
+   * One length of delay, with the places that have not yet been given that delay in the current
+   * pass.
+   */
   private static final class Size {
     final long ms;
     final Deque<Place> waiting = new ArrayDeque<>();
@@ -60,7 +70,7 @@ final class Experiments {
 
   final TestId test;
 
-  /** In the order in which the test has come to them. */
+  /** The test's places, in the order in which the test reached them. */
   private final List<Place> places = new ArrayList<>();
 
   private final Map<Integer, Overlaps.Rival> rivals = new HashMap<>();
@@ -95,7 +105,8 @@ final class Experiments {
   }
 
   /**
-   * Whether the test has a timer that a delay could overrun, which is where most flaky tests fail.
+   * Whether the test has a timer that is short enough to expire during a delay. Most flaky tests
+   * fail because of such a timer.
    */
   boolean hasDeadline() {
     return timersMs().anyMatch(ms -> ms <= mostMs);
@@ -108,8 +119,9 @@ final class Experiments {
   }
 
   /**
-   * Whether enough has been tried. A test with few places needs few experiments, unless other tests
-   * run at the same time, whose delays combine with its own.
+   * Whether enough experiments have been made. A test with few places needs only a few. But if
+   * other tests run at the same time, their delays combine with this test's delays, so more
+   * experiments are needed.
    */
   boolean isExhausted(boolean runsBesideOthers) {
     long least =
@@ -162,8 +174,8 @@ final class Experiments {
       beginPass(size);
     }
     Map<Integer, Delay> delays = new LinkedHashMap<>();
-    // Each short delay is twice as long as the previous one, so that it outlasts all the earlier
-    // ones together.
+    // Within one experiment, each short delay is twice as long as the previous one, so that it
+    // outlasts all the earlier delays together.
     int growth = size.isShort() ? 2 : 1;
     long ms = size.ms;
     for (int count = (places.size() + SHARE - 1) / SHARE;
@@ -193,8 +205,8 @@ final class Experiments {
   }
 
   /**
-   * Adds a random amount to the delay. If two tests each have a delayed request, either request can
-   * then finish last.
+   * Adds a delay of {@code leastMs} plus a random amount. If two concurrent tests each have a
+   * delayed request, the random amount lets either request finish last.
    */
   private void addDelay(Place place, long leastMs, Map<Integer, Delay> delays) {
     delays.putIfAbsent(
@@ -204,8 +216,8 @@ final class Experiments {
   }
 
   /**
-   * Starts a new round through the places. Short delays skip the places that have nothing to race
-   * with, except in every fourth round.
+   * Starts a new pass through the places. Short delays skip the places that have nothing to race
+   * with, except in every fourth pass.
    */
   private void beginPass(Size size) {
     List<Place> order = new ArrayList<>(places);
@@ -214,8 +226,8 @@ final class Experiments {
       order.sort(
           Comparator.comparing(this::rivalOf)
               .thenComparingInt(place -> Math.min(place.execution(), EARLY_EXECUTIONS)));
-      // Try slow I/O first. If both slow I/O and a stall can make the test miss a timer, the I/O is
-      // the more useful answer.
+      // Try slow I/O first. If both slow I/O and a blocked thread can make the test miss a
+      // deadline, slow I/O is the more useful cause to report.
       order.stream()
           .filter(place -> !place.isStall() && rivalOf(place) == Overlaps.Rival.TIMER)
           .findFirst()

@@ -14,11 +14,16 @@ import java.util.Set;
 import java.util.concurrent.CancellationException;
 import java.util.function.Consumer;
 
-/** Runs a test command again and again with delays, and diagnoses each test that then fails. */
+/**
+ * Runs a test command again and again with injected delays, and diagnoses each test that then
+ * fails. Each delay is put at a {@link Place}, which is one execution of a call that a slow machine
+ * could delay.
+ */
 public final class FlakySearch implements Diagnosis.Runner {
   /**
-   * A run counts as hung if it logs nothing for this much longer than its delays and the pauses of
-   * the first run would explain.
+   * A run counts as hung if it logs nothing for too long. The limit is this margin, plus the sum of
+   * the run's delays (at most {@code mostMs}), plus twice the longest time for which the first run
+   * logged nothing.
    */
   private static final Duration SILENCE = Duration.ofSeconds(3);
 
@@ -56,7 +61,7 @@ public final class FlakySearch implements Diagnosis.Runner {
   /**
    * Prepares a search.
    *
-   * @param mostMs what the delays of one test may add up to
+   * @param mostMs the limit on the sum of one test's delays, in milliseconds
    */
   public FlakySearch(TestCommand command, Duration time, long mostMs, Consumer<Report> progress) {
     this.command = command;
@@ -68,7 +73,8 @@ public final class FlakySearch implements Diagnosis.Runner {
   /**
    * Searches until nothing is left to try, the time is up or the command is cancelled.
    *
-   * @throws UnusableSubjectException if the command cannot be started, or tells nothing in time
+   * @throws UnusableSubjectException if the command cannot be started, starts no Node process that
+   *     we can reach, or finishes no test within the time limit
    */
   public Report run() {
     try {
@@ -194,7 +200,7 @@ public final class FlakySearch implements Diagnosis.Runner {
             .anyMatch(test -> isOpen(test) && (file.isEmpty() || test.file().equals(file)));
   }
 
-  /** Whether a test may yet be found to fail because of delays. */
+  /** Whether we should still look for delays that make this test fail. */
   private boolean isOpen(TestId test) {
     Report.Note note = report.notes.get(test);
     return !report.findings.containsKey(test)

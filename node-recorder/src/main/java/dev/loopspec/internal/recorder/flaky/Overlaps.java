@@ -11,16 +11,17 @@ import java.util.Set;
 import java.util.function.BinaryOperator;
 
 /**
- * Works out from a run's log what else was under way at each place, and so what it could race with.
+ * Works out from a run's log what each place could race with, by looking at what else was under way
+ * at the time. A {@link Place} is one execution of a call that a slow machine could delay.
  */
 final class Overlaps {
   /** What a place could race with. The likeliest cause of a flaky test comes first. */
   enum Rival {
-    /** A timer was running, whose deadline the delay could overrun. */
+    /** A timer was running, and could expire during a delay at the place. */
     TIMER,
-    /** It reads a clock, which the program may compare with a deadline. */
+    /** The place reads a clock, and the program may compare that time with a deadline. */
     CLOCK,
-    /** Other I/O was under way, which could overtake it. */
+    /** Other I/O was under way, and could overtake the delayed call. */
     OTHER_WORK,
     /**
      * Nothing else was under way. A delay here matters only if the test reads a clock, or together
@@ -39,7 +40,8 @@ final class Overlaps {
   private final Set<Integer> runningTimers = new HashSet<>();
 
   /**
-   * The places of each request that is under way, keyed by the place where the request completes.
+   * The requests that are under way. Each is keyed by the place of its completion, and the value
+   * lists the places of its start and its completion.
    */
   private final Map<Integer, List<Integer>> requests = new HashMap<>();
 
@@ -63,7 +65,8 @@ final class Overlaps {
     if (place.readsClock()) {
       rivals.put(place.id(), Rival.CLOCK);
     } else {
-      // A stall delays all work equally, so it rarely changes the order unless a timer is running.
+      // At a timer or an immediate, a delay blocks the whole thread. That delays all work equally,
+      // so it rarely changes the order unless a timer is running.
       rivals.put(place.id(), place.timerMs() >= 0 && others != Rival.TIMER ? Rival.NONE : others);
       requestsOverlap(others);
     }
@@ -89,13 +92,15 @@ final class Overlaps {
         .forEach(id -> rivals.merge(id, rival, BinaryOperator.minBy(Comparator.naturalOrder())));
   }
 
-  /** A request has completed, or a timer has fired. */
+  /** Called when a request has completed, or a timer has fired. */
   void done(int place) {
     requests.remove(place);
     runningTimers.remove(place);
   }
 
-  /** A request that is still under way races with the end of its test. */
+  /**
+   * Called when a test ends. Any request that is still under way races with the end of the test.
+   */
   void testEnded(boolean isTheLastRunning) {
     requestsOverlap(Rival.OTHER_WORK);
     if (isTheLastRunning) {

@@ -5,14 +5,15 @@ import dev.loopspec.internal.reference.story.SourceLine;
 import java.util.Optional;
 
 /**
- * One execution of a call that a slow machine could hold up.
+ * One execution of a call that a slow machine could delay.
  *
- * @param id the same in every run, and after most edits
+ * @param id an id that is the same in every run, and that survives most edits of the source
  * @param what the call, such as {@code writeFile}
- * @param execution which execution of the call in its test this is, from 1
+ * @param execution how many times the test has executed this call, including this time
  * @param timerMs for a timer, its duration; 0 for an immediate, and -1 for anything else
- * @param user the user's line that has made the call or led to it
- * @param library the line of a package that has made the call
+ * @param user the line of the user's code that made the call or led to it
+ * @param library the line in a package that made the call, if the user's code did not make it
+ *     directly
  */
 public record Place(
     int id,
@@ -23,7 +24,7 @@ public record Place(
     long timerMs,
     Optional<SourceLine> user,
     Optional<SourceLine> library) {
-  /** The ways of being slow. */
+  /** The ways in which a call can be delayed. A stall is a time in which the thread is blocked. */
   public enum How {
     /** A request waits for a thread of the pool, and so has its effect late. */
     START,

@@ -7,24 +7,27 @@ import java.util.List;
 import java.util.Map;
 import java.util.Set;
 
-/** What a search has found so far. */
+/** What the search for flaky tests has found so far. */
 public final class Report {
   /** A failure that our delays did not cause, or that we could not show them to cause. */
   public enum Trouble {
-    /** It failed in both of the first two runs. */
+    /**
+     * The test failed in the first run, which has no delays, and did not pass when it was run
+     * again.
+     */
     FAILS_WITH_NO_DELAY,
-    /** It failed in one run with no delay, and passed in another. */
+    /** The test failed in one run with no delay, and passed in another. */
     FAILS_NOW_AND_THEN,
-    /** It passed in the first run, and has failed with no delay ever since some later one. */
+    /** The test passed in the first run, but later began to fail even with no delay. */
     FAILS_AFTER_EARLIER_RUNS,
     /**
-     * It failed once with delays, but we could not make it fail again reliably in the time that was
-     * left.
+     * The test failed once with delays, but we could not make it fail again reliably in the time
+     * that was left.
      */
     NOT_REPRODUCED
   }
 
-  /** A test with such a failure, and its message. */
+  /** A test whose failure we could not attribute to our delays, and its failure message. */
   public record Note(TestId test, Trouble trouble, String message) {}
 
   /** Why the search is over. */
@@ -46,12 +49,12 @@ public final class Report {
     notes.put(test, new Note(test, trouble, message));
   }
 
-  /** The findings, the one with the shortest delays first. */
+  /** Returns the tests that our delays made fail, sorted by total delay with the shortest first. */
   public List<Finding> findings() {
     return findings.values().stream().sorted(Comparator.comparingLong(Finding::totalMs)).toList();
   }
 
-  /** The other failures. */
+  /** Returns the failures that we could not attribute to our delays. */
   public List<Note> notes() {
     return notes.values().stream()
         .filter(note -> note.trouble != Trouble.NOT_REPRODUCED || !findings.containsKey(note.test))
@@ -63,12 +66,14 @@ public final class Report {
     return runs;
   }
 
-  /** How many places are known. */
+  /**
+   * Returns how many places were found. A place is one execution of a call that could be delayed.
+   */
   public int places() {
     return places.size();
   }
 
-  /** How many of those have been delayed at least once. */
+  /** Returns how many places have been delayed at least once. */
   public int triedPlaces() {
     return tried.size();
   }

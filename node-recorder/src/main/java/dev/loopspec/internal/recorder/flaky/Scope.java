@@ -7,9 +7,9 @@ import java.util.function.Predicate;
 import java.util.stream.Collectors;
 
 /**
- * The part of a test command that needs to run.
+ * Says which of a command's tests to run.
  *
- * @param testsByFile the files that run, each with the names of its tests that do. An empty map
+ * @param testsByFile the files to run, each with the names of the tests to run in it. An empty map
  *     means all files, and an empty set means all the tests of that file.
  */
 record Scope(Map<String, Set<String>> testsByFile) {

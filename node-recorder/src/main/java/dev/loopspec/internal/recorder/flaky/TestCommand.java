@@ -40,11 +40,12 @@ public final class TestCommand {
   private static final int KILLED_BY_A_SIGNAL = 128;
 
   /**
-   * When a run is killed.
+   * The limits at which a run is killed.
    *
-   * @param silence it hangs if it logs nothing for this long
-   * @param total it hangs if it takes longer than this
-   * @param isOutOfTime says, given whether any test has ended yet, that the run is to be cut short
+   * @param silence the run counts as hung if it logs nothing for this long
+   * @param total the run counts as hung if it takes longer than this
+   * @param isOutOfTime returns true if the search has no time left for the run. Its argument is
+   *     whether any test has ended yet.
    */
   record Limits(Duration silence, Duration total, Predicate<Boolean> isOutOfTime) {}
 
@@ -195,7 +196,8 @@ public final class TestCommand {
       }
     }
     if (end == TestRun.End.EXITED && process.exitValue() > KILLED_BY_A_SIGNAL) {
-      // Ctrl-C reaches the command too, which may end before this JVM has heard of it.
+      // The command was killed by a signal, which may have been Ctrl-C. The command can die before
+      // this JVM has handled the same Ctrl-C, so wait a moment for cancel() to be called.
       Thread.sleep(LOOK_EVERY.toMillis());
     }
     throwIfCancelled();

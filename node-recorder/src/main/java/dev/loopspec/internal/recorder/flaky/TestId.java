@@ -5,8 +5,9 @@ import com.fasterxml.jackson.databind.JsonNode;
 /**
  * One test of a command.
  *
- * @param file its file from the working folder; empty if it is not known
- * @param name with the names of its suites; empty for whatever happens outside the tests
+ * @param file the path of the test's file, relative to the working folder; empty if it is not known
+ * @param name the test's name, preceded by the names of its suites; empty for code that runs
+ *     outside any test
  */
 public record TestId(String file, String name) {
   /**

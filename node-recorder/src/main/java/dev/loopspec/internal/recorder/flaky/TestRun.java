@@ -21,9 +21,11 @@ final class TestRun {
   /** Why a run is over. */
   enum End {
     EXITED,
-    /** It was killed, because it had stopped doing anything or took far too long. */
+    /** The run was killed, because it had stopped doing anything or took far too long. */
     HUNG,
-    /** It was killed, because the search had no time left. That says nothing about the test. */
+    /**
+     * The run was killed, because the search had no time left. That says nothing about the test.
+     */
     CUT_SHORT
   }
 
@@ -38,18 +40,22 @@ final class TestRun {
   /** The tests that have failed, each with its message. */
   final Map<TestId, String> failures = new LinkedHashMap<>();
 
-  /** The files whose tests run side by side. */
+  /** The files whose tests run concurrently. */
   final Set<String> concurrentFiles = new HashSet<>();
 
   /** The Node processes that the command has started. */
   final Set<Long> pids = new HashSet<>();
 
-  /** The child processes that a delay has stopped, and whose parents ended before resuming them. */
+  /**
+   * The child processes that we suspended with SIGSTOP to delay them, and whose parents ended
+   * before resuming them.
+   */
   final Set<Long> stoppedPids = new HashSet<>();
 
   /**
-   * The delays that were applied. Each has the last event that happened while it was in force, and
-   * how long after its start that was.
+   * The delays that were applied, keyed by the id of the delayed call. Here {@code until} is the
+   * last request or timer that finished during the delay, and {@code ms} is how long after the
+   * start of the delay it finished.
    */
   private final Map<Integer, Delay> applied = new HashMap<>();
 
@@ -59,7 +65,7 @@ final class TestRun {
   int status;
   Duration took = Duration.ZERO;
 
-  /** The longest time for which it has logged nothing. */
+  /** The longest time for which the run logged nothing. */
   Duration longestSilence = Duration.ZERO;
 
   /** Takes in one line of the log. */
@@ -140,7 +146,10 @@ final class TestRun {
     }
   }
 
-  /** The lines from the first error on, or else the last lines. */
+  /**
+   * Returns a few lines of the output, starting at the first error. If there is no error, returns
+   * the last few lines.
+   */
   private static String gistOf(String output) {
     List<String> lines =
         Printout.withoutColours(output)
@@ -155,14 +164,15 @@ final class TestRun {
     return lines.stream().skip(from).limit(LINES_OF_OUTPUT).collect(Collectors.joining("\n"));
   }
 
-  /** The given delays whose places this run reached. */
+  /** Returns those of the given delays that were applied, because this run reached their calls. */
   List<Delay> appliedOf(List<Delay> delays) {
     return delays.stream().filter(delay -> applied.containsKey(delay.place())).toList();
   }
 
   /**
-   * The applied delays, changed so that they give this order again. Each waits for the last event
-   * that happened while it was in force, and is at least as long as it took for that event to come.
+   * Returns the applied delays, adjusted so that they reproduce this run's order of events. Each
+   * delay is made to wait for the last request or timer that finished during it in this run. The
+   * delay is also made at least as long as that wait was.
    */
   List<Delay> withTheirOrder(List<Delay> delays) {
     return appliedOf(delays).stream()

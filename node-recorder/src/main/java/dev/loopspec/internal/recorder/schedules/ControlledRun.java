@@ -7,11 +7,12 @@ import java.util.List;
 import java.util.Optional;
 
 /**
- * One run of a script under a schedule.
+ * One run of a script in which loopspec controlled the clock and the order of I/O.
  *
- * @param given the schedule that it was given
- * @param printout what it printed
- * @param report what control.cjs wrote of it; missing if the process did not get that far
+ * @param given the schedule that the run followed, which lists its choices and timings
+ * @param printout what the run printed
+ * @param report the report that control.cjs wrote; a missing node if the process ended before
+ *     writing it
  */
 record ControlledRun(Schedule given, Printout printout, JsonNode report) {
 
@@ -44,7 +45,7 @@ record ControlledRun(Schedule given, Printout printout, JsonNode report) {
     return report.path("reads").path("clock").asBoolean();
   }
 
-  /** How long a plain run would take at least. */
+  /** Returns the least time that this run would take on the real clock. */
   Duration took() {
     return Duration.ofMillis(report.path("tookMs").asLong());
   }
@@ -57,7 +58,7 @@ record ControlledRun(Schedule given, Printout printout, JsonNode report) {
         .filter(slow -> slow.ms() > 0);
   }
 
-  /** The schedule that gives this run again, whatever the speed of the machine. */
+  /** Returns a schedule that repeats this run, whatever the speed of the machine. */
   Schedule replay() {
     boolean readsTheDate = report.path("reads").path("date").asBoolean();
     Schedule replay =

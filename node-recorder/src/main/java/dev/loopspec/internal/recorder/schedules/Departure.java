@@ -5,17 +5,20 @@ import dev.loopspec.internal.reference.search.Schedule;
 import java.util.function.Predicate;
 
 /**
- * A schedule that follows an earlier run up to some entry of its log, and makes a different choice
- * there.
+ * A schedule for the search to try. A schedule lists the choices and timings of one run. This one
+ * repeats an earlier run up to some entry of that run's log, and makes a different choice at that
+ * entry.
  *
- * @param schedule the schedule
- * @param entry the index of that entry, or -1 for a first run
- * @param expected what the new run must log there
+ * @param schedule the new schedule
+ * @param entry the index of that log entry, or -1 if there is no earlier run to repeat
+ * @param expected a test that the new run's log must pass at that entry, to show that the run got
+ *     there as planned
  * @param count how many choices differ from the first run's
- * @param pause the pause that it needs up to there
- * @param race what is decided there, in words
- * @param run the index of the latest callback that had begun there
- * @param timesTried for a clock that the script reads there, how many earlier times have been tried
+ * @param pause the total milliseconds for which the thread must be paused up to that entry
+ * @param race a description, for the user, of the race that is decided at that entry
+ * @param run the index of the latest callback that had begun by that entry
+ * @param timesTried if the script reads the clock at that entry, how many earlier times have
+ *     already been tried for that read
  */
 record Departure(
     Schedule schedule,

@@ -14,14 +14,17 @@ import java.util.function.BooleanSupplier;
 import java.util.function.Predicate;
 
 /**
- * Derives new schedules to try from the log of one run. As in the oracle, clock readings are
- * treated as unknowns. So a pause gets a run of its own only where it would change the result of a
- * comparison.
+ * Derives new schedules to try from the log of one run. A schedule lists the choices and timings of
+ * a run, including any pauses, in which the thread does not run.
+ *
+ * <p>The clock readings in the log are treated as unknowns, which the logged comparisons of times
+ * constrain (see {@link ClockReadings}). So we need not try a pause everywhere. A pause gets a new
+ * schedule only where it would reverse the result of a comparison.
  */
 final class Departures {
   /**
-   * When the script reads the clock, this many consecutive milliseconds are tried. After that the
-   * steps grow exponentially.
+   * For each read of the clock by the script, this many consecutive values are tried, 1 ms apart.
+   * After that, the steps between the values grow exponentially.
    */
   private static final int TIMES_ONE_BY_ONE = 6;
 
@@ -39,7 +42,10 @@ final class Departures {
   private Schedule sofar;
   private int choices;
 
-  /** Whether the rest of this run repeats another run, whose alternatives are explored anyway. */
+  /**
+   * Whether the rest of this run repeats another run. If so, no schedules are derived from the
+   * rest, because the other run already leads to them.
+   */
   private boolean isRepetition;
 
   Departures(Departure parent, JsonNode log, long mostPause, BooleanSupplier hasTime) {
@@ -56,7 +62,7 @@ final class Departures {
     }
   }
 
-  /** The pause that the whole run needs. */
+  /** Returns the total milliseconds for which the thread must be paused in the whole run. */
   long pause() {
     return readings.pauseOfARealRun();
   }
@@ -78,8 +84,9 @@ final class Departures {
       }
       case "repetition" -> isRepetition = true;
       case "choice" -> {
-        // We may learn that a request races with another only in a run that differs much later. So
-        // a request's choice is offered again even in the part of the log that is not new.
+        // Normally we branch only after the entry at which this run left its parent run. The choice
+        // of when a request executes is an exception. The request that it races with may appear
+        // only in this run, so the parent run may not have tried that choice.
         boolean mayBeNew = isNew || (entry.has("isOfRequest") && !isRepetition);
         choice(entry, index, mayBeNew && !entry.path("isFixed").asBoolean());
       }
@@ -124,8 +131,9 @@ final class Departures {
   }
 
   /**
-   * Handles a time that the script has read. We cannot see what the script does with it, so this
-   * run keeps that exact time, and a new schedule tries a later one.
+   * Handles a log entry in which the script read the clock. We cannot see what the script does with
+   * the time. So the schedules that branch off later keep exactly this time, and one new schedule
+   * makes the read return a later time.
    */
   private void shown(JsonNode entry, int index, long moment, boolean isOpen) {
     long value = entry.path("value").asLong();

@@ -3,8 +3,8 @@ package dev.loopspec.internal.recorder.schedules;
 /**
  * How a run of a script ended.
  *
- * @param kind whether it ended by itself
- * @param status its exit status if it did, and otherwise 0
+ * @param kind whether the script exited, hung or was stopped
+ * @param status the exit status if the script exited, and otherwise 0
  */
 public record Ending(Kind kind, int status) {
   static final Ending RUNS_ON = new Ending(Kind.RUNS_ON, 0);
@@ -12,9 +12,11 @@ public record Ending(Kind kind, int status) {
   /** The ways in which a run can end. */
   public enum Kind {
     EXITS,
-    /** It waits, and nothing is under way that could wake it. */
+    /** The script is waiting, and nothing is under way that could wake it. */
     HANGS,
-    /** It was stopped at a limit, so it might have ended later. */
+    /**
+     * The script was stopped at a limit on time, callbacks or output. It might have ended later.
+     */
     RUNS_ON
   }
 
@@ -22,12 +24,12 @@ public record Ending(Kind kind, int status) {
     return new Ending(Kind.EXITS, status);
   }
 
-  /** Whether it ended by itself. */
+  /** Whether the script ended by itself. */
   public boolean exits() {
     return kind == Kind.EXITS;
   }
 
-  /** Whether it ended by itself with status 0. */
+  /** Whether the script ended by itself with status 0. */
   public boolean passes() {
     return exits() && status == 0;
   }

@@ -30,9 +30,9 @@ final class Keeper implements AutoCloseable {
   /** How a script is run. */
   enum Mode {
     CONTROLLED,
-    /** With nothing under control, but with its changes to files undone. */
+    /** The script's clock and I/O are not controlled, but its changes to files are undone. */
     PLAIN,
-    /** Just as the user would run it. */
+    /** The script runs just as the user would run it, and its changes to files stay. */
     UNGUARDED
   }
 
@@ -46,8 +46,8 @@ final class Keeper implements AutoCloseable {
   /**
    * The output and status of a run.
    *
-   * @param out standard output, and unless the run was controlled also standard error
-   * @param report the report that control.cjs wrote; missing if it did not get that far
+   * @param out standard output. Unless the mode was {@code CONTROLLED}, it includes standard error.
+   * @param report the report that control.cjs wrote; a missing node if the run wrote none
    */
   @SuppressWarnings("ArrayRecordComponent")
   record Result(Stop stop, int status, byte[] out, byte[] err, JsonNode report) {}
@@ -69,9 +69,10 @@ final class Keeper implements AutoCloseable {
   }
 
   /**
-   * Makes one run.
+   * Runs the script once.
    *
-   * @param orders for a controlled run, as {@code control.cjs} describes them
+   * @param orders the instructions for a controlled run, as JSON; see {@code Orders} in
+   *     {@code control.cjs}
    * @throws UnsafeChangeException if the run was stopped before a change that could not be undone
    * @throws BadInputException if a file could not be restored
    */
@@ -111,7 +112,10 @@ final class Keeper implements AutoCloseable {
     process.getOutputStream().flush();
   }
 
-  /** A module that the runtime's command preloads may print lines of its own. */
+  /**
+   * Reads the keeper's next answer. Other lines are skipped, because the user's Node command may
+   * preload a module that prints lines of its own.
+   */
   private JsonNode nextAnswer() throws IOException {
     for (String line = answers.readLine(); line != null; line = answers.readLine()) {
       if (line.startsWith("{\"files\":")) {

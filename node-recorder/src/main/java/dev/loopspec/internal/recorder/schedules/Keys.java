@@ -1,41 +1,48 @@
 package dev.loopspec.internal.recorder.schedules;
 
 /**
- * The keys of a script's {@link Schedule}, which the preloaded scripts read. Besides the choices,
- * {@code t5} says how late the fifth clock reading is, and {@code w2} how long the second stretch
- * of synchronous work takes. A key without a number applies to the whole run.
+ * The keys in a script's {@link Schedule}, which lists the choices and timings of one run. The
+ * scripts that we preload into Node read these keys.
+ *
+ * <p>Besides the keys for choices, there are two kinds of numbered key: {@code t5} gives the
+ * milliseconds by which the fifth clock reading is late, and {@code w2} gives the milliseconds that
+ * the second stretch of synchronous work takes. A key without a number applies to the whole run.
  */
 final class Keys {
-  /** The date at the start, in seconds. */
+  /** The date at which the run starts, in seconds since the epoch. */
   static final String DATE = "d";
 
   /**
-   * At each read, the clock that the script sees moves ahead of the loop's clock by this many
-   * milliseconds.
+   * When the script reads the clock, the time that it sees jumps ahead of the event loop's clock by
+   * this many more milliseconds. Consecutive reads by the same call in one callback jump only once.
+   * The jumps reveal which printed numbers are times.
    */
   static final String CLOCK_GAIN = "g";
 
-  /** The script reads standard input. */
+  /** Present if the script reads standard input. */
   static final String INPUT = "i";
 
-  /** Waits take real time, because the script can see the real clock. */
+  /** Present if waits must take real time, because the script can see the real clock. */
   static final String REAL_WAITS = "l";
 
   /**
-   * Synchronous work is timed only from this entry of the log on. Earlier work takes the times that
-   * the schedule gives.
+   * The index of the log entry at which we start to measure synchronous work. Before that entry,
+   * the durations come from the schedule.
    */
   static final String MEASURES_FROM = "n";
 
   static final String RANDOM_SEED = "r";
 
-  /** In a replay text, a hash of the races that the run meets. */
+  /**
+   * A hash of the races in the run. It is part of the replay text with which the user repeats a
+   * run, so that the replay can check that it had the same races.
+   */
   static final String FINGERPRINT = "p";
 
   /** In a replay text, a hash of the script and its arguments. */
   static final String SCRIPT = "s";
 
-  /** In a replay text, the version of Node, with three digits each for its minor and patch. */
+  /** In a replay text, the version of Node as one number. For example, 24.1.2 is 24001002. */
   static final String VERSION = "v";
 
   private Keys() {}

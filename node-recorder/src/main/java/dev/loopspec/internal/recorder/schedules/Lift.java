@@ -16,17 +16,21 @@ import java.util.Optional;
 import java.util.stream.Stream;
 
 /**
- * One run of a script, converted ("lifted") to a scenario.
+ * One run of a script, converted ("lifted") to a scenario. A scenario describes a program as data:
+ * its callbacks, and what each of them prints and schedules.
  *
- * @param scenario what the script did, unless no scenario can say it
- * @param ran the callbacks in the order that they ran, without the main script
- * @param places for each callback, where the script asked for it, or nothing
- * @param problems what it did that a scenario cannot express
- * @param isOwnOrder false if our hooks may have moved a drain after an error to where only another
- *     version of Node runs it
- * @param isModule whether it ran as an ES module
- * @param crash the error that ended the script if it did not throw that on purpose; otherwise empty
- * @param inFull the same run with the I/O that printed nothing, if it is small enough to draw
+ * @param scenario what the script did; empty if a scenario cannot express it
+ * @param ran the ids of the callbacks in the order in which they ran, without the main script
+ * @param places for each callback, the line at which the script scheduled it, or an empty string
+ * @param problems the things that the script did and that a scenario cannot express
+ * @param isOwnOrder whether this version of Node gives this order by itself. It is false if, after
+ *     a handled error, our hooks may have made the pending ticks and microtasks run early, at a
+ *     point where only another version of Node runs them.
+ * @param isModule whether the script ran as an ES module
+ * @param crash the error that ended the script, unless the script threw it on purpose; otherwise
+ *     empty
+ * @param inFull the same run, including the I/O callbacks that printed nothing; empty if the run is
+ *     too large to draw
  */
 public record Lift(
     Optional<Scenario> scenario,
@@ -73,7 +77,8 @@ public record Lift(
   }
 
   /**
-   * This run with the turn, phase and rule of each callback. It is empty if the run is too large,
+   * Returns this run with an explanation of each callback: in which iteration and phase of the
+   * event loop it ran, and by which rule of the spec. The result is empty if the run is too large,
    * or does something that the spec does not cover.
    */
   public Optional<Order> order() {

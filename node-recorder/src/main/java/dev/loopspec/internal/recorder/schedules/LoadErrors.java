@@ -24,7 +24,7 @@ final class LoadErrors {
   private LoadErrors() {}
 
   /**
-   * Looks at a run that has failed.
+   * Checks whether a failed run failed only because Node could not load the script.
    *
    * @throws BadInputException if the script could not be loaded, or needs a test runner
    */

@@ -4,15 +4,16 @@ import java.util.Comparator;
 import java.util.Optional;
 
 /**
- * What has to be slow for an output to come about.
+ * What has to be slow for a script to print a certain output.
  *
- * @param pauseMs how long the loop's thread stands still, in all
- * @param slow what else takes long, if anything does
+ * @param pauseMs the total time for which the event loop's thread must be paused, for example by
+ *     garbage collection or a busy machine
+ * @param slow the request or other work that must take a long time, if any
  */
 public record Needs(long pauseMs, Optional<Slow> slow) {
   /**
-   * Sorts the likeliest outputs first: those that need the shortest pause, and then the least slow
-   * request.
+   * Sorts the likeliest outputs first: by the length of the pause, and then by the duration of the
+   * slow request.
    */
   public static final Comparator<Needs> LEAST_FIRST =
       Comparator.comparingLong(Needs::pauseMs)

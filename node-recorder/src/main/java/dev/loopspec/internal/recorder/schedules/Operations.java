@@ -10,7 +10,9 @@ import java.util.NavigableMap;
 import java.util.Optional;
 import java.util.TreeMap;
 
-/** Reads what happened in a run from the report of story.cjs. */
+/**
+ * Reads the list of a run's callbacks and system calls, which story.cjs adds to the run's report.
+ */
 final class Operations {
   private static final int LONGEST_NOTE = 30;
 
@@ -25,8 +27,9 @@ final class Operations {
             line -> printedByRun.putIfAbsent(line.run(), Printout.withoutColours(line.text())));
     List<JsonNode> entries = run.report().path("operations").valueStream().toList();
     Deque<Operation> operations = new ArrayDeque<>();
-    // The entries are read backward, so that each callback knows where the next one begins. What is
-    // printed up to there, also by ticks and microtasks, counts as its own.
+    // Read the entries backward, so that we know for each callback where the next one begins.
+    // Everything that is printed before then counts as this callback's output, including what its
+    // ticks and microtasks print.
     int nextRun = run.report().path("callbacks").asInt();
     for (int index = entries.size() - 1; index >= 0; index--) {
       JsonNode entry = entries.get(index);

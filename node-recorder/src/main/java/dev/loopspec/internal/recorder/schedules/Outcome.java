@@ -9,27 +9,32 @@ import java.util.function.Supplier;
 import java.util.stream.Stream;
 
 /**
- * One thing that a script can do: what it prints and how it ends, with the simplest run that does
- * it.
+ * One possible result of a script: what it prints and how it ends.
+ *
+ * <p>An outcome is found either by a controlled run, in which loopspec decides the timing, or by a
+ * plain run, in which it does not. The simplest controlled run with this outcome is kept as the
+ * outcome's witness.
  */
 public final class Outcome {
 
   /**
-   * How an outcome differs from the outcome whose run the search changed in order to find it.
+   * The race that leads to this outcome instead of another. The search found this outcome by
+   * changing one choice in a run of the other outcome.
    *
-   * @param other that one
-   * @param question what decides between them, in words
-   * @param story how the two runs differ, unless they do the same things in the same order
+   * @param other the other outcome
+   * @param question a description, for the user, of the choice that decides between the two
+   *     outcomes
+   * @param story where the two runs differ; empty if they do the same things in the same order
    */
   public record Race(Outcome other, String question, Optional<Story> story) {}
 
   /**
    * A controlled run that gives this outcome.
    *
-   * @param schedule what gives it again
-   * @param needs what is slow in it
-   * @param took how long it would take in real time, at least
-   * @param lift its callbacks
+   * @param schedule the choices and timings that repeat the run
+   * @param needs what has to be slow in the run
+   * @param took the least time that the run would take on the real clock
+   * @param lift the run's callbacks, and what each of them did
    */
   public record Witness(Schedule schedule, Needs needs, Duration took, Lift lift) {}
 
@@ -92,7 +97,10 @@ public final class Outcome {
         && onTerminal.fits(other.onTerminal());
   }
 
-  /** Whether a run that was stopped has printed the same as this outcome, as far as it got. */
+  /**
+   * Whether a run that was stopped early printed the same lines as this outcome, up to the point
+   * where it was stopped.
+   */
   boolean beginsLike(Printout stopped) {
     List<String> own = printout.onTerminal();
     List<String> other = stopped.onTerminal();
@@ -104,8 +112,9 @@ public final class Outcome {
   }
 
   /**
-   * Records one more run with this outcome. That run becomes the witness if it prints exactly the
-   * same and needs a shorter pause.
+   * Records one more run with this outcome. The run becomes the witness if it prints exactly the
+   * same text and is more likely, which means that it needs a shorter pause of the thread, or the
+   * same pause and a less slow request.
    */
   void merge(Printout other, Needs needs, Supplier<Witness> otherWitness) {
     onTerminal.widen(other.onTerminal());

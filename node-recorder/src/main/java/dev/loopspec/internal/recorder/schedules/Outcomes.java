@@ -12,15 +12,20 @@ import java.util.Set;
 import java.util.function.Supplier;
 import java.util.stream.Stream;
 
-/** The outcomes of one script on one runtime, in the order in which they were found. */
+/**
+ * The outcomes of one script on one runtime, in the order in which they were found. An outcome is
+ * what the script prints and how it ends. In a controlled run, loopspec decides the timing
+ * according to a schedule. In a plain run, it does not.
+ */
 final class Outcomes {
   private static final int MOST = 200;
   private static final long MOST_BYTES = 100 << 20;
   private static final int BYTES_A_LINE = 400;
 
   /**
-   * The runs that test which numbers are times start a day, an hour, a minute and a second later,
-   * so that every part of a printed date changes.
+   * To find out which printed numbers are times, we rerun the script with a shifted clock. Those
+   * runs start a day, an hour, a minute and a second later, so that every part of a printed date
+   * changes.
    */
   private static final long PROBE_DATE_SHIFT_SECONDS = 90_061;
 
@@ -29,8 +34,8 @@ final class Outcomes {
   final List<Outcome> all = new ArrayList<>();
 
   /**
-   * Reasons for an incomplete answer that came from running one schedule twice and getting
-   * different results.
+   * The reasons why the list of outcomes may be incomplete. They are added when two runs with the
+   * same schedule give different results.
    */
   final Set<Gap> gaps = new LinkedHashSet<>();
 
@@ -54,7 +59,10 @@ final class Outcomes {
         .findFirst();
   }
 
-  /** The outcome of a run. If it is new, further runs find out which of its numbers vary. */
+  /**
+   * Records a run, and returns its outcome. If the outcome is new, the script may be run again to
+   * find out which of the printed numbers vary from run to run.
+   */
   Outcome add(ControlledRun run, long pauseMs, Optional<Outcome.Race> race) {
     Printout printout = run.printout().shortenedIfEndless();
     Needs needs = new Needs(pauseMs, run.slowest());
@@ -95,7 +103,7 @@ final class Outcomes {
         .noneMatch(outcome -> outcome.printout().ending().passes() || outcome.plainRuns > 0);
   }
 
-  /** Keeps only what plain runs have printed. */
+  /** Removes every outcome that a controlled run has produced. */
   void dropThoseFoundUnderControl() {
     all.removeIf(outcome -> outcome.witness().isPresent());
     byLayout.values().forEach(alike -> alike.retainAll(all));
@@ -136,8 +144,9 @@ final class Outcomes {
   }
 
   /**
-   * Whether the outcome can print these lines. If they show a long time, the script is really run
-   * with such a time, because it might then print something else.
+   * Whether the outcome can print these lines. If the lines contain a long duration, we run the
+   * script with a clock that jumps ahead that far, because the script might then print something
+   * else.
    */
   boolean canPrint(Outcome outcome, List<String> lines) {
     return !outcome.printout().ending().equals(Ending.RUNS_ON)

@@ -12,16 +12,18 @@ import java.util.function.Function;
 import java.util.regex.Pattern;
 import java.util.stream.IntStream;
 
-/** The lines that a user has copied from a terminal, and wants judged. */
+/**
+ * Output that a user has copied from a terminal, to ask whether the script could really print it.
+ */
 public final class PastedOutput {
   private static final Pattern PROMPT = Pattern.compile(".*[$#>%❯➜λ]");
 
   /**
-   * The point at which the user's lines become impossible.
+   * The first of the user's lines that the script cannot print at that position.
    *
-   * @param line the number of the first impossible line, from 1
-   * @param rule the rule that forbids it, if it is the order that is wrong
-   * @param why what is wrong with it
+   * @param line the number of that line, counted from 1
+   * @param rule the rule of the spec that forbids the line, if the lines are in an impossible order
+   * @param why what is wrong with the line
    */
   public record Refusal(int line, Optional<Rule> rule, String why) {}
 
@@ -63,7 +65,10 @@ public final class PastedOutput {
     return Printout.texts(asGiven);
   }
 
-  /** Why none of a script's outcomes prints these lines, after a complete search. */
+  /**
+   * Explains why none of the script's outcomes prints these lines. The outcomes must come from a
+   * complete search.
+   */
   public Refusal refusal(List<Outcome> outcomes) {
     List<String> wanted = lines();
     Function<Outcome, Agreement> agreement =

@@ -4,11 +4,14 @@ import java.time.Duration;
 import java.util.ArrayList;
 import java.util.List;
 
-/** Runs a script in plain Node, to check the results of the search against. */
+/**
+ * Makes plain runs of a script, in which loopspec controls neither the clock nor the order of I/O.
+ * Their outputs are used to check the outputs that the search found.
+ */
 final class PlainRuns {
   /**
-   * If a script is known to take longer than a run is allowed to, only this much of a plain run is
-   * compared.
+   * If a script is known to be too slow to wait for, a plain run is stopped after this time. Only
+   * the output up to then is compared.
    */
   static final Duration PARTIAL_RUN = Duration.ofSeconds(2);
 
@@ -16,8 +19,8 @@ final class PlainRuns {
   private static final Duration TIME_FOR_MOST = Duration.ofMillis(600);
 
   /**
-   * It takes three runs to tell which output is the usual one, so extra time is allowed until there
-   * are that many.
+   * It takes three runs to tell which output is the usual one. So until there have been three runs,
+   * the longer time limit {@link #TIME_FOR_FEW} applies.
    */
   private static final int FEW_RUNS = 3;
 
@@ -25,7 +28,7 @@ final class PlainRuns {
 
   private PlainRuns() {}
 
-  /** Makes one plain run, and further ones while they are quick. */
+  /** Makes at least one plain run, and more for as long as they fit in the time limit. */
   static List<Printout> of(ScriptRunner runner, Outcome usual) {
     Duration limit = isTooLong(usual) ? PARTIAL_RUN : ScriptRunner.LONGEST_RUN;
     List<Printout> runs = new ArrayList<>();

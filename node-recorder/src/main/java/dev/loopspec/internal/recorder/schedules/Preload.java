@@ -11,7 +11,9 @@ import java.util.Arrays;
 import java.util.List;
 import java.util.stream.Stream;
 
-/** The scripts that are loaded into Node before the user's, in the launcher's folder. */
+/**
+ * Installs loopspec's own scripts, most of which are preloaded into Node before the user's code.
+ */
 public final class Preload {
   private static final List<String> SCRIPTS =
       Stream.of(
@@ -30,7 +32,7 @@ public final class Preload {
 
   private Preload() {}
 
-  /** Puts the scripts in place, and returns their folder. */
+  /** Copies the scripts to the launcher's temporary folder, and returns that folder. */
   public static Path install(RuntimeLauncher launcher) {
     return requireNonNull(Path.of(launcher.install(Preload.class, SCRIPTS)).getParent());
   }

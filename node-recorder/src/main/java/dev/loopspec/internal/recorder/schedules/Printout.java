@@ -94,8 +94,9 @@ public record Printout(List<Line> terminal, List<Line> stdout, Ending ending) {
   }
 
   /**
-   * The lines with their numbers removed. Blank lines are kept, unless the run crashed. The blank
-   * lines in a crash report depend on which code the error passed through.
+   * Returns the lines with their numbers and dates masked. Blank lines are kept, unless the run
+   * crashed. After a crash they are dropped, because the blank lines in Node's crash report depend
+   * on which code the error passed through.
    */
   List<String> layout() {
     return Template.shape(ending.status() == 0 ? texts(withoutStacks(terminal)) : onTerminal());
@@ -113,7 +114,10 @@ public record Printout(List<Line> terminal, List<Line> stdout, Ending ending) {
         : this;
   }
 
-  /** Merges the first {@code count} streams in the order in which they were written. */
+  /**
+   * Merges the first {@code count} streams into lines, in the order in which their pieces were
+   * written. A count of 1 gives standard output alone, and 2 adds standard error.
+   */
   static List<Line> merge(JsonNode written, byte[][] streams, int count) {
     List<Line> lines = new ArrayList<>();
     ByteArrayOutputStream line = new ByteArrayOutputStream();

@@ -13,7 +13,11 @@ import java.util.List;
 import java.util.Map;
 import java.util.Optional;
 
-/** Ties a schedule to the script and the version of Node that it was found on, and replays it. */
+/**
+ * Repeats one run of a script from its schedule, which lists the run's choices and timings. A
+ * schedule is valid only for the script and the version of Node with which it was found, so both
+ * are checked.
+ */
 public final class Replay {
   private static final int HASHES = 1_000_000;
   private static final int PART = 1000;
@@ -39,8 +43,8 @@ public final class Replay {
 
   /**
    * Runs a script once on the user's terminal, with no time limit, and returns its exit status. The
-   * preload refuses to run on another version of Node, and reports it if the run meets different
-   * races than the original did.
+   * preloaded control.cjs refuses to run on a different version of Node than the original run used.
+   * It also reports an error if this run has different races than the original run had.
    *
    * @throws BadInputException if the schedule is not for this script
    */

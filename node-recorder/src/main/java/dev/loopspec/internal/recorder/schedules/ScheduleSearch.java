@@ -16,9 +16,15 @@ import java.util.function.Function;
 import java.util.function.Predicate;
 import java.util.stream.Stream;
 
-/** Runs a script under one schedule after another, the simplest first. */
+/**
+ * Runs a script under one schedule after another, the simplest first, to find its possible outputs.
+ * A schedule lists the choices and timings of one run, including any pauses, in which the thread
+ * does not run.
+ */
 final class ScheduleSearch {
-  /** Once the answer is known to be incomplete, the search stops after this many runs. */
+  /**
+   * Once we know that the search cannot find every output, it stops after this many runs in total.
+   */
   private static final int MOST_RUNS_IF_INCOMPLETE = 60;
 
   private static final Gap STOPPED_EARLY =
@@ -30,9 +36,9 @@ final class ScheduleSearch {
   private static final int MOST_OPEN = 50_000;
 
   /**
-   * What a search is after.
+   * What a search is looking for: either every output, or one particular output.
    *
-   * @param mostPause the pause that a schedule may need
+   * @param mostPause the limit on the total pause in a schedule, in milliseconds
    * @param lines the normalised lines, if the search is for one particular output
    * @param isReachedBy whether an outcome is the wanted one
    */
@@ -52,8 +58,8 @@ final class ScheduleSearch {
   /**
    * A run that has yet to be made.
    *
-   * @param from the run that it departs from
-   * @param agreed how many of the wanted lines that run printed
+   * @param from the earlier run from which this run's schedule was derived
+   * @param agreed how many of the wanted lines the earlier run printed
    */
   private record Open(Departure departure, Optional<Made> from, int agreed, int number)
       implements Frontier.Fork {
@@ -101,9 +107,10 @@ final class ScheduleSearch {
   }
 
   /**
-   * Searches until every schedule has been run, the wanted outcome has been found, or it must stop.
+   * Searches until every schedule has been run, the wanted outcome has been found, or a limit is
+   * reached.
    *
-   * @return the wanted outcome
+   * @return the wanted outcome, if it was found
    */
   Optional<Outcome> run(Schedule start) {
     offer(Departure.first(start, ""), Optional.empty(), 0);
@@ -156,8 +163,8 @@ final class ScheduleSearch {
                         taken.departure.race(),
                         Story.atFirstDifference(other.operations, operations))));
     Optional<Made> made = Optional.of(new Made(outcome, operations));
-    // Check a known outcome again if it prints times, because this run may have shown that those
-    // times can be shorter.
+    // An outcome is normally checked against the goal only once. But if it prints durations, check
+    // it again, because this run may have shown that those durations can be shorter.
     if ((examined.add(outcome) || outcome.varies()) && goal.isReachedBy.test(outcome)) {
       found = Optional.of(outcome);
     }
@@ -197,7 +204,10 @@ final class ScheduleSearch {
     }
   }
 
-  /** Several runs can find the same race of two requests, and so offer the same schedule. */
+  /**
+   * Queues a schedule, unless it has been queued before. Duplicates arise because several runs can
+   * find the same race between two requests.
+   */
   private void offer(Departure departure, Optional<Made> from, int agreed) {
     if (offered.add(departure.schedule())) {
       frontier.offer(new Open(departure, from, agreed, offered.size()));

@@ -7,13 +7,13 @@ import java.util.List;
 import java.util.stream.Stream;
 
 /**
- * A user's script, with all that a run of it is given.
+ * A user's script, with the arguments and input for each run of it.
  *
  * @param file the script
- * @param arguments what follows it on the command line
- * @param input what it gets if it reads standard input
- * @param mayChangeAnything whether it may be run again and again though its changes to files cannot
- *     be undone
+ * @param arguments the arguments that follow the script on the command line
+ * @param input what the script gets if it reads standard input
+ * @param mayChangeAnything whether the user allows the script to be run repeatedly even if its
+ *     changes to files cannot be undone
  */
 public record Script(
     Path file, List<String> arguments, StandardInput input, boolean mayChangeAnything) {
@@ -36,7 +36,9 @@ public record Script(
     return new Script(file, List.of(), StandardInput.empty(), mayChangeAnything);
   }
 
-  /** The words that follow Node's own options on its command line. */
+  /**
+   * Returns the script's path and arguments, which follow Node's own options on the command line.
+   */
   List<String> words() {
     return Stream.concat(Stream.of(file.toAbsolutePath().toString()), arguments.stream()).toList();
   }

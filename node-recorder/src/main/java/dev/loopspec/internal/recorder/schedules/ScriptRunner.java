@@ -17,8 +17,9 @@ import java.util.Set;
 import org.jspecify.annotations.Nullable;
 
 /**
- * Runs a user's script in real Node, plainly or under control. Only one copy runs at a time, and
- * each starts from the same files.
+ * Runs a user's script in real Node. In a controlled run, loopspec decides the timing according to
+ * a schedule. In a plain run, it does not. Only one run is made at a time, and changes to files are
+ * undone after it, so that every run starts from the same files.
  */
 final class ScriptRunner implements AutoCloseable {
   static final Duration LONGEST_RUN = Duration.ofSeconds(10);
@@ -32,8 +33,8 @@ final class ScriptRunner implements AutoCloseable {
   static final int MOST_CALLBACKS = 200_000;
 
   /**
-   * Once one run has ended, later runs are stopped after ten times as many callbacks as it had, or
-   * after this many if that is more.
+   * After the first run, a run is stopped once it has ten times as many callbacks as the longest
+   * run that exited. That limit is never lower than this number.
    */
   private static final int LEAST_CALLBACK_LIMIT = 5000;
 
@@ -69,12 +70,12 @@ final class ScriptRunner implements AutoCloseable {
     return keeper;
   }
 
-  /** What it prints with nothing under control, within a time. */
+  /** Makes a plain run with the given time limit, and returns what the script printed. */
   Printout runPlain(Duration limit) {
     return printoutOf(keeper().run(Keeper.Mode.PLAIN, "", limit));
   }
 
-  /** Runs it as the user would, and leaves the files as that run has left them. */
+  /** Runs the script as the user would, and does not undo its changes to files. */
   Printout runUnguarded() {
     return printoutOf(keeper().run(Keeper.Mode.UNGUARDED, "", LONGEST_UNGUARDED_RUN));
   }
@@ -88,9 +89,9 @@ final class ScriptRunner implements AutoCloseable {
   }
 
   /**
-   * Runs it under a schedule.
+   * Makes a controlled run under the given schedule.
    *
-   * @throws BadInputException if it cannot be loaded, or floods its output in the first run
+   * @throws BadInputException if the script cannot be loaded, or prints too much in the first run
    */
   ControlledRun run(Schedule asked) {
     Schedule schedule = givesInput ? asked.with(Keys.INPUT, 1) : asked;
@@ -102,8 +103,9 @@ final class ScriptRunner implements AutoCloseable {
       Preload.write(folder.resolve("stdin"), script.input().content());
       return run(asked);
     }
-    // If the run skipped waiting time and then read the real clock, it may have printed something
-    // that plain Node cannot. So it is repeated with real waits.
+    // A controlled run normally skips its waits by advancing a virtual clock. A script that can see
+    // the real clock may notice that, and print something that it never would otherwise. So repeat
+    // the run with real waits.
     if (!waitsForReal && report.path("seesRealTime").asBoolean()) {
       waitsForReal = true;
       return run(asked);

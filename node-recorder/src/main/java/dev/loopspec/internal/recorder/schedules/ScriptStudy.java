@@ -21,9 +21,13 @@ import java.util.function.Predicate;
 import java.util.stream.Stream;
 
 /**
- * Finds out what one script can do on one version of Node. Every outcome comes from a real run of
- * the script. The list is complete only if {@link #gaps} is empty after {@link #list} or {@link
- * #find}.
+ * Finds the possible outcomes of one script on one version of Node. An outcome is what the script
+ * prints and how it ends, and every outcome comes from a real run of the script. The list is
+ * complete only if {@link #gaps} is empty after {@link #list} or {@link #find}.
+ *
+ * <p>The search makes controlled runs, in which loopspec decides the timing and may pause the
+ * thread, as a busy machine would. Its results are checked against plain runs, in which loopspec
+ * does not control the timing.
  */
 public final class ScriptStudy implements AutoCloseable {
   private final JsRuntime runtime;
@@ -66,24 +70,29 @@ public final class ScriptStudy implements AutoCloseable {
     return runtime;
   }
 
-  /** The outcomes so far, the most often printed first. */
+  /**
+   * Returns the outcomes found so far, sorted by how many plain runs printed each, the most first.
+   */
   public List<Outcome> outcomes() {
     return outcomes.all.stream()
         .sorted(Comparator.comparingInt(outcome -> -outcome.plainRuns))
         .toList();
   }
 
-  /** Why there may be other outcomes. */
+  /** Returns the reasons why the script may have outcomes that were not found. */
   public List<Gap> gaps() {
     return Stream.concat(script.input().gap().stream(), gaps.stream()).toList();
   }
 
-  /** How many runs there have been with nothing under control. */
+  /** Returns how many plain runs have been made. */
   public int plainRuns() {
     return plainRuns;
   }
 
-  /** If the script takes too long to wait for, how much of a plain run was compared. */
+  /**
+   * If plain runs were stopped early because the script takes too long, returns how long they ran.
+   * Only their output up to then was compared.
+   */
   public Optional<Duration> comparedFor() {
     return Optional.of(PlainRuns.PARTIAL_RUN).filter(time -> wasComparedInPart);
   }
@@ -93,14 +102,14 @@ public final class ScriptStudy implements AutoCloseable {
     return wasStopped;
   }
 
-  /** The text that replays a run of this script on this runtime. */
+  /** Returns the text that the user can pass to loopspec to repeat the witness's run. */
   public String replayText(Outcome.Witness witness) {
     return Replay.seal(witness.schedule(), script, runtime.nodeVersion()).toString();
   }
 
   /**
-   * From now on, passes each run to the listener as a scenario, together with whatever was not
-   * under control in it.
+   * Passes each later controlled run that exits to the listener. The listener gets a record of the
+   * run's callbacks, and a list of the things that the script used and loopspec does not control.
    */
   public void watchLifts(BiConsumer<Lift, List<String>> listener) {
     onRun = run -> listener.accept(Lift.of(run.report()), run.loose());
@@ -114,10 +123,10 @@ public final class ScriptStudy implements AutoCloseable {
   }
 
   /**
-   * Finds the outcomes that need at most the given pause, and checks that plain runs agree with
-   * them.
+   * Finds the outcomes that need a total pause of at most the given length, and checks that plain
+   * runs agree with them.
    *
-   * @throws BadInputException if the script cannot be loaded, never ends or is past a limit
+   * @throws BadInputException if the script cannot be loaded, never ends or exceeds a limit
    */
   public void list(Duration pause) {
     search(pause);
@@ -151,7 +160,7 @@ public final class ScriptStudy implements AutoCloseable {
     return outcomes.printing(pasted.lines()).or(() -> outcomes.printing(pasted.linesAsGiven()));
   }
 
-  /** What a few runs print with nothing under control. */
+  /** Makes a few plain runs, and returns what they printed. */
   public List<Printout> runPlainly() {
     List<Printout> printed = new ArrayList<>();
     unlessStopped(() -> printed.addAll(PlainRuns.of(runner, outcomes.all.get(0))));
@@ -205,8 +214,9 @@ public final class ScriptStudy implements AutoCloseable {
   }
 
   /**
-   * If even the first run had to be stopped, run the script once in plain Node. That leaves the
-   * files as if the user had run it.
+   * If even the first run was stopped before a change to files that could not be undone, we have no
+   * output to show. In that case, runs the script once just as the user would, and leaves its
+   * changes to files in place.
    */
   private void runOnceIfStoppedAtOnce() {
     if (wasStopped && outcomes.all.isEmpty()) {
@@ -232,7 +242,7 @@ public final class ScriptStudy implements AutoCloseable {
     }
   }
 
-  /** Counts what a plain run has done, and adds it if the search has missed it. */
+  /** Counts a plain run toward its outcome. If the search missed that outcome, adds it. */
   private void account(Printout plain) {
     Optional<Outcome> known =
         plain.ending().exits()
@@ -256,8 +266,9 @@ public final class ScriptStudy implements AutoCloseable {
   }
 
   /**
-   * Searches for an unexpected plain output with no limit on the pause, because the plain run may
-   * have been paused for longer than the search covered.
+   * Searches for an output that a plain run printed and the search had not found. This search has
+   * no limit on the pause, because the machine may have paused the plain run for longer than the
+   * first search allowed.
    */
   private Optional<Outcome> afterALongerPause(Printout plain) {
     return gaps.isEmpty()

@@ -10,8 +10,9 @@ import java.util.Optional;
 import org.jspecify.annotations.Nullable;
 
 /**
- * The standard input of a script, which every run gets from the start. It is read only once a
- * script asks for it, because a command's standard input is often left open and empty.
+ * The standard input of a script. It is stored, so that every run gets the whole input. We read it
+ * only when the script first asks for it, because a command's standard input is often left open
+ * with no data, and reading it would then block.
  */
 public final class StandardInput {
   private static final int LARGEST = 16 << 20;
@@ -60,13 +61,13 @@ public final class StandardInput {
         read.write(chunk, 0, size);
       }
     } catch (IOException closed) {
-      // Node too takes a closed standard input for an empty one.
+      // Treat a closed standard input as empty, as Node does.
     }
   }
 
   /**
-   * A reason for an incomplete answer, if the input did not end in time and the runs may have got
-   * only part of it.
+   * If the input did not end in time, returns that as a reason why outputs may have been missed.
+   * The runs may have got only part of the input.
    */
   Optional<Gap> gap() {
     return isWhole

@@ -12,14 +12,15 @@ import java.util.stream.IntStream;
 import java.util.stream.Stream;
 
 /**
- * The lines of an output, with a slot for each number or date that can vary. A number gets a slot
- * only if runs with the same schedule show that it moves with the clock, or that it differs for
- * some unknown reason. Any other number is compared as text.
+ * The lines of an output, with a placeholder ("slot") for each number or date that can vary from
+ * run to run. To find those numbers, the script is rerun with the same order of events. A number
+ * gets a slot only if those runs show that it follows the clock, or that it differs for some
+ * unknown reason. Any other number is compared as text.
  */
 final class Template {
   /**
    * To find out which numbers are times, the script is run with a clock that jumps ahead by this
-   * much at each read, and then again with twice this.
+   * many milliseconds at each read, and then again with jumps twice as large.
    */
   static final int PROBE_GAIN_MS = 3;
 
@@ -38,8 +39,8 @@ final class Template {
   private sealed interface Slot {}
 
   /**
-   * A printed duration. It is {@code least} with no pause, and changes by {@code perGainMs} for
-   * each millisecond that the clock jumps.
+   * A printed duration. {@code least} is its value when nothing is slow. The value changes by
+   * {@code perGainMs} for each millisecond by which the clock jumps at each read.
    */
   private record Time(double perGainMs, double least) implements Slot {}
 
@@ -61,7 +62,7 @@ final class Template {
     this.values = values(lines);
   }
 
-  /** The lines without their numbers and dates. */
+  /** Returns the lines with each number and date replaced by the same placeholder. */
   static List<String> shape(List<String> lines) {
     return lines.stream().map(line -> VALUE.matcher(line).replaceAll("\0")).toList();
   }
@@ -82,8 +83,8 @@ final class Template {
   }
 
   /**
-   * Compares with a second run under the same schedule. Any number that differs becomes a slot that
-   * accepts any value.
+   * Compares these lines with the output of an exact repeat of the run. Any number that differs
+   * becomes a slot that accepts any value.
    */
   void addNoise(List<String> again) {
     if (shape.equals(shape(again))) {
@@ -95,8 +96,9 @@ final class Template {
   }
 
   /**
-   * Compares with two runs whose date is different and whose clock jumps ahead, by twice as much in
-   * the second. The numbers that follow the clock become slots.
+   * Compares these lines with the outputs of two runs that had a different date and a clock that
+   * jumps ahead. The jumps in the second run were twice as large as in the first. The numbers that
+   * follow the clock become slots.
    */
   void addTimes(List<String> firstProbe, List<String> secondProbe) {
     if (!shape.equals(shape(firstProbe)) || !shape.equals(shape(secondProbe))) {
@@ -145,7 +147,10 @@ final class Template {
                             == DATE.matcher(others.get(at)).matches()));
   }
 
-  /** Lowers the least value of each time, if a matching run has printed a smaller one. */
+  /**
+   * If the given lines match this template and show a shorter duration in some slot, lowers that
+   * slot's {@code least} value.
+   */
   void widen(List<String> lines) {
     if (fits(lines)) {
       List<String> others = values(lines);
@@ -162,8 +167,9 @@ final class Template {
   }
 
   /**
-   * How many milliseconds the clock must jump at each read for the script to print the times in
-   * these lines. It is empty if the lines do not match, or if no pause could explain the times.
+   * Returns how many milliseconds the clock must jump at each read for the script to print the
+   * durations in these lines. The result is empty if the lines do not match, or if no jump could
+   * explain their numbers.
    */
   OptionalLong gainFor(List<String> lines) {
     if (!fits(lines)) {
@@ -174,7 +180,8 @@ final class Template {
     for (Map.Entry<Integer, Slot> slot : slots.entrySet()) {
       String other = others.get(slot.getKey());
       double gain = slot.getValue() instanceof Time time ? gain(time, other) : 0;
-      // The clock is tried in whole milliseconds, so a time can be shorter by a fraction of one.
+      // The search tries only whole milliseconds, so a real duration can be up to a millisecond
+      // shorter than the shortest that we have seen.
       if (gain <= -1
           || (slot.getValue() == Wildcard.NOISE && !other.equals(values.get(slot.getKey())))) {
         return OptionalLong.empty();

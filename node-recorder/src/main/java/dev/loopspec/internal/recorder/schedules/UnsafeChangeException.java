@@ -4,7 +4,7 @@ package dev.loopspec.internal.recorder.schedules;
 final class UnsafeChangeException extends RuntimeException {
   private static final long serialVersionUID = 1;
 
-  /** The message continues a sentence about the script. */
+  /** The message is the rest of a sentence that begins with the script's name. */
   UnsafeChangeException(String what) {
     super(what);
   }

@@ -1,11 +1,13 @@
-// Races on buffers. The thread pool may read or fill a buffer at any time between a call and its callback, and the
-// script can use that buffer meanwhile.
+// Finds races on buffers. The thread pool may read or fill a buffer at any time between a call and its callback, and
+// the script can use that buffer meanwhile. To find such races, loopspec's search reruns the script with different
+// timings.
 'use strict';
 const clock = require('./control-clock.cjs');
 const { requestChoice, notTried } = require('./control-schedule.cjs');
 
 /**
- * For each buffer that the pool is filling, the choice of whether its bytes arrive at once.
+ * Holds one choice for each read that is in progress: whether the read fills its buffer early or late. While a choice
+ * has `isFixed` set, the search tries only early.
  * @type {Set<{isFixed: boolean}>}
  */
 const filling = new Set();
@@ -17,7 +19,12 @@ const viewsIn = (args) =>
     .filter((arg) => ArrayBuffer.isView(arg))
     .map((view) => new Uint8Array(view.buffer, view.byteOffset, view.byteLength));
 
-/** @param {unknown[]} args @param {string} line @returns {() => void} to be called just before the callback */
+/**
+ * Marks the search as incomplete if the script changes a buffer that the thread pool may still be reading.
+ * @param {unknown[]} args
+ * @param {string} line
+ * @returns {() => void} a function that makes the check, and must be called just before the request's callback
+ */
 function watchInput(args, line) {
   const bytes = () => clock.unmeasured(() => Buffer.concat(viewsIn(args)));
   const before = bytes();
@@ -25,11 +32,11 @@ function watchInput(args, line) {
 }
 
 /**
- * Lets the search choose whether a read fills its buffers early or late. For late, the pool gets copies, and the bytes
- * are moved to the script's buffers just before the callback.
- * @param {any[]} args whose second is a buffer or a list of buffers, which may be replaced
+ * Lets the search choose whether a read fills its buffers early or late. To fill them late, we give the thread pool
+ * copies of the buffers, and move the bytes to the script's buffers just before the callback.
+ * @param {any[]} args the read's arguments. `args[1]` is a buffer or a list of buffers, and may be replaced here.
  * @param {string} name
- * @returns {() => void} to be called just before the callback
+ * @returns {() => void} a function that must be called just before the read's callback
  */
 function watchOutput(args, name) {
   const choice = requestChoice(`when ${name} fills its buffer`);
@@ -46,8 +53,8 @@ function watchOutput(args, name) {
 }
 
 /**
- * Called when a callback begins. It might look at a buffer that is being filled, so the search must try both timings
- * for each such buffer.
+ * Called when one of the script's callbacks begins. The callback might look at a buffer that is still being filled, so
+ * the search must try both the early and the late timing for each such buffer.
  */
 const callbackBegins = () => filling.forEach((choice) => (choice.isFixed = false));
 

@@ -1,5 +1,9 @@
-// The virtual clock of the loop. It advances only when the loop waits, when the script blocks, or when the schedule
-// adds a pause. Every comparison of two times is logged, so that the search can try the other result.
+// The virtual clock of the event loop. loopspec's search reruns a script many times, each time under a different
+// "schedule", which is a list of choices and timings.
+//
+// The clock advances only when the loop waits, when the script blocks, or when the schedule adds a pause. A pause is
+// time in which the thread does not run, as during garbage collection. Every comparison of two times is logged, so that
+// the search can try a schedule that gives the comparison the opposite result.
 'use strict';
 const { intercept, isQuiet } = require('./intercept.cjs');
 const { Builtin, binding, cpuTime, realNow, sleep } = require('./internals.cjs');
@@ -7,20 +11,21 @@ const { given, log, note, notControlled } = require('./control-schedule.cjs');
 const { nearestLine } = require('./stacks.cjs');
 
 /**
- * A point in time, given as a delay after one of the numbered clock readings.
+ * A point in time. Every reading of the clock gets a number, and a Moment lies `delay` ms after the reading with the
+ * number `reading`.
  * @typedef {{reading: number, delay: number, name?: string}} Moment
  */
 
 /**
- * Something that the loop waits for, with how long it has been waited for.
+ * A request or other work that the loop waits for. `tookMs` is the total time that the loop has waited for it.
  * @typedef {{name: string, tookMs: number}} Awaited
  */
 
 /** Synchronous work that takes less than this is treated as taking no time. */
 const LEAST_WORK_MS = 20;
 /**
- * The time measured inside our hooks is multiplied by this. Their true cost is higher, because V8 has to call them and
- * collect their garbage.
+ * The time spent in our hooks is multiplied by this factor before it is subtracted from the script's work. The hooks
+ * cost more than we can measure inside them, because V8 also has to call them and collect their garbage.
  */
 const HOOK_FACTOR = 2;
 const FOR_EVER = 2 ** 31 - 1;
@@ -33,13 +38,13 @@ let hasSlept = false;
 /** The real time of the last reading. */
 let lastReadAt = 0;
 /**
- * The wait that has taken place since the last reading.
+ * The wait that the loop has made since the last clock reading, if any.
  * @type {{until: Moment, blocked: number, awaited: Awaited[]} | null}
  */
 let lastWait = null;
 /** @type {Awaited} */
 let slowest = { name: '', tookMs: 0 };
-/** The milliseconds of blocking that have not yet been added to the scenario as a step. */
+/** The milliseconds for which the script has blocked the thread since the last call of `takeBlocked`. */
 let blockedOfStep = 0;
 let waits = 0;
 
@@ -47,21 +52,24 @@ let stretches = 0;
 let workSince = { wall: 0, cpu: 0 };
 let notWork = 0;
 /**
- * Synchronous work is not timed until the script has used a clock or a timer, because nothing could notice it before
- * then.
+ * Whether the script has used a clock or a timer yet. Synchronous work is not timed before then, because the script
+ * could not notice how long the work took.
  */
 let isUsed = false;
 
 /** @param {Moment} moment */
 const valueOf = ({ reading, delay }) => values[reading] + delay;
 
-/** The earliest time that it can be now, which is the time if there has been no pause. @returns {Moment} */
+/**
+ * Returns the earliest that the current time can be: the last reading, plus the time that the script has blocked since.
+ * @returns {Moment}
+ */
 const earliest = () => ({ reading: values.length - 1, delay: blocked });
 
 const current = () => Math.max(valueOf(earliest()), wokeAt);
 
 /**
- * Adds the time of the last wait to whatever was awaited in it.
+ * Adds the length of the last wait to the `tookMs` of everything that the loop was waiting for.
  * @param {number} now
  */
 function chargeWait(now) {
@@ -76,8 +84,9 @@ function chargeWait(now) {
 }
 
 /**
- * Really waits, if the script can see the real clock. Otherwise the script would notice that time had been skipped.
- * @param {number} ms since the last reading
+ * Sleeps in real time, if the schedule says that the script can see the real clock. Without the sleep, the script would
+ * notice that the virtual clock had skipped ahead.
+ * @param {number} ms how much real time must have passed since the last reading
  */
 function keepPace(ms) {
   if (given.has('l')) unmeasured(() => sleep(Math.max(0, lastReadAt + ms - realNow())));
@@ -98,7 +107,12 @@ function read() {
   return earliest();
 }
 
-/** @param {Moment} moment @param {Moment} other @param {() => string} race what depends on it, in words */
+/**
+ * Returns whether `moment` is before `other`. The comparison is logged if the moments come from different readings.
+ * @param {Moment} moment
+ * @param {Moment} other
+ * @param {() => string} race returns a description, for the user, of the race that this comparison decides
+ */
 function isBefore(moment, other, race) {
   const before = valueOf(moment) < valueOf(other);
   if (moment.reading !== other.reading) {
@@ -114,8 +128,9 @@ function isBefore(moment, other, race) {
 }
 
 /**
+ * Records that the loop waits until the given moment.
  * @param {Moment} moment
- * @param {boolean} toTheEnd otherwise the wait may end at any time before
+ * @param {boolean} toTheEnd true if the wait lasts until that moment, and false if it may end at any earlier time
  * @param {Awaited[]} awaited
  */
 function waitFor(moment, toTheEnd, awaited) {
@@ -126,7 +141,8 @@ function waitFor(moment, toTheEnd, awaited) {
 }
 
 /**
- * Lets the search try any duration up to the given one for what has just happened. That time does not count as a pause.
+ * Tells the search that what has just happened may have taken any time up to `ms`. The search can then try those
+ * durations without counting them as a pause.
  * @param {number} ms
  * @param {string} name
  */
@@ -135,7 +151,11 @@ function mayHaveTaken(ms, name) {
     waitFor({ reading: values.length - 1, delay: Math.min(blocked + ms, FOR_EVER) }, false, [{ name, tookMs: 0 }]);
 }
 
-/** @param {number} ms @param {number} [stretch] the measured stretch that it stands for */
+/**
+ * Advances the clock by time in which the script keeps the thread busy.
+ * @param {number} ms
+ * @param {number} [stretch] if the time was measured, which stretch of synchronous work it belongs to, counted from 1
+ */
 function block(ms, stretch) {
   fraction += ms;
   const whole = Math.floor(fraction);
@@ -157,10 +177,10 @@ function standStill(ms) {
 }
 
 /**
- * Advances the clock for synchronous work. Only half of the measured time is certain, because another machine may be
- * faster. The work is measured in one run, and later runs reuse that figure.
+ * Advances the clock for synchronous work. The clock advances by only half of the measured time, because another
+ * machine may be faster. The work is measured in one run, and later runs get that figure from their schedule.
  * @param {number} measured
- * @param {number} most how much longer it may take
+ * @param {number} most how much longer the work may take, as a multiple of the time by which the clock advances
  */
 function spend(measured, most) {
   const isNew = log.length > (given.get('n') ?? Infinity) || given.get('n') === 0;
@@ -200,7 +220,7 @@ function unmeasured(action) {
   }
 }
 
-/** The whole milliseconds for which the script has kept the thread since the last call. */
+/** Returns the whole milliseconds for which the script has blocked the thread since the last call. */
 function takeBlocked() {
   const ms = blockedOfStep;
   blockedOfStep = 0;
@@ -215,7 +235,7 @@ function isPredictable({ args, timeout }) {
   return !timeout && /^(\S*sh -c )?(sleep [\d.]+|true|false|echo [\w .,:'"-]*)$/.test(args.join(' '));
 }
 
-/** @param {() => boolean} hasThreads whether another thread could end a wait */
+/** @param {() => boolean} hasThreads returns whether there is a worker thread, which could end an Atomics.wait */
 function watchBlocking(hasThreads) {
   lastReadAt = realNow();
   const { wait } = Atomics;

@@ -1,4 +1,5 @@
-// Each context of `vm` has a Date and a Math of its own, which are put under control before any code runs there.
+// Each `vm` context has its own Date and Math. This file puts them on loopspec's virtual clock and seeded random
+// numbers before any code runs in the context.
 'use strict';
 const dates = require('./control-dates.cjs');
 const random = require('./control-random.cjs');
@@ -17,7 +18,8 @@ function prepare(context) {
   const scope = quietly(() => require('vm').runInContext('this', context));
   if (!Object.hasOwn(context, 'Date') || scope === context) {
     dates.watchContext(scope);
-    // Node copies a new global to the script's own object as well, where the script would see it.
+    // When we replace the context's Date, Node also copies the new Date to the object that the script contextified.
+    // Delete that copy, because the script would see it.
     if (scope !== context) delete context.Date;
   }
   if (!Object.hasOwn(context, 'Math') || scope === context) random.watchMath(scope.Math);

@@ -1,4 +1,4 @@
-// Puts every clock that a script can read, in its own context and in those of `vm`, on the controlled time.
+// Makes every clock that a script can read show loopspec's virtual time, in the main context and in `vm` contexts.
 'use strict';
 const { Stats } = require('fs');
 const reads = require('./control-reads.cjs');
@@ -14,7 +14,9 @@ const realDate = Date.now;
 const realStart = realDate();
 const CALENDAR = 'depends on the date or the time of day, and the search uses only one date and time';
 const DAY_MS = 86400000;
-/** An offset that keeps Date.now() from ticking at the same instant as the loop's clock, as on a real machine. */
+/**
+ * On a real machine, Date.now() and the event loop's clock do not tick at the same instant. This offset imitates that.
+ */
 const PHASE_MS = 0.5;
 /** File systems take their times from a clock that lags by up to a tick of the kernel. */
 const FILE_CLOCK_LAG_MS = 20;
@@ -30,7 +32,7 @@ function date() {
   return time;
 }
 
-/** The time on a clock that shows fractions of a millisecond. */
+/** Returns the time for a clock that shows fractions of a millisecond, such as performance.now(). */
 function fineTime() {
   const before = reads.countSoFar();
   const time = reads.now();
@@ -133,8 +135,9 @@ function watchFileTimes() {
 
 function watch() {
   origin = (given.get('d') ?? Math.floor(realStart / 1000)) * 1000 + PHASE_MS;
-  // If the script can see the real clock, use the real date, because it may compare the two. The exception is a run
-  // that tests which numbers are times, which needs a different date.
+  // If the script can see the real clock (schedule key `l`), use the real date, because the script may compare the date
+  // with that clock. The exception is a run that shifts the clock on purpose (key `g`), to find out which printed
+  // numbers are times. Such a run needs a different date.
   if (given.has('l') && !given.has('g')) origin = realDate() - Math.floor(quietly(reads.now)) + PHASE_MS;
   watchContext(globalThis);
   watchFileTimes();

@@ -1,5 +1,6 @@
-// Runs the jobs of file-jobs.cjs one system call at a time. They replace Node's C++ code, which does each job in one
-// go.
+// Node reads or writes a whole file in one C++ function, so we cannot put anything between its system calls.
+// file-jobs.cjs has a JavaScript version of each such function, called a job. This file runs those jobs in place of the
+// C++ code, one system call at a time.
 'use strict';
 const fs = require('fs');
 const clock = require('./control-clock.cjs');
@@ -15,7 +16,8 @@ const { binding, internal } = require('./internals.cjs');
 
 const files = binding('fs');
 /**
- * The binding's functions with the guard, but without the hooks of control-files.cjs.
+ * A copy of the fs binding's functions, taken before control-files.cjs hooks them. The copy does have the hooks of
+ * guard.cjs, which back up each file before it is changed.
  * @type {Record<string, Function>}
  */
 const guarded = { ...files };
@@ -34,7 +36,8 @@ function takeStep(job, [operation, ...args]) {
   const failure = {};
   let result;
   try {
-    // Before Node 22, a write reports its error in an object that it is given.
+    // Before Node 22, writeBuffer does not throw. It stores its error in the object that is passed as its last
+    // argument.
     result =
       operation === 'writeBuffer' ? guarded.writeBuffer(...args, undefined, failure) : guarded[operation](...args);
     if (failure.errno)
@@ -47,7 +50,8 @@ function takeStep(job, [operation, ...args]) {
 }
 
 /**
- * Whether a job can be run call by call on this thread. Opening anything but an ordinary file may block.
+ * Whether a job can be run on the main thread, one system call at a time. That is safe only for an ordinary file or a
+ * missing one, because opening anything else may block.
  * @param {string} operation
  * @param {unknown} path
  */
@@ -63,7 +67,11 @@ function canTakeSteps(operation, path) {
   }
 }
 
-/** @param {string} operation @param {any[]} args @param {any} native the job that Node has made */
+/**
+ * @param {string} operation
+ * @param {any[]} args
+ * @param {any} native Node's own job object, whose `ondone` callback gets the result
+ */
 function submitJob(operation, args, native) {
   const held = request(operation, args);
   const job = JOBS[operation](...args);
@@ -84,7 +92,7 @@ function submitJob(operation, args, native) {
             try {
               return callFor(clock.unmeasured(() => takeStep(job, value)));
             } catch (/** @type {any} */ error) {
-              // An error from the thread pool has no stack frames, so remove them from ours too.
+              // An error from the real thread pool has no stack frames, so remove the frames from this error too.
               return end(Object.assign(error, { stack: String(error) }));
             }
           },
@@ -93,7 +101,7 @@ function submitJob(operation, args, native) {
 }
 
 /**
- * Runs a job for a synchronous call.
+ * Runs a job to its end at once, for a synchronous call such as readFileSync.
  * @param {string} operation
  * @param {any[]} args
  * @param {Parameters<typeof describe>[2]} origin
@@ -125,8 +133,9 @@ function watch(onUse) {
         : submitWithCallback(name, call, jobArguments, job, 'ondone');
     });
   }
-  // fs.readFile and fs.writeFile saved their job constructors before our hooks were installed. So we cannot see the
-  // constructor's arguments, and work them out from the call.
+  // fs.readFile and fs.writeFile saved their job constructors before our hooks were installed, so we cannot see the
+  // arguments that they pass to those constructors. We work the arguments out from the call of readFile or writeFile
+  // instead.
   const { getValidatedPath, stringToFlags } = internal('internal/fs/utils');
   for (const name of files.ReadFileJob ? ['readFile', 'writeFile'] : []) {
     intercept(fs, name, (call, args) => {

@@ -1,6 +1,9 @@
-// Decides when each system call of a request on files executes, by dynamic partial-order reduction.
-// A call executes as soon as it is made. If a later call turns out to race with it, the search also tries making it
-// wait for that one.
+// Decides when each system call of an asynchronous file operation executes. This is part of loopspec's search, which
+// reruns the script to try every order that matters. The method is dynamic partial-order reduction.
+//
+// By default, a call executes as soon as it is made. If a later call turns out to race with it, the search adds a run
+// in which the earlier call waits for the later one. A call's "footprint" lists the parts of the file system that the
+// call uses, and two calls conflict if one changes a part that the other uses.
 'use strict';
 const pool = require('./control-pool.cjs');
 const { requestChoice, note, notTried } = require('./control-schedule.cjs');
@@ -8,25 +11,27 @@ const { clash } = require('./file-footprints.cjs');
 
 /** @typedef {import('./file-footprints.cjs').Part} Part */
 /**
- * A sequence of system calls with none of the script's code between them, such as those of one readFile. `after` is a
- * vector clock. For each other task, it has the number of the latest call that surely happened before this task's.
+ * A task is a sequence of system calls with none of the script's code between them, such as the calls of one readFile.
+ * Calls are numbered in the order in which they execute. `after` is a vector clock: it maps each task to the number of
+ * that task's latest call that is known to have happened before this task's next call.
  * @typedef {{after: Map<Task, number>}} Task
  */
 /**
  * @typedef {object} Call
  * @property {string} name
  * @property {string} line
- * @property {() => void} tell adds it to the run's story
+ * @property {() => void} tell adds the call to the list of operations that the user is shown (see story.cjs)
  * @property {Task} task
  * @property {() => Part[]} footprint
- * @property {() => Call | void} execute returns the next call of the same job, if there is one
- * @property {boolean} [isLong] it stands for several system calls, and nothing can be put between those
+ * @property {() => Call | void} execute makes the call. If it is a step of a whole-file read or write, this returns the
+ *   next step.
+ * @property {boolean} [isLong] whether the call stands for several system calls that we cannot put another call between
  */
 /**
  * @typedef {object} Waiting
  * @property {Call} call
  * @property {Part[]} parts
- * @property {number} wokenAt the number of the call that has ended its wait, or Infinity
+ * @property {number} wokenAt the number of the conflicting call that ended this call's wait, or Infinity if none has
  */
 /**
  * @typedef {{call: Call, number: number, parts: Part[], after: Map<Task, number>, choice: {isFixed: boolean}}} Executed
@@ -35,7 +40,7 @@ const { clash } = require('./file-footprints.cjs');
 /** The task that stands for the script's own callbacks and its synchronous calls. @type {Task} */
 const script = { after: new Map() };
 /**
- * The executed calls of those tasks whose completion the script has not yet seen, the oldest first.
+ * The calls that have executed, oldest first. A task's calls are removed when the script gets the task's result.
  * @type {Executed[]}
  */
 let executed = [];
@@ -44,7 +49,7 @@ let executed = [];
  * @type {Waiting[]}
  */
 const delayed = [];
-/** The calls for which no thread is free. @type {Call[]} */
+/** The calls that are waiting for a free thread of the pool. @type {Call[]} */
 const queued = [];
 let count = 0;
 
@@ -66,15 +71,15 @@ function noteIfLong(call) {
 }
 
 /**
- * Finds the earlier calls that conflict with this one and could also have come after it. The search will try delaying
- * each of them.
+ * Finds the earlier calls that conflict with the given call and could also have executed after it. The search will try
+ * delaying each of those earlier calls.
  * @param {Waiting} later
  */
 function findRaces({ call, wokenAt, parts }) {
   for (const earlier of executed.toReversed()) {
     if (earlier.number <= (call.task.after.get(earlier.call.task) ?? 0) || !clash(parts, earlier.parts)) continue;
-    // Skip the earlier call that this one was waiting for. The opposite order is already covered by the schedule in
-    // which this call waits less.
+    // If this call was delayed until `earlier` had executed, there is no need to try delaying `earlier` too. That would
+    // put this call first, and the run in which this call does not wait for `earlier` already has that order.
     if (earlier.number !== wokenAt) earlier.choice.isFixed = false;
     [call, earlier.call].forEach(noteIfLong);
     merge(call.task.after, earlier.after);
@@ -82,13 +87,13 @@ function findRaces({ call, wokenAt, parts }) {
 }
 
 /**
- * For each delayed call that conflicts with the call that has just executed, lets the search choose whether it executes
- * now or waits for the next conflict.
+ * Finds the delayed calls that conflict with the call that has just executed. For each delayed call, the search chooses
+ * whether it executes now or waits for the next conflicting call.
  * @param {Part[]} parts
  */
 function wakeRivals(parts) {
   const woken = delayed.filter((waiting) => clash(parts, [...waiting.parts, ...waiting.call.footprint()]));
-  // All are woken before any executes, because they can follow this call in any order.
+  // Mark all these calls as woken before executing any of them, because they can execute in any order from here.
   woken.forEach((waiting) => (waiting.wokenAt = Math.min(waiting.wokenAt, count)));
   for (const waiting of woken) {
     if (!delayed.includes(waiting) || waiting.wokenAt === Infinity) continue;
@@ -134,7 +139,7 @@ function submit(call, hasThread = false) {
 }
 
 /**
- * Executes a call that the script makes on its own thread.
+ * Executes a synchronous call, which the script makes on the main thread.
  * @template T
  * @param {Omit<Call, 'task' | 'execute'>} call
  * @param {() => T} action
@@ -176,8 +181,8 @@ function finish(task) {
 }
 
 /**
- * Executes the oldest delayed call, because no conflicting call has come. The rest of the run repeats the run in which
- * that call was not delayed.
+ * Executes the oldest delayed call, because no conflicting call has come. The delay has then changed nothing, so the
+ * log tells the search that the rest of this run repeats the run without the delay.
  */
 function giveUpWaiting() {
   note({ is: 'repetition' });

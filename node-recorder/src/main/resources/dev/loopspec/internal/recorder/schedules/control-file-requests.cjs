@@ -1,5 +1,5 @@
-// Turns an asynchronous call of the fs binding into a request, whose execution and whose callback can each be held
-// back.
+// Turns an asynchronous call of the fs binding into a request that loopspec controls. We can delay the request's system
+// call and, separately, its callback. loopspec's search reruns the script with different delays, to find every output.
 'use strict';
 const { constants, existsSync } = require('fs');
 const { dirname } = require('path');
@@ -20,16 +20,16 @@ const { systemCallExecutes } = require('./story.cjs');
 const WHOLE_FILE = /^(Object\.|async )?(readFile|writeFile)$/;
 const LONG = /^(copyFile|cpSync[OC]|CpDirJob|rmSync|readdirRecursive|spawn)/;
 /**
- * If a read has more of Node's frames on its stack than this, it is a step inside another function, and its buffer is
- * not the script's.
+ * A direct call of fs.read has at most this many of Node's frames on its stack. A read with more frames is a step
+ * inside another function, such as readFile, and so its buffer is not the script's.
  */
 const FRAMES_OF_A_DIRECT_READ = 3;
 const PAGE_SIZE = 4096;
 const RANDOM_CHARACTERS = 6;
 
 /**
- * Set when the script has given a call an abort signal or an iterator, through which its code can watch the steps of
- * that call.
+ * Set when the script passes an abort signal or an iterable to a call such as writeFile. Through either of them, the
+ * script can observe the separate steps of that call.
  */
 let nextIsWatched = false;
 
@@ -68,15 +68,15 @@ function noteStandardStreams(operation, args, line) {
     /^write/i.test(operation) &&
     [1, 2].some((stream) => clash(footprint(operation, args), footprint('fstat', [stream])));
   if (prints) notControlled('prints from the thread pool, so those lines can appear anywhere among the others', line);
-  // We supply standard input from a file. From a real pipe, the data and its end could arrive in one poll phase, and
-  // the search cannot try that.
+  // We supply standard input from a file (schedule key `i`). With a real pipe, the data and the end of the input could
+  // both arrive in one poll phase, with no immediates between them. The search cannot try that order.
   if (args[0] === 0 && given.has('i') && binding('timers').immediateInfo[0] > 0)
     notTried('reads standard input while immediates are queued', line);
 }
 
 /**
- * Creates the request for an operation. If the operation is the next step of a call such as readFile, it joins that
- * call's task.
+ * Creates the request for an operation. If the operation is the next step of a call such as readFile, the request joins
+ * that call's task, which is the sequence of its system calls in control-file-order.cjs.
  * @param {string} operation
  * @param {any[]} args
  */
@@ -92,7 +92,8 @@ function request(operation, args) {
     line,
   );
   held.lifted.line ||= before?.lifted.line ?? '';
-  // An inner step runs none of the script's code, so the search need not vary when it completes.
+  // An inner step is one that Node follows with another step, such as the open in a readFile. Its callback runs none of
+  // the script's code, so the search need not vary when it completes.
   held.isInner = (begins && !nextIsWatched) || (continues && operation !== 'close');
   held.isLaterStep = continues;
   held.task = (continues && before?.task) || order.newTask();
@@ -160,7 +161,7 @@ function submit(operation, args, start) {
  * @param {() => any} call
  * @param {any[]} args
  * @param {any} owner
- * @param {string} key the owner's property that has the callback
+ * @param {string} key the name of the property of `owner` that holds the callback
  */
 function submitWithCallback(operation, call, args, owner, key) {
   const real = owner[key];
@@ -189,8 +190,8 @@ function submitForPromise(operation, call, args) {
 }
 
 function watch() {
-  // Every fs function that takes a signal reads `aborted` before its first request. That is how we notice that it has
-  // one.
+  // Every fs function that is given an abort signal reads `signal.aborted` before its first request. So a read of that
+  // property tells us that the next request has a signal.
   whenLoaded('internal/abort_controller', ({ AbortSignal }) =>
     interceptGetter(AbortSignal.prototype, 'aborted', (get) => {
       nextIsWatched = true;

@@ -1,5 +1,6 @@
-// Intercepts the fs binding, and sends each call to the code that controls its kind: a request, a job or a synchronous
-// call.
+// Intercepts every function of the fs binding, so that loopspec decides when each file operation executes. An
+// asynchronous call is passed to control-file-requests.cjs. A read or write of a whole file is passed to
+// control-file-jobs.cjs. Any other synchronous call executes at once, and control-file-order.cjs checks it for races.
 'use strict';
 const clock = require('./control-clock.cjs');
 const jobs = require('./control-file-jobs.cjs');
@@ -35,7 +36,7 @@ function noteUse(operation, file) {
 function callSynchronously(operation, call, args) {
   const prints = (args[0] === 1 || args[0] === 2) && operation.startsWith('write');
   if (prints) output.catchUp();
-  // Until the script has made a request, nothing can race with this call.
+  // Until the script has given the thread pool some work, nothing can race with this call.
   if (prints || (order.isIdle() && pool.size() === 0)) return call();
   const { line, between } = clock.unmeasured(site);
   const loadsAModule = between.some((file) => file.startsWith('node:internal/modules/'));
@@ -73,8 +74,8 @@ function watch() {
     requests.submitForPromise('close', call, [handle.fd]),
   );
   intercept(binding('spawn_sync'), 'spawn', (call) => access('spawn', call, []));
-  // Changing the folder or the umask races with requests, because the pool applies both only when it executes a
-  // request.
+  // Changing the working folder or the umask races with pending file requests. A request uses the folder and the umask
+  // that are in force when the thread pool executes it, not when the script makes it.
   for (const name of ['chdir', 'umask'])
     intercept(process, name, (call, args) => (args.length > 0 ? callSynchronously(name, call, args) : call()));
   jobs.watch(noteUse);

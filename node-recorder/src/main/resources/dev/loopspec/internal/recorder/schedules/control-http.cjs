@@ -1,5 +1,5 @@
-// Puts an HTTP server's headersTimeout and requestTimeout on the virtual clock. Node measures them in C++, on the real
-// clock.
+// Puts an HTTP server's headersTimeout and requestTimeout on loopspec's virtual clock. Node itself measures them in
+// C++, on the real clock.
 'use strict';
 const clock = require('./control-clock.cjs');
 const { intercept } = require('./intercept.cjs');
@@ -46,7 +46,7 @@ function watchParsers() {
 }
 
 /**
- * Whether a timer is a server's periodic check of these timeouts, and has nothing to check.
+ * Whether a timer is an HTTP server's periodic check for expired requests, and no server is receiving a request.
  * @param {any} timer
  */
 function isIdleCheck(timer) {

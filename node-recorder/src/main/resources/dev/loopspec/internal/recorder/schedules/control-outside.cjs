@@ -1,4 +1,5 @@
-// Keeps track of what can wake the loop from outside, for which a run has to wait in real time.
+// Keeps track of what can wake the event loop from outside, such as a child process or a worker. loopspec normally
+// skips waits by advancing a virtual clock, but it has to wait for these events in real time.
 'use strict';
 const sockets = require('./control-sockets.cjs');
 const { stopBefore } = require('./guard.cjs');
@@ -6,7 +7,7 @@ const { interceptNew } = require('./intercept.cjs');
 const { whenLoaded } = require('./internals.cjs');
 const { named, nearestLine } = require('./stacks.cjs');
 
-/** These can call back at any time, for as long as the script runs. */
+/** Async resources of these types can call back at any time, for as long as the script runs. */
 const OPEN_ENDED = /^(FSEVENTWRAP|STATWATCHER|QUERYWRAP|UDPWRAP|SIGNALWRAP)$/;
 
 /** The types of resource that the script has created. @type {Set<string>} */
@@ -38,8 +39,8 @@ function created(type, resource) {
 const hasChannels = () => kinds.has('TCPWRAP') || kinds.has('PIPEWRAP') || kinds.has('MESSAGEPORT');
 
 function watch() {
-  // A worker gets the preloaded guard only if it inherits the process's options, so add the guard if it has options of
-  // its own.
+  // guard.cjs backs up each file before it is changed. A worker loads the guard only if it inherits the process's
+  // options. So stop the run before the script starts a worker that has its own execArgv.
   whenLoaded('internal/worker', (workers) =>
     interceptNew(workers, 'Worker', (create, [, options]) => {
       if (options?.execArgv) stopBefore('starts a worker with options of its own, which may change any file');
@@ -57,6 +58,6 @@ module.exports = {
   hasHandles: () => hasChannels() || kinds.has('TCPSERVERWRAP') || kinds.has('PIPESERVERWRAP'),
   awaited: () => [...running.values()],
   hasThreads: () => kinds.has('WORKER'),
-  /** Whether the script is waiting for something from outside, which has to be waited for in real time. */
+  /** Whether an event may come from another process or thread. We have to wait for such an event in real time. */
   isAwaited: () => hasOpenEnded || sockets.talksToOthers() || running.size > 0,
 };

@@ -1,5 +1,5 @@
-// Controls the thread pool. The work really runs, on a single thread, but each callback is held back until the schedule
-// picks it in a poll phase.
+// Controls libuv's thread pool. The work really runs, but on a single thread. Each request's callback is held back
+// until control-turn.cjs picks the request in a poll phase. That lets loopspec try each order of completion.
 'use strict';
 const { AsyncResource } = require('async_hooks');
 const fs = require('fs');
@@ -15,16 +15,18 @@ const { named, site } = require('./stacks.cjs');
 /**
  * @typedef {object} Request
  * @property {string} name
- * @property {import('./lift-model.cjs').Callback} lifted
- * @property {AsyncResource} scope keeps the script's AsyncLocalStorage
- * @property {(() => void) | null} finish what Node would do in poll, once the work is done
+ * @property {import('./lift-model.cjs').Callback} lifted the entry for the request's callback in the record of this run
+ * @property {AsyncResource} scope the callback runs in this scope, so that it sees the script's AsyncLocalStorage
+ * @property {(() => void) | null} finish runs the real callback; null until the work is done
  * @property {boolean} failed
- * @property {boolean} isInner a step of Node's own within one call, such as the open of a readFile
- * @property {boolean} isLaterStep it follows such a step
- * @property {'no' | 'first' | 'behind'} isLookup for a name lookup, whether another was under way when it was made
+ * @property {boolean} isInner whether Node follows this request with another step of the same call, without running the
+ *   script's code. An example is the open in a readFile.
+ * @property {boolean} isLaterStep whether this request follows an inner step of the same call
+ * @property {'no' | 'first' | 'behind'} isLookup 'no' unless this is a name lookup; 'behind' if another lookup was
+ *   under way when this lookup was made, and otherwise 'first'
  * @property {() => void} [beforeCallback]
- * @property {number} tookMs how long the loop has waited for it
- * @property {any} [task] for a request on files, the task of control-file-order.cjs that it belongs to
+ * @property {number} tookMs how long the loop has waited for this request
+ * @property {any} [task] for a file request, the task of control-file-order.cjs that it belongs to
  */
 
 const LONGEST_WORK_MS = 5000;
@@ -35,7 +37,7 @@ const requests = [];
 /** @type {Request | null} */
 let delivered = null;
 let threads = 0;
-/** The size that the process was started with. */
+/** The pool size that was set in the environment when the process started. */
 const sizeAtLaunch = process.env.UV_THREADPOOL_SIZE;
 let hasStarted = false;
 let isBusy = false;
@@ -96,7 +98,7 @@ function request(noun, line = site().line) {
   return made;
 }
 
-/** Says that work has gone to the pool. */
+/** Records that the pool has been given work, so that `finishWork` waits for it. */
 function started() {
   isBusy = true;
 }
@@ -124,7 +126,8 @@ function finishWork() {
 }
 
 /**
- * A callback for Node to call in place of the real one.
+ * Returns a callback to give to Node in place of the real one. When Node calls it, it only saves its arguments, so that
+ * `held.finish` can make the real call later.
  * @param {Request} held
  * @param {Function} real
  */
@@ -160,7 +163,7 @@ function follow(held, real, finish) {
 }
 
 /**
- * A promise to hand out in place of the real one.
+ * Returns a promise to give to the script in place of the real one. It settles when `held.finish` is called.
  * @param {Request} held
  * @param {Promise<unknown>} real
  */
@@ -168,7 +171,7 @@ function holdingPromise(held, real) {
   return new Promise((resolve, reject) => follow(held, real, (failed, value) => (failed ? reject : resolve)(value)));
 }
 
-/** @param {any} job one of crypto's, which has a callback, returns a promise or runs at once */
+/** @param {any} job a crypto job, which may have a callback, return a promise or run synchronously */
 function watchJob(job) {
   intercept(job, 'run', (call) => {
     if (job.ondone) job.ondone = holding(request('crypto job'), job.ondone);
@@ -203,9 +206,11 @@ function watchLookup(lookup) {
 }
 
 /**
+ * Takes control of a new async resource, if it is work for the thread pool.
  * @param {string} type
  * @param {any} resource
- * @returns {boolean} whether Node's own callback for it is none of the script's
+ * @returns {boolean} true if it is such work. Node's callback for the resource then runs none of the script's code,
+ *   because we hold the real callback back.
  */
 function created(type, resource) {
   if (type === 'ZLIB') watchZlib(resource);
@@ -242,10 +247,11 @@ function watch(changed) {
 }
 
 /**
- * The requests that could be the next to complete. A request can start only when a thread is free, and name lookups may
- * use at most half of the threads. There are two exceptions to the order of the queue. A lookup that waits for another
- * lookup goes to the back of libuv's queue, so it blocks nothing. And with several threads, a later step of a task can
- * complete whatever its position, because tasks overtake each other at every step.
+ * Returns the requests that could be the next to complete on a real pool. Requests start in the order of the queue,
+ * each when a thread is free, and name lookups may use at most half of the threads. There are two exceptions:
+ * - A lookup that waits for another lookup goes to the back of libuv's queue, so it holds up no other request.
+ * - With several threads, a later step of a call such as readFile can complete wherever it is in the queue. That is
+ *   because such calls can overtake each other at every step.
  */
 function deliverable() {
   const ahead = { blocking: 0, lookups: 0 };
@@ -258,7 +264,7 @@ function deliverable() {
 }
 
 /**
- * Runs its callback.
+ * Runs the callback of the chosen request.
  * @param {Request} chosen
  */
 function complete(chosen) {
@@ -286,7 +292,9 @@ module.exports = {
   count: () => requests.length,
   outstanding: () => [...requests],
   size: () => threads,
-  /** The request whose callback, or the drain after it, is running. */
+  /**
+   * Returns the request whose callback is running, or has just run and is being followed by its ticks and microtasks.
+   */
   justDelivered: () => delivered,
   drainIsOver: () => void (delivered = null),
 };

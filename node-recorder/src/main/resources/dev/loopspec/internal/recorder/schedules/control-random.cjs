@@ -1,4 +1,5 @@
-// Takes random numbers, bytes and ids from the schedule's seed, so that a run can be repeated.
+// Generates the script's random numbers, bytes and ids from a seed that loopspec gives to each run, so that the run can
+// be repeated.
 'use strict';
 const { given, notControlled } = require('./control-schedule.cjs');
 const { beforeCall, intercept, interceptNew } = require('./intercept.cjs');
@@ -10,7 +11,7 @@ const REPEATABLE_ALGORITHM = /^(AES-|HMAC|RSASSA|Ed\d|ChaCha)/i;
 let state = 0;
 let isUsed = false;
 
-/** The next 32 bits, from a counter whose bits are mixed. */
+/** Returns the next 32 random bits. It steps a counter, and scrambles the counter's bits. */
 function next() {
   state = (state + 0x9e3779b9) >>> 0;
   const once = Math.imul(state ^ (state >>> 16), 0x85ebca6b);

@@ -1,6 +1,10 @@
-// Handles the script's reads of the clock. We cannot see what the script does with a time, so each read is logged, and
-// the search tries other times for it. A read itself takes no time. During a busy wait, the clock advances by half of
-// the CPU time that the wait really uses.
+// Handles the script's reads of the clock, such as Date.now(). The script sees a virtual clock. We cannot see what the
+// script does with a time. So each read is logged, and loopspec's search reruns the script with other times for that
+// read.
+//
+// A read itself takes no virtual time. During a busy wait, the clock advances by half of the CPU time that the wait
+// really uses. In this file, a `Loop` is a loop in the script that keeps reading the clock, and a "place" is the file,
+// line and column of a read.
 'use strict';
 const clock = require('./control-clock.cjs');
 const { choose, given, log, note, notTried } = require('./control-schedule.cjs');
@@ -10,10 +14,15 @@ const { site } = require('./stacks.cjs');
 
 /** A callback that reads the clock more often than this is in a loop, and its further reads are not logged. */
 const MOST_LOGGED_READS = 20;
-/** After so many reads by different callbacks with no time passing, the script is taken to be polling the clock. */
+/**
+ * After this many reads by different callbacks with no time passing, we assume that the script is polling the clock.
+ */
 const READS_OF_POLLING = 5000;
 const STEP_MS = 0.125;
-/** If a loop reads the clock more often than this during one step of the clock, we assume that it does nothing else. */
+/**
+ * A loop counts as empty if it reads the clock more often than this while the clock advances by one step. We assume
+ * that such a loop does nothing but read the clock.
+ */
 const READS_OF_AN_EMPTY_LOOP = 50;
 /**
  * An empty loop that has lasted this long is surely a busy wait. From then on the clock advances at each read, without
@@ -21,7 +30,7 @@ const READS_OF_AN_EMPTY_LOOP = 50;
  */
 const SURELY_BUSY_MS = 1000;
 const LATE_IN_A_MS = 0.9;
-/** About what Node takes to start. */
+/** Roughly how long Node takes to start. The script's clock begins at this value. */
 const START_MS = 30;
 /** The modules that read the clock on the script's behalf. */
 const ON_BEHALF = /^node:internal\/(perf|process|console|util)\/|^$/;
@@ -29,17 +38,17 @@ const ON_BEHALF = /^node:internal\/(perf|process|console|util)\/|^$/;
 /**
  * @typedef {object} Loop
  * @property {string} line
- * @property {string[]} places where it reads the clock
+ * @property {string[]} places where the loop reads the clock
  * @property {{wall: number, cpu: number}} since
- * @property {number} passed how far it has moved the clock
- * @property {number} reads since the clock last moved
+ * @property {number} passed how many milliseconds the clock has advanced during the loop
+ * @property {number} reads how often the loop has read the clock since the clock last advanced
  * @property {boolean} isEmpty
  */
 
 /** The places of loops that are known to wait for a deadline and do nothing else. @type {Set<string>} */
 const busyWaits = new Set();
 /**
- * The reads of the running callback, with their entries in the log.
+ * The clock reads that the running callback has made, each with the entries that it added to the log.
  * @type {{place: string, entries: Record<string, any>[]}[]}
  */
 let reads = [];
@@ -49,8 +58,8 @@ let count = 0;
 let hasWaitedUnlogged = false;
 let readsAtThisTime = 0;
 /**
- * How far the script's clock has jumped ahead of the loop's. That happens only in the runs that test which printed
- * numbers are times.
+ * How many milliseconds the script's clock has jumped ahead of the event loop's clock. It jumps only in the runs that
+ * loopspec makes to find out which printed numbers are times.
  */
 let gained = 0;
 let whole = 0;
@@ -110,8 +119,8 @@ function beginLoop(line) {
 }
 
 /**
- * Decides what a loop of clock reads was. If it ended at the very read at which the clock advanced, it was a busy wait.
- * Otherwise it was doing a fixed amount of work.
+ * Called when a loop of clock reads has ended, to decide what kind of loop it was. If the clock advanced at the loop's
+ * last read, the loop was a busy wait. Otherwise the loop was doing a fixed amount of work.
  */
 function endLoop() {
   if (loop && loop.reads > 0)
@@ -122,7 +131,7 @@ function endLoop() {
 }
 
 /**
- * How far the clock is to move at this read.
+ * Returns how many milliseconds the clock should advance at this read.
  * @param {Loop} running
  */
 function timeDue({ places, since, passed, reads: unmoved, isEmpty }) {
@@ -147,8 +156,8 @@ function readInLoop(running) {
 }
 
 function read() {
-  // Skip the slow search for the caller. A busy wait cannot end until the clock has advanced, so this read is still
-  // part of the loop.
+  // Finding the caller's line is slow, so skip it here. The clock has not advanced since the loop's last read, and a
+  // busy wait cannot end until it does. So we take this read to be part of the same loop.
   if (loop && loop.reads > 0) return readInLoop(loop);
   const { line, place, between } = clock.unmeasured(site);
   if (!line || !between.every((file) => ON_BEHALF.test(file))) return advance();
@@ -163,9 +172,10 @@ function read() {
 }
 
 /**
- * Called when the loop has waited for a request while no timer was set. Such a wait can last for any time, but only a
- * script that reads a clock can tell. For other scripts the wait is not logged, because the search could otherwise use
- * it in place of a pause that is needed later.
+ * Called when the event loop has waited for a thread-pool request while no timer was set. Such a wait can last for any
+ * time, but only a script that reads a clock can notice its length. So the wait is logged only if the script has read a
+ * clock. If it were always logged, the search could make this wait longer instead of pausing the thread at a later
+ * point where a pause is really needed.
  * @param {import('./control-clock.cjs').Awaited[]} awaited
  */
 function waitedForARequest(awaited) {

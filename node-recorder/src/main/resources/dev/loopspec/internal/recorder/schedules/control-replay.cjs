@@ -1,13 +1,15 @@
-// Checks that a replay matches the run that its text was made from, and makes sure that it does not outlive the JVM.
+// Supports a replay, in which the user repeats one run of a script by passing the "replay text" that loopspec printed
+// for that run. This file checks that the replay matches the original run. It also kills the script if the JVM that
+// started it has ended.
 'use strict';
 const { writeSync } = require('fs');
 
-/** The status with which loopspec refuses bad input. */
+/** The exit status with which loopspec reports bad input. */
 const REFUSED = 2;
 
 /**
- * The source of a watcher process. The script holds the other end of the watcher's standard input, so the watcher ends
- * when the script does.
+ * The source of a watcher process, which kills the script if the JVM is gone. The script holds the other end of the
+ * watcher's standard input, so the watcher ends when the script does.
  */
 const WATCHER = `
   const [, jvm, script, folder] = process.argv;

@@ -1,21 +1,24 @@
-// Holds the schedule that this run follows, and the log from which the search derives further schedules. It also
-// collects the reasons why the search may be incomplete.
+// loopspec's search finds a script's possible outputs by running it many times, each time under a different schedule. A
+// schedule lists the choices and timings for one run.
+//
+// This file holds the schedule of this run, and the log from which the search derives further schedules. It also
+// collects the reasons why the search may miss an output.
 'use strict';
 
 const LONGEST_LOG = 30000;
 
-/** The items of the schedule, which Schedule.java describes. @type {Map<string, number>} */
+/** The items of the schedule. Schedule.java and Keys.java describe their keys. @type {Map<string, number>} */
 const given = new Map();
 /** @type {Record<string, any>[]} */
 const log = [];
 /**
- * What the script has used that is not under control, one entry for each cause. Each text continues a sentence that
- * begins with the script's name.
+ * The things that the script has used and that loopspec does not control, with one entry for each cause. Each value is
+ * the rest of a sentence that begins with the script's name, such as "starts a child process (line 3)".
  * @type {Map<string, string>}
  */
 const loose = new Map();
 /**
- * Like `loose`, but for things that are under control and for which the search does not try every possibility.
+ * Like `loose`, but for things that loopspec does control and for which the search does not try every possibility.
  * @type {Map<string, string>}
  */
 const untried = new Map();
@@ -36,7 +39,7 @@ const notControlled = addingTo(loose);
 const notTried = addingTo(untried);
 
 /**
- * Notes something that is not under control and could reveal the real clock to the script.
+ * Notes that the script uses something that loopspec does not control, and that could show it the real time.
  * @param {string} what
  * @param {string} line
  */
@@ -54,9 +57,10 @@ function note(entry) {
 }
 
 /**
- * Makes a choice whose other options the search does not try, unless its `isFixed` is set to false before the run ends.
+ * Takes the option that the schedule gives for the next choice, and returns the choice's log entry. The search does not
+ * try the other options, unless the entry's `isFixed` is set to false before the run ends.
  * @param {number} options
- * @param {string} race what depends on it, in words
+ * @param {string} race a description, for the user, of the race that this choice decides
  */
 function fixedChoice(options, race) {
   const option = Math.min(given.get(`c${++choices}`) ?? 0, options - 1);
@@ -64,16 +68,16 @@ function fixedChoice(options, race) {
 }
 
 /**
- * Chooses whether a thread-pool request takes effect early or late. The search tries late only if the script turns out
- * to depend on it.
- * @param {string} race what depends on it, in words
+ * Chooses whether a thread-pool request takes effect early (option 0) or late (option 1). The search tries late only if
+ * the timing of the request turns out to matter to the script.
+ * @param {string} race a description, for the user, of the race that this choice decides
  */
 const requestChoice = (race) => Object.assign(fixedChoice(2, race), { isOfRequest: true });
 
 /**
- * Chooses one of the options as the schedule says, and returns its index. The search will try all the others.
+ * Chooses one of the options as the schedule says, and returns its index. The search will try all the other options.
  * @param {number} options
- * @param {string} race what depends on it, in words
+ * @param {string} race a description, for the user, of the race that this choice decides
  */
 function choose(options, race) {
   return options < 2 ? 0 : Object.assign(fixedChoice(options, race), { isFixed: false }).option;
@@ -91,6 +95,6 @@ module.exports = {
   log,
   given,
   gaps: () => ({ loose: [...loose.values()], untried: [...untried.values()], seesRealTime }),
-  /** A hash of the races that the run has met, which shows whether a replay has met the same. */
+  /** Returns a hash of the races in this run so far. A replay compares it with the hash of the original run. */
   fingerprint: () => fingerprint % 1e6,
 };

@@ -1,6 +1,6 @@
-// Connections between the script's own sockets. The kernel delivers the events of one connection in the same order each
-// time. This file keeps track of what is still on its way, and holds one connection back so that others can overtake
-// it.
+// Controls connections that have both their ends in the script. The kernel delivers the events of a single connection
+// in the same order in every run. This file keeps track of the data that has been sent and not yet read. It can also
+// stop the reading on one connection for a while, so that other I/O overtakes that connection.
 'use strict';
 const { existsSync } = require('fs');
 const { choose, notControlled, notTried } = require('./control-schedule.cjs');
@@ -9,12 +9,13 @@ const { named, nearestLine } = require('./stacks.cjs');
 
 /** @typedef {{line: string, ends: End[], isHeldBack: boolean}} Connection */
 /**
+ * One end of a connection.
  * @typedef {object} End
  * @property {any} handle
  * @property {Connection} [connection]
- * @property {number} sent bytes
- * @property {boolean} isReading as far as the script knows
- * @property {boolean} hasEnded it has sent all that it will
+ * @property {number} sent how many bytes this end has written
+ * @property {boolean} isReading whether the script wants this end to read, even if we have stopped the reading
+ * @property {boolean} hasEnded whether this end has been shut down or closed, and so will send nothing more
  * @property {boolean} isClosed
  * @property {boolean} usesNagle
  * @property {boolean} awaitsReply
@@ -66,7 +67,7 @@ function beforeSending(own, isData) {
   hooks.onChange();
 }
 
-/** @returns {boolean} whether a connection was held back, and now goes on */
+/** @returns {boolean} whether there was a connection whose reading we had stopped, and have now resumed */
 function releaseOne() {
   const slow = [...connections].find(({ isHeldBack }) => isHeldBack);
   if (!slow) return false;
@@ -96,7 +97,7 @@ function connects(end, host, port) {
 function writes(end, write) {
   const peer = peerOf(end);
   // Nagle's algorithm holds back a second write until the first is acknowledged, and the peer may delay that
-  // acknowledgement. So this write can be late.
+  // acknowledgement. So the kernel's timers decide when this write arrives, and we cannot control them.
   if (end.usesNagle && end.awaitsReply && peer?.sent)
     notControlled(
       "writes twice to a socket without setNoDelay, so the kernel's timers decide when the data arrives",
@@ -164,7 +165,8 @@ function watchServer(handle) {
   /** @type {Server} */
   const server = { address: 0, line: '', isPublic: false, isOpen: false, backlog: [] };
   for (const name of ['bind', 'bind6']) {
-    // Another process could connect to a path or to a fixed port. It cannot know a port that the system picks.
+    // Another process could connect to a path or to a fixed port, so such a server counts as public. With port 0 the
+    // system picks the port, and no other process knows it.
     beforeCall(handle, name, ([path, port]) => Object.assign(server, { address: path, isPublic: port !== 0 }));
   }
   intercept(handle, 'listen', (call) => {

@@ -1,5 +1,6 @@
-// Runs Node's own timer lists on the virtual clock. Before each timers phase, this file makes the same comparisons that
-// Node is about to make, so that they are logged.
+// Runs Node's own timer lists on loopspec's virtual clock. Before each timers phase, this file makes the same time
+// comparisons that Node is about to make. control-clock.cjs logs them, so that loopspec can rerun the script with
+// timings that give other results.
 'use strict';
 const clock = require('./control-clock.cjs');
 const http = require('./control-http.cjs');
@@ -54,7 +55,10 @@ function few(all) {
   return all.slice(0, MOST_COMPARED);
 }
 
-/** @returns {{list: any, expiry: Moment}[]} by their delays, which is roughly by their expiries */
+/**
+ * @returns {{list: any, expiry: Moment}[]} Node's timer lists, in order of delay, which is roughly the order in which
+ *   they expire
+ */
 function lists() {
   const all = Object.values(timerListMap).map((list) => ({ list, expiry: /** @type {Moment} */ (expiries.get(list)) }));
   return few(all.length > MOST_COMPARED ? all.sort((one, other) => one.list.expiry - other.list.expiry) : all);
@@ -102,7 +106,10 @@ function afterPass() {
   recent = [];
 }
 
-/** @param {() => void} onChange called when a timer is armed, or the first or last is ref'd */
+/**
+ * @param {() => void} onChange called when a timer is started, and when the number of ref'd timers changes to or from
+ *   zero
+ */
 function watch(onChange) {
   const timers = binding('timers');
   const probe = /** @type {any} */ (setTimeout(() => {}, 1));
@@ -152,7 +159,7 @@ module.exports = {
     wake = null;
   },
   wakeAt: () => wake,
-  /** Like `wakeAt`, but null if the only timers are idle checks of an HTTP server. */
+  /** Like `wakeAt`, but returns null if every timer is an HTTP server's timeout check with no request to check. */
   deadline: () => (wake && areAllIdle() ? null : wake),
   /** @param {object} timer @param {string} line */
   created: (timer, line) => void (lines.has(timer) || lines.set(timer, line)),

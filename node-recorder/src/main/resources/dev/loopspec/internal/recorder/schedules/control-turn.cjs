@@ -1,5 +1,6 @@
-// Gives us control in every turn of the real loop. A message to our own port runs our code in the poll phase, and a
-// timer with no delay runs it in the timers phase.
+// Gives loopspec control in every iteration ("turn") of Node's real event loop. A message to our own port runs our code
+// in the poll phase, where we choose which thread-pool requests complete. A timer with no delay runs our code in the
+// timers phase, where we run the script's timers on the virtual clock.
 'use strict';
 const buffers = require('./control-buffers.cjs');
 const clock = require('./control-clock.cjs');
@@ -23,7 +24,9 @@ const { close, state } = require('./lift-model.cjs');
 const TURNS_OF_A_SPIN = 12000;
 /** Once a script is known to spin, each further timer becomes due after this many turns. */
 const TURNS_OF_A_KNOWN_SPIN = 100;
-/** A delayed request waits at most this many turns for a conflicting call. */
+/**
+ * A file request can be delayed so that a conflicting file operation overtakes it. It waits at most this many turns.
+ */
 const LONGEST_DELAY_IN_TURNS = 2000;
 /**
  * A script counts as hung if nothing is under way and no callback runs during this many checks, which are LOOK_EVERY_MS
@@ -38,7 +41,9 @@ const LONGEST_REAL_WAIT_MS = 3000;
 const HOLD_UP_MS = 60;
 
 const real = binding('timers');
-/** This is bound because, once V8 has optimised the call, it crashes if `this` is anything else. */
+/**
+ * The function is bound because, once V8 has optimised a call of it, the process crashes if `this` is not the binding.
+ */
 const scheduleTimer = real.scheduleTimer.bind(real);
 const { port1, port2 } = quietly(() => new MessageChannel());
 
@@ -48,7 +53,7 @@ let isPosted = false;
  * poll phase, so we post none.
  */
 let hasPolled = false;
-/** Whether our next message continues the current poll phase. */
+/** Whether we have just completed a request, so that our next message will arrive in the same poll phase. */
 let isDelivering = false;
 /**
  * The clock reading of the current timers phase. After a timer throws, Node calls us again to resume the phase with the
@@ -68,8 +73,12 @@ let turnsDelayed = 0;
 let isTimersPhaseDue = false;
 let silentLooks = 0;
 /**
- * After a handled error, Node may postpone the drain until after the next callback. If that callback is one of ours,
- * the drain runs earlier than it would in plain Node. These flags track that.
+ * Node normally runs the queued ticks and microtasks after each callback, which we call the drain. After an
+ * 'uncaughtException' handler, Node may postpone the drain until after the next callback. If that next callback is one
+ * of ours, the drain runs earlier than it would without loopspec.
+ * - `isOwed`: an error handler has run, and the drain may have been postponed.
+ * - `isEarly`: one of our callbacks has run since the error, so a drain now would be early.
+ * - `wasMoved`: a tick or microtask of the script has run in such an early drain.
  */
 const drain = { isOwed: false, isEarly: false, wasMoved: false };
 
@@ -128,7 +137,10 @@ function beginToWait(wake) {
         : 0;
 }
 
-/** Whether nothing else could run between this poll phase and the next. If so, ending this one rules out no order. */
+/**
+ * Whether no immediate, timer, socket event or message could run between this poll phase and the next. In that case it
+ * makes no difference in which of the two phases a request completes, so we need not try both.
+ */
 function isAlone() {
   const wake = timers.wakeAt();
   return real.immediateInfo[0] === 0 && !outside.hasChannels() && (!wake || !timers.isDue(wake, clock.earliest()));
@@ -136,7 +148,7 @@ function isAlone() {
 
 /**
  * Handles a poll phase in which no request completes.
- * @param {boolean} waits whether poll would sleep
+ * @param {boolean} waits whether the real poll phase would block and wait for an event
  * @param {Moment | null} wake
  */
 function goOnWithout(waits, wake) {
@@ -151,7 +163,9 @@ function goOnWithout(waits, wake) {
   if (turnsDelayed > LONGEST_DELAY_IN_TURNS || (turnsDelayed > 0 && nothingCanCome)) fileOrder.giveUpWaiting();
 }
 
-/** @returns {import('./control-pool.cjs').Request | undefined} the next to complete in this poll, if any */
+/**
+ * @returns {import('./control-pool.cjs').Request | undefined} the next request to complete in this poll phase, if any
+ */
 function pick() {
   const isFirst = !isDelivering;
   const ready = pool.deliverable();
@@ -202,7 +216,7 @@ const { processImmediate, processTimers } = internal('internal/timers').getTimer
   /** @type {any} */ (process)._tickCallback,
 );
 
-/** @returns {Moment | null} the reading for a pass, if one is due */
+/** @returns {Moment | null} the clock reading with which to run the timers, or null if no timer is due */
 function duePass() {
   drain.isEarly ||= drain.isOwed;
   if (waitingUntil !== null && realNow() < waitingUntil) return null;
@@ -247,7 +261,7 @@ function timersPhase() {
 }
 
 /**
- * Says that one of the script's callbacks begins.
+ * Called when one of the script's callbacks begins.
  * @param {import('./lift-model.cjs').Callback} target
  */
 function begins({ kind, isOwn }) {
@@ -267,8 +281,9 @@ function begins({ kind, isOwn }) {
   drain.isEarly = false;
   if (kind !== 'io') pool.drainIsOver();
   passHasJustEnded &&= kind === 'rejection' || kind === 'error';
-  // An unref'd immediate runs only after the poll phase has finished waiting. Any other callback means that the wait
-  // was cut short.
+  // An immediate that runs while the poll phase is waiting must be unref'd, and Node runs such an immediate only after
+  // the wait is over. So advance the clock to the end of the wait. Any other callback means that an event cut the wait
+  // short.
   if (kind === 'immediate') wakeUp();
   waitingUntil = null;
   if (kind !== 'socket' || !outside.hasConnections()) return;
@@ -278,8 +293,8 @@ function begins({ kind, isOwn }) {
 }
 
 /**
- * Called when one of the script's callbacks has ended. The callback may have started an HTTP request, so a server's
- * timeout check may no longer be idle.
+ * Called when one of the script's callbacks has ended. We ignore an HTTP server's timeout timer while the server is
+ * receiving no request. The callback may have begun a request, so check again whether that timer matters.
  */
 function ends() {
   if (!outside.hasHandles() || pass) return;

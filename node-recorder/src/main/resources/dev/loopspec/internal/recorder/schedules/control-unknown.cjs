@@ -1,4 +1,5 @@
-// Notices when the script uses something that known.cjs does not list as controlled.
+// Notices when the script uses a feature of Node that loopspec does not control, which is any feature that known.cjs
+// does not list as controlled. The list of the script's possible outputs is then reported as incomplete.
 'use strict';
 const { notControlled, showsRealTime } = require('./control-schedule.cjs');
 const { stopBefore } = require('./guard.cjs');
@@ -32,7 +33,10 @@ function watchMember(owner, key, name) {
   else [intercept, interceptNew].forEach((wrap) => wrap(owner, key, hook));
 }
 
-/** @param {any} owner @param {string} name its key in MEMBERS */
+/**
+ * @param {any} owner
+ * @param {string} name the key of `owner` in MEMBERS
+ */
 function watchMembers(owner, name) {
   const controlled = /** @type {Record<string, Set<string>>} */ (MEMBERS)[name];
   for (const key of Object.getOwnPropertyNames(owner ?? {})) {
@@ -47,7 +51,8 @@ function created(type) {
 }
 
 /**
- * When a chunk ends in a carriage return, readline notes the real time, to decide whether a line feed belongs to it.
+ * When a chunk ends in a carriage return, readline stores the real time. It uses that time to decide whether a
+ * following line feed is part of the same line ending. So the script's input then depends on the real clock.
  * @param {any} readline
  */
 function watchCarriageReturns({ Interface, kSawReturnAt }) {
@@ -82,7 +87,7 @@ function watch() {
   watchMembers(Atomics, 'Atomics');
   watchMembers(/** @type {any} */ (globalThis).Temporal?.Now, 'Temporal.Now');
   whenLoaded('internal/perf/performance', ({ Performance }) => watchMembers(Performance.prototype, 'performance'));
-  // Node sets these from the real clock.
+  // Node takes Event.timeStamp and File.lastModified from the real clock.
   whenLoaded('internal/event_target', ({ Event }) =>
     watchMember(Event.prototype, 'timeStamp', 'the timeStamp of an event'),
   );

@@ -1,6 +1,7 @@
 // Watches values that differ from run to run: the name of a temporary folder, a formatted date, a timestamp, a process
-// id or a port. Passing such a value on or printing it is harmless. A script that inspects its parts may behave in ways
-// that the search cannot find.
+// id or a port. Passing such a value on or printing it is harmless. But a script that inspects parts of the value may
+// behave in ways that loopspec's search through the possible timings cannot find. The search is then reported as
+// incomplete.
 'use strict';
 const { readFileSync } = require('fs');
 const { notTried } = require('./control-schedule.cjs');
@@ -27,15 +28,22 @@ const INSPECTING = [
   'substring',
   Symbol.iterator,
 ];
-/** Arithmetic cannot be intercepted. So we search the source for a remainder or a bit mask of such a number. */
+/**
+ * Arithmetic cannot be intercepted. So we look in the script's source for `%` or `&` applied to a timestamp, a process
+ * id or a port.
+ */
 const TAKES_A_NUMBER_APART = /(Date\.now\(\)|getTime\(\)|\bp?pid|\bport)[\s)]*(\/\s*[\d_e]+[\s)]*)?(%|&(?!&))\s*[\w(]/;
-/** A decimal fraction, or a number of nanoseconds that is no whole number of milliseconds. */
+/**
+ * Matches a line of source that has a decimal fraction, or a BigInt that is not a whole number of milliseconds when
+ * read as nanoseconds.
+ */
 const FRACTION_OF_A_MS = /^(?!\s*(\/\/|\*)).*(?<![\w.])(\d*\.\d+(?![\w.])|\d[\d_]{2,}(?<!0{3}_?0{3})n\b)/;
 const MOST_WATCHED = 100;
 const { endsWith, includes } = String.prototype;
 
 /**
- * Maps each watched text to its description, and to whether only the end of a longer text varies.
+ * The strings that differ from run to run. `what` describes the string for the user, and `isEnding` is explained at
+ * `watchText`.
  * @type {Map<string, {what: string, isEnding: boolean}>}
  */
 const watched = new Map();
@@ -54,9 +62,10 @@ function inspected(text) {
 }
 
 /**
+ * Starts to watch for the script inspecting `text`, or a longer string that contains it. Returns `text`.
  * @param {string} text
  * @param {string} what
- * @param {boolean} isEnding whether longer texts count only if they end in it
+ * @param {boolean} isEnding if true, a longer string counts only if it ends with `text`
  */
 function watchText(text, what, isEnding = false) {
   if (watched.size === 0) {
@@ -75,7 +84,7 @@ function lineWith(pattern) {
 
 /**
  * Called when the script reads a clock that is finer than a millisecond. The search tries only two times within each
- * millisecond, so a script that tests for a narrower range makes the answer incomplete.
+ * millisecond. So it may miss an output if the script compares the time with a fraction of a millisecond.
  */
 function readsAFineClock() {
   if (lineWithFraction)

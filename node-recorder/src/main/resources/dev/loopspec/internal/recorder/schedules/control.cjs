@@ -1,13 +1,16 @@
-// The preload of `explain` and `record`, which is loaded with --require under --expose-internals. It runs the script
-// under a schedule, and reports what happened. During a search, the instructions come through descriptor 3, and the
-// report is written to $LOOPSPEC_REPORT. During a replay, the instructions are in $LOOPSPEC_REPLAY, and the script uses
-// the user's terminal.
+// The preload of the commands `explain` and `record`, which is loaded with --require under --expose-internals. It runs
+// the script under a schedule, which is a list of choices and timings that decide the run, and reports what happened.
+//
+// During a search, loopspec runs the script under many schedules. The instructions for each run then come through
+// descriptor 3, and the report is written to $LOOPSPEC_REPORT. During a replay, the user repeats one of those runs. The
+// instructions are then in $LOOPSPEC_REPLAY, and the script uses the user's terminal.
 'use strict';
 
 /**
+ * The instructions for one run.
  * @typedef {object} Orders
  * @property {Record<string, number>} schedule
- * @property {string[]} [busyWaits] the places of busy waits that earlier runs have found
+ * @property {string[]} [busyWaits] the source positions of the busy waits that earlier runs have found
  * @property {number} [mostCallbacks]
  */
 
@@ -16,7 +19,7 @@ const { LOOPSPEC_REPORT: file, LOOPSPEC_REPLAY: replayed, LOOPSPEC_POOL: poolSiz
 
 /**
  * Removes our options and variables, so that the script and its child processes see the same command line and
- * environment as in a plain run.
+ * environment as they would without loopspec.
  */
 function hide() {
   for (const name of ['LOOPSPEC_REPORT', 'LOOPSPEC_REPLAY', 'LOOPSPEC_POOL', 'UV_THREADPOOL_SIZE'])
@@ -130,7 +133,7 @@ function start() {
   });
 }
 
-// A worker thread inherits this preload. Workers are not under control, but their changes to files must still be
-// undone.
+// A worker thread inherits this preload, but not our environment variables. We do not control a worker's timing. It
+// gets only guard.cjs, so that its changes to files can be undone.
 if (file || replayed) start();
 else require('./guard.cjs');

@@ -1,4 +1,5 @@
-// Decides whether the present call is the program's or the test runner's, and finds the user's line that has led to it.
+// Decides whether the current call comes from the program (the user's tests and the code that they call) or from the
+// test runner. For a call of the program, it also finds the call's origin: the line of the user's code that led to it.
 'use strict';
 const { createHook, executionAsyncResource } = require('async_hooks');
 const { findSourceMap } = require('module');
@@ -9,9 +10,10 @@ const { isQuiet } = require('./intercept.cjs');
 
 /**
  * @typedef {object} Origin
- * @property {string} call the function of Node's that was called, if it is known
- * @property {NodeJS.CallSite} [user] the user's nearest line
- * @property {NodeJS.CallSite} [library] the line of a package that has made the call, if the user has not
+ * @property {string} call the name of the Node function that was called, or empty if it is not known
+ * @property {NodeJS.CallSite} [user] the nearest stack frame in the user's code
+ * @property {NodeJS.CallSite} [library] the stack frame of the package that made the call, if the user's code did not
+ *   make it directly
  */
 /** @typedef {'ours' | 'node' | 'runner' | 'library' | 'user'} Owner */
 
@@ -25,7 +27,7 @@ const RUNNER = new RegExp(
 const WRAPPER = /node_modules\/(graceful-fs|jest-mock|tinyspy|@vitest\/spy|universalify)\/|^node:internal\/util$/;
 const OWN_FOLDER = basename(__dirname);
 const MOST_FRAMES = 40;
-/** Stands for the origin of whatever the runner has started. @type {Origin} */
+/** The origin that is given to every call and async resource of the test runner. @type {Origin} */
 const RUNNERS = { call: '' };
 const { captureStackTrace } = Error;
 
@@ -65,8 +67,8 @@ function callers() {
 }
 
 /**
- * Finds the origin of the current call. The nearest stack frame that belongs to the user or to the runner decides. If
- * there is none, the call inherits the origin of the async resource that is running.
+ * Finds the origin of the current call. The nearest stack frame that belongs to the user or to the runner decides whose
+ * call it is. If there is no such frame, the call inherits the origin of the async resource that is running.
  */
 function trace() {
   const running = executionAsyncResource();
@@ -103,7 +105,7 @@ function originOfCall() {
 const originOf = (resource) => (origins.get(resource) === RUNNERS ? undefined : origins.get(resource));
 
 /**
- * The place of a frame in the user's source, before any compiler has changed it.
+ * Returns the file and line of a stack frame. With source maps, they refer to the source before it was compiled.
  * @param {NodeJS.CallSite} frame
  * @param {boolean} isMapped whether to use source maps, which can take long enough to disturb a test
  */
@@ -118,7 +120,7 @@ function locate(frame, isMapped) {
   return file ? { file: fromRoot(file), line: Number(line) } : raw;
 }
 
-/** @param {(type: string, resource: any) => void} onCreated hears of each async resource but promises */
+/** @param {(type: string, resource: any) => void} onCreated called for each new async resource that is not a promise */
 function watch(onCreated) {
   createHook({
     init(_id, type, _trigger, resource) {
@@ -133,7 +135,7 @@ function watch(onCreated) {
 }
 
 /**
- * Such as "stat", or "open inside writeFile" for one step of a longer call.
+ * Names an operation for the user, such as "stat", or "open inside writeFile" for one step of a longer call.
  * @param {string} step
  * @param {Origin} origin
  */

@@ -1,4 +1,6 @@
-// Gives an id to each place where the program could be delayed, and applies the delays that the plan lists.
+// A "place" is one execution of a call that a slow machine could delay, such as the second time that a test runs a
+// certain readFile. This file gives each place an id that is the same in every run. It also applies the delays that the
+// plan for this run lists (see delay-plan.cjs).
 'use strict';
 const { AsyncResource } = require('async_hooks');
 const { setTimeout } = require('timers');
@@ -10,19 +12,26 @@ const { quietly } = require('./intercept.cjs');
 /** @typedef {import('./delay-origins.cjs').Origin} Origin */
 /** @typedef {import('./delay-tests.cjs').Test} Test */
 /**
- * How a place can be slow. Place.java describes each.
+ * The ways in which a place can be slow. Place.java describes each of them.
  * @typedef {'START' | 'COMPLETION' | 'SOCKET' | 'PROCESS' | 'STALL_BEFORE' | 'STALL_AFTER' | 'STALL_WHEN_DUE'} How
  */
-/** @typedef {{id: number, ms: number, until?: number}} Place one execution of a site; `ms` is 0 unless it is delayed */
-/** @typedef {{origin: Origin, key: string, count: number, unmapped: number[], latest: (() => object)[]}} Site a call in the source */
+/**
+ * One execution of a Site. `ms` is the length of its delay, or 0 if it is not delayed. `until` is the id of a request
+ * or timer that must also finish before the delay ends.
+ * @typedef {{id: number, ms: number, until?: number}} Place
+ */
+/**
+ * A call in the source code, which one test may execute many times.
+ * @typedef {{origin: Origin, key: string, count: number, unmapped: number[], latest: (() => object)[]}} Site
+ */
 
 /** If a test makes the same call many times, only its first and last few executions can be delayed. */
 const FIRST_EXECUTIONS = 8;
 const LAST_EXECUTIONS = 3;
 const POLL_MS = 10;
 /**
- * How many times a delay checks whether its event has happened, before it gives up. A time limit would expire while the
- * thread is stopped in a debugger.
+ * A delay can wait for a request or timer to finish (`until`). It checks this many times, and then gives up. We count
+ * checks because a time limit would expire while the thread is stopped in a debugger.
  */
 const MOST_POLLS = 100;
 const { access, FSReqCallback } = files;
@@ -34,10 +43,16 @@ const asleep = new Int32Array(new SharedArrayBuffer(4));
 const byTest = new WeakMap();
 /** The places whose requests have completed or whose timers have fired. @type {Set<number>} */
 const happened = new Set();
-/** The places that are being held up, each with the time at which that began. @type {Map<Place, number>} */
+/**
+ * The places that are being delayed right now, each with the time at which its delay began.
+ * @type {Map<Place, number>}
+ */
 const held = new Map();
 
-/** FNV-1a, cut to the nine digits that a replay text can hold. @param {string} text */
+/**
+ * The FNV-1a hash, cut to nine digits. That is the longest id that fits in the text with which a user replays delays.
+ * @param {string} text
+ */
 function hash(text) {
   let value = 0x811c9dc5;
   for (let index = 0; index < text.length; index++) value = Math.imul(value ^ text.charCodeAt(index), 0x01000193);
@@ -51,8 +66,9 @@ const lines = ({ user, library }, isMapped) => ({
 });
 
 /**
- * Finds or creates the site of a call. A site is identified by its files, and by how many calls of its kind came before
- * it in them. It does not use the line number, so that a replay text still works after an edit has moved the lines.
+ * Finds or creates the site of a call. The site's key is made of the test, the kind of call, the files that the call is
+ * in, and a counter, as in "the second writeFile in this file that the test reached". The key has no line number, so
+ * that the user can still replay a delay after an edit has moved the lines.
  * @param {Test} test
  * @param {Origin} origin
  * @param {string} kind
@@ -78,7 +94,8 @@ function siteOf(test, origin, kind) {
 }
 
 /**
- * Logs that the program has come to a place.
+ * Logs that the program has reached a place, and returns the place with its planned delay. Returns undefined for an
+ * execution after the first few, unless the plan delays it.
  * @param {Origin} origin
  * @param {How} how
  * @param {string} what such as "writeFile"
@@ -113,8 +130,9 @@ function noteEvent(place) {
 }
 
 /**
- * Calls `release` in a poll phase, once the place's delay is over. If the delay has an event to wait for, it also lasts
- * until that event. That keeps the order of a replay independent of the machine's speed.
+ * Calls `release` in a poll phase, once the place's delay is over. If the delay names a request or timer in `until`,
+ * the delay also lasts until that request or timer has finished. A replay then has the same order on a fast machine and
+ * on a slow one.
  * @param {Place} place
  * @param {() => void} release
  */

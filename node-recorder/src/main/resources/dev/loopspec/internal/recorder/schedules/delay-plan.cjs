@@ -1,4 +1,5 @@
-// Reads the plan for this run, and writes the log that all the run's processes share. TestRun.java reads the log.
+// Reads the plan for this run of the test command, which says what to delay and which tests to run. This file also
+// writes the log that all the run's processes share. TestRun.java reads the log.
 'use strict';
 const fs = require('fs');
 const { isAbsolute, relative } = require('path');
@@ -7,16 +8,18 @@ const { withoutWarnings } = require('./intercept.cjs');
 
 /**
  * @typedef {object} Plan
- * @property {string} root the folder from which paths count
+ * @property {string} root the folder that all reported paths are relative to
  * @property {string} log
- * @property {Record<string, {ms: number, until?: number}>} delays by the ids of their places
- * @property {Record<string, string[]>} [only] the files that need to run, each with its tests; an empty list means all
+ * @property {Record<string, {ms: number, until?: number}>} delays the delays, keyed by the id of the call to delay (see
+ *   delay-places.cjs)
+ * @property {Record<string, string[]>} [only] the test files to run, each with the names of the tests to run in it. An
+ *   empty list means all the tests of that file.
  * @property {string[]} skippedFiles the other test files, as far as they are known
  */
 
 /** @type {Plan} */
 const plan = JSON.parse(fs.readFileSync(/** @type {string} */ (process.env.LOOPSPEC_PLAN), 'utf8'));
-/** Node's own functions for files. @type {any} */
+/** Node's internal fs binding. @type {any} */
 const files = withoutWarnings(() => /** @type {any} */ (process).binding('fs'));
 // These are saved now, because a test may replace them with mocks later.
 const { writeString } = files;
@@ -33,7 +36,8 @@ function log(event) {
 }
 
 /**
- * A path from the root with forward slashes, so that a replay text works in any checkout.
+ * Returns the path relative to the root, with forward slashes. The ids of delayed calls are computed from such paths,
+ * so that the user can replay the delays in any checkout.
  * @param {string} name a path or a URL
  */
 function fromRoot(name) {

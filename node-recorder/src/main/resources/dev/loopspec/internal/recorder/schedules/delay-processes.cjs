@@ -49,7 +49,7 @@ function watchChild(handle) {
 
 /** @param {string} type @param {any} resource */
 function created(type, resource) {
-  // Windows cannot stop a process. Its output can still be late there.
+  // Windows has no SIGSTOP, so a child's start is not delayed there. delay-sockets.cjs can still delay its output.
   if (type === 'PROCESSWRAP' && process.platform !== 'win32') watchChild(resource);
   if (type === 'WORKER') {
     const origin = originOf(resource);

@@ -1,4 +1,5 @@
-// Makes requests to the thread pool start or complete late: files, name lookups, crypto and zlib.
+// Makes thread-pool requests start late or complete late: file operations, name lookups, crypto and zlib. Each start
+// and each completion is a "place" with its own id, which a run can choose to delay (see delay-places.cjs).
 'use strict';
 const { describeStep, originOf, originOfCall } = require('./delay-origins.cjs');
 const { hold, noteEvent, placeAt } = require('./delay-places.cjs');
@@ -10,8 +11,8 @@ const { interceptZlibCallbacks, isCryptoJob, isNameLookup, keepValues } = requir
 /** @typedef {import('./delay-places.cjs').Place} Place */
 
 /**
- * The delayed requests that have not started. They are started when the process exits, because Node also lets its pool
- * finish then.
+ * The delayed requests that have not started yet. We start them when the process exits, because Node also lets its
+ * thread pool finish its work at exit.
  * @type {Set<() => void>}
  */
 const notStarted = new Set();
@@ -21,7 +22,8 @@ const stepOf = (operation) =>
   operation.replace(/(FileHandle|Buffers?|String|Job)$/, '').replace(/^./, (first) => first.toLowerCase());
 
 /**
- * A callback for Node to call in place of the real one.
+ * Returns a callback to give to Node in place of the real one. It logs the completion, and calls the real callback
+ * after the place's delay, if there is one.
  * @param {Place | undefined} place
  * @param {Function} real
  */
@@ -54,8 +56,8 @@ function startLater(place, start) {
 }
 
 /**
- * Makes a call with no delay. If Node rejects its arguments, the call never reaches the pool, so its places are
- * withdrawn.
+ * Makes a call with no delay. If Node rejects the arguments, the call never reaches the thread pool and cannot be
+ * delayed. We then log that its places should be forgotten.
  * @param {() => any} call
  * @param {(Place | undefined)[]} places
  */

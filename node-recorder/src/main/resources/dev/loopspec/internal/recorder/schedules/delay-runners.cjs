@@ -1,5 +1,5 @@
-// Hooks into jest, vitest, mocha and node:test, to learn when each test begins and ends, and to skip the tests that the
-// plan leaves out. Under any other runner, the whole command counts as one test.
+// Hooks into jest, vitest, mocha and node:test, to learn when each test begins and ends, and to skip the tests that
+// this run does not need. Under any other runner, the whole command counts as one test.
 'use strict';
 const EventEmitter = require('events');
 const Module = require('module');
@@ -24,14 +24,17 @@ function end(key, error) {
 }
 
 /**
- * The names of a test and of the suites around it.
+ * Returns the name of a test with the names of the suites around it, such as "outer > inner > test".
  * @param {any} node
  * @param {(node: any) => any} outer gives the suite around a node, or nothing at the top
  * @returns {string}
  */
 const fullName = (node, outer) => (outer(node) ? `${fullName(outer(node), outer)} > ${node.name}` : node.name);
 
-/** @param {any} node of jest or node:test, whose outermost suite has no name of the user's */
+/**
+ * Returns the suite around a test or suite, unless that is the root suite, which the runner creates and names itself.
+ * @param {any} node a test or suite of jest or node:test
+ */
 const parentBelowRoot = (node) => node.parent?.parent && node.parent;
 
 /** @param {any} environment @param {string} file */
@@ -43,7 +46,7 @@ function watchJestFile(environment, file) {
     const { name, test } = event;
     if (name === 'test_start' && !tests.wantsTest(file, fullName(test, parentBelowRoot))) test.mode = 'skip';
     else if (name === 'test_start') begun.set(test, tests.begin(file, fullName(test, parentBelowRoot)));
-    // An entry is an error, or a pair of what was thrown and where the test was defined.
+    // Each entry of `test.errors` is an error, or a pair of what was thrown and where the test was defined.
     else if (/^test_(done|skip|todo)$/.test(name))
       end(test, test.errors.length > 0 ? ([test.errors[0]].flat()[0] ?? 'failed') : undefined);
     return own?.(event, state);
@@ -91,7 +94,8 @@ function watchMochaRunner(runner) {
   });
   runner.on('test end', (/** @type {any} */ test) => begun.get(test)?.hasEnded || end(test));
   runner.on('fail', (/** @type {any} */ failed, /** @type {unknown} */ error) => {
-    // A hook can fail, and so can a test that had seemed to pass.
+    // Mocha also reports a failed hook here, and a test that fails after it had seemed to pass. The failure of a
+    // beforeEach or afterEach hook is charged to the latest test.
     const key = failed.title.includes(' each" hook') && latest ? latest : failed;
     if (!begun.has(key))
       begun.set(key, tests.begin(key.file ?? '', key.parent ? nameOf(key).replace(/ (for|in) ".*/, '') : key.title));
@@ -100,8 +104,9 @@ function watchMochaRunner(runner) {
 }
 
 /**
- * Finds mocha's runner by the methods that it has. Newer versions of mocha are ES modules, so we cannot intercept their
- * loading. In parallel mode, only the runners in the workers matter.
+ * Recognises mocha's runner among all new EventEmitters, by the methods that it has. This is needed because newer
+ * versions of mocha are ES modules, whose loading we cannot intercept. In parallel mode, only the runners in the
+ * workers matter.
  */
 function watchMocha() {
   intercept(EventEmitter, 'init', (call, _, emitter) => {
@@ -111,7 +116,10 @@ function watchMocha() {
   });
 }
 
-/** A worker of vitest keeps the running test, or else the running suite, in a global. */
+/**
+ * A vitest worker stores the running test or suite in `__vitest_worker__.current`. We watch that property to learn when
+ * each test begins and ends.
+ */
 function watchVitestWorker() {
   const state = /** @type {any} */ (globalThis).__vitest_worker__;
   if (!state || watched.has(state)) return;
@@ -138,7 +146,7 @@ function watchVitestWorker() {
 
 let isWatchingNodeTests = false;
 
-/** @param {any} prototype of the class Test, of which suites and hooks are subclasses */
+/** @param {any} prototype the prototype of node:test's class Test. Suites and hooks are subclasses of Test. */
 function watchNodeTests(prototype) {
   isWatchingNodeTests = true;
   beforeCall(prototype, 'run', (_, test) => {
@@ -166,13 +174,13 @@ function created(type, resource) {
     watchNodeTests(Object.getPrototypeOf(resource));
 }
 
-/** @returns {boolean} whether this process may run any of the program's code */
+/** @returns {boolean} false for vitest's main process, which runs no tests itself; otherwise true */
 function watch() {
   // A test may itself start a test runner. That runner's tests count as part of the outer test.
   if (tests.isInsideATest) return true;
   if (isMainThread && /(^|[\\/])vitest(\.mjs)?$/.test(process.argv[1] ?? '')) {
-    // Vitest runs every file that matches any filter. So the files that the user's own filters match have to be
-    // excluded explicitly.
+    // Add the wanted files as filters. Vitest runs every file that matches any filter, and the user's own filters may
+    // match other files too. So the unwanted files also have to be excluded by name.
     process.argv.push(...Object.keys(plan.only ?? {}));
     process.argv.push(...plan.skippedFiles.map((file) => `--exclude=**/${file.replace(/[*?()[\]{}!]/g, '\\$&')}`));
     return false;

@@ -8,10 +8,13 @@ const { STREAM_WRITES, beforeCall, intercept } = require('./intercept.cjs');
 
 /** @typedef {{handle: any, isReading: boolean, hasRead: boolean, holds: number, start: Function, stop: Function}} End */
 
-/** The ends that are open. @type {Set<End>} */
+/** The sockets and pipe ends that are open in this process. @type {Set<End>} */
 const ends = new Set();
 
-/** @param {End} end @returns {number[]} its own port and its peer's */
+/**
+ * @param {End} end
+ * @returns {number[]} the local port and the remote port
+ */
 function portsOf({ handle }) {
   return ['getsockname', 'getpeername'].map((name) => {
     const address = { port: 0 };
@@ -56,8 +59,8 @@ function watchStream(handle) {
     return end.holds > 0 ? 0 : call();
   });
   beforeCall(handle, 'readStop', () => (end.isReading = false));
-  // Delay the peer's reading. If the peer is in another process, we cannot reach it, so we delay our own reading of its
-  // reply.
+  // To make sent data arrive late, stop the peer from reading. If the peer is in another process, we cannot reach it,
+  // so we stop our own end from reading the reply instead.
   const sends = (/** @type {string} */ what) => end.hasRead && mayHoldReading(what, () => peerOf(end) ?? end);
   for (const name of STREAM_WRITES) beforeCall(handle, name, () => sends('write'));
   beforeCall(handle, 'shutdown', () => sends('end'));

@@ -1,5 +1,5 @@
-// Stalls the thread where the program could notice it: around its timers and immediates, and before it reads a clock.
-// Fake timers create no real timer and read no real clock, so they are left alone.
+// Blocks ("stalls") the thread where the program under test could notice it: around its timers and immediates, and
+// before it reads a clock. Fake timers create no real timer and read no real clock, so they are left alone.
 'use strict';
 const { performance } = require('perf_hooks');
 const { setTimeout } = require('timers');
@@ -31,7 +31,7 @@ function readsClock(what) {
   if (origin && !origin.call) stall(placeAt(origin, 'STALL_BEFORE', what));
 }
 
-/** @param {any} scope a global object, of which jest makes one for each test file */
+/** @param {any} scope a global object. Jest makes a new one for each test file. */
 function watchClocks(scope) {
   beforeCall(scope.Date, 'now', () => readsClock('Date.now()'));
   interceptNew(scope, 'Date', (create, args) => {
@@ -40,7 +40,7 @@ function watchClocks(scope) {
   });
 }
 
-/** @param {any} timer one that Node has created, and is about to start */
+/** @param {any} timer a timer that Node has created, and is about to start */
 function watchTimer(timer) {
   const origin = originOf(timer);
   if (!origin) return timeouts.mayExtend(timer);
@@ -52,8 +52,8 @@ function watchTimer(timer) {
   if (after?.ms) quietly(() => queueMicrotask(() => stall(after)));
   const due = placeAt(origin, 'STALL_WHEN_DUE', what, ms);
   if (!due) return;
-  // Start the stall from a timer of our own, shortly before this one is due. Other timers and I/O then become overdue
-  // during the stall too.
+  // Start the stall from a timer of our own, shortly before the program's timer is due. Other timers and I/O then
+  // become overdue during the stall too.
   const leadMs = Math.min(Math.floor(ms / 4), LONGEST_LEAD_MS);
   if (due.ms && leadMs > 0) quietly(() => setTimeout(() => timer._destroyed || stall(due), ms - leadMs).unref());
   let hasFired = false;

@@ -1,4 +1,5 @@
-// Keeps track of which test is running. delay-runners.cjs hears that from each runner.
+// Keeps track of which test is running. delay-runners.cjs hooks into each test runner, and calls this file when a test
+// begins or ends.
 'use strict';
 const { executionAsyncResource } = require('async_hooks');
 const { realpathSync } = require('fs');
@@ -7,11 +8,12 @@ const { fromRoot, log, plan } = require('./delay-plan.cjs');
 /**
  * @typedef {object} Test
  * @property {string} file empty if it is not known
- * @property {string} name empty for what happens outside any test
- * @property {boolean} isProgram whether work that the runner has not started counts as the program's
+ * @property {string} name empty for the pseudo-test that stands for everything outside the tests
+ * @property {boolean} isProgram whether a package's call counts as the tested program's, and so may be delayed, when we
+ *   cannot trace it to the user's code or to the runner
  * @property {number} beganAt
  * @property {boolean} [hasEnded]
- * @property {boolean} [hasTimedOut] whether the runner's timer has fired
+ * @property {boolean} [hasTimedOut] whether the runner's timeout timer has fired for this test
  */
 
 /** Some runners fail a test after it has finished, if it took too long. This matches their messages. */
@@ -28,7 +30,11 @@ function isUsersScript() {
   }
 }
 
-/** A process or a worker that a test has started belongs to that test. @type {[string, string] | null} */
+/**
+ * The file and name of the test that started this process or worker, if a test did. Everything here belongs to that
+ * test.
+ * @type {[string, string] | null}
+ */
 const parent = JSON.parse(process.env.LOOPSPEC_TEST ?? 'null');
 /** @type {Test} */
 let outside = {
@@ -39,7 +45,10 @@ let outside = {
 };
 /** The tests that have begun and not ended, the latest last. @type {Test[]} */
 const running = [];
-/** With tests that run side by side, each async resource belongs to one of them. @type {WeakMap<object, Test>} */
+/**
+ * The test that each async resource belongs to. It is needed when several tests run concurrently.
+ * @type {WeakMap<object, Test>}
+ */
 const owners = new WeakMap();
 /** @type {((test: Test) => void)[]} */
 const endListeners = [];
@@ -54,7 +63,7 @@ function tellChildren() {
   process.env.LOOPSPEC_TEST = JSON.stringify([file, name]);
 }
 
-/** Says that a test file is about to be loaded or run. @param {string} file */
+/** Called when a test file is about to be loaded or run. @param {string} file */
 function enterFile(file) {
   if (fromRoot(file) === outside.file) return;
   finish(outside);
@@ -76,7 +85,10 @@ function begin(file, name, resource) {
 /** @param {Test} test */
 const finish = (test) => endListeners.forEach((listener) => listener(test));
 
-/** @param {Test} test @param {any} [error] what has made it fail */
+/**
+ * @param {Test} test
+ * @param {any} [error] the error with which the test failed, if it failed
+ */
 function end(test, error) {
   const message = error === undefined ? undefined : String(error?.message || error).slice(0, LONGEST_MESSAGE);
   const isExcused = hasDelays && !test.hasTimedOut && TOOK_TOO_LONG.test(message ?? '');
@@ -94,7 +106,7 @@ function end(test, error) {
 const wantsFile = (file) => !plan.only || Object.hasOwn(plan.only, fromRoot(file));
 
 /**
- * Whether a test has to run. A wanted subtest needs its parent to run, and a wanted parent needs its subtests.
+ * Whether a test has to run. Besides the tests that the plan lists, their parents and their subtests have to run.
  * @param {string} file
  * @param {string} name
  */

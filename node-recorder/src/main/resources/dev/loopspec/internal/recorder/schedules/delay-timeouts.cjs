@@ -1,5 +1,5 @@
-// Keeps a test from timing out merely because our delays made it slow. The runner's timeout is extended by the delays,
-// and then for as long as the test still has something to wait for.
+// Keeps a test from timing out merely because our delays made it slow. The test runner's timeout is first extended by
+// the sum of the delays. It is then extended again for as long as the test is waiting for a timer or a delayed event.
 'use strict';
 const { setInterval } = require('timers');
 const { callersFile, isRunners } = require('./delay-origins.cjs');
@@ -10,7 +10,10 @@ const { intercept, quietly } = require('./intercept.cjs');
 
 const SETS_TEST_TIMEOUTS =
   /[\\/](mocha[\\/]lib[\\/]runnable|jest-circus[\\/]|@vitest[\\/]runner|vitest[\\/]dist[\\/]chunks[\\/]run\.|lab[\\/]lib|tape[\\/]lib|jasmine-core)|^node:internal\/test_runner\/test$/;
-/** The limit on that extension. Without it, a test that keeps setting timers would never be stopped. */
+/**
+ * A timeout is not extended again once it has run this long. Otherwise a test that keeps setting timers would never
+ * end.
+ */
 const LONGEST_EXTENSION_MS = 20_000;
 const HEARTBEAT_MS = 1000;
 const PRUNE_AT = 1000;
@@ -25,7 +28,9 @@ function notePending(timer) {
   if (timers.add(timer).size % PRUNE_AT === 0) dropEndedTimers();
 }
 
-/** Whether the program is waiting for something that will surely come. */
+/**
+ * Whether the program is waiting for something that will surely come: the end of a delay, or a ref'd one-shot timer.
+ */
 function canStillEnd() {
   dropEndedTimers();
   return (
@@ -34,7 +39,10 @@ function canStillEnd() {
   );
 }
 
-/** @param {any} timer one that is not the program's, and has not been started yet */
+/**
+ * Extends a timer, if it is the test runner's timeout for a test.
+ * @param {any} timer a timer that the program under test did not create, and that has not been started yet
+ */
 function mayExtend(timer) {
   if (!tests.hasDelays || !isRunners(timer) || !SETS_TEST_TIMEOUTS.test(callersFile())) return;
   timer._idleTimeout = Math.min(timer._idleTimeout + delayMs, 2 ** 31 - 1);
@@ -47,8 +55,8 @@ function mayExtend(timer) {
   });
 }
 
-// The search treats a command that logs nothing as hung. So while the test is waiting for something that will come,
-// write to the log now and then.
+// `loopspec flaky` treats a command that logs nothing as hung. So while the test is waiting for a timer or a delayed
+// event, write to the log now and then.
 if (tests.hasDelays) {
   quietly(() => setInterval(() => canStillEnd() && log({ isWaiting: true }), HEARTBEAT_MS).unref());
 }

@@ -1,6 +1,6 @@
-// The preload of `loopspec flaky`. It reaches every Node process of a test command through NODE_OPTIONS, logs each
-// place where a slow machine could hold the program up, and holds up the places that the plan names. It only ever adds
-// real time, so whatever happens under it can happen in plain Node.
+// The preload of `loopspec flaky`. It is loaded into every Node process of a test command through NODE_OPTIONS. It logs
+// each call that a slow machine could delay, and delays the calls that the file $LOOPSPEC_PLAN lists. It only ever adds
+// real time, so whatever happens with this preload can also happen without it.
 'use strict';
 const { basename } = require('path');
 

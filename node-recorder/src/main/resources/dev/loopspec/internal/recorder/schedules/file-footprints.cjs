@@ -1,5 +1,5 @@
-// Which parts of the file system an operation reads and changes. Two operations race if one changes a part that the
-// other uses.
+// Works out an operation's "footprint": the parts of the file system that the operation reads and changes. Two
+// operations race if one changes a part that the other uses.
 'use strict';
 const { constants, fstatSync, lstatSync } = require('fs');
 const { dirname, isAbsolute, resolve } = require('path');
@@ -7,13 +7,20 @@ const { entryPath, isWithin, targetPath, topmostMissing, usesOf } = require('./f
 const { quietly } = require('./intercept.cjs');
 
 /**
- * One part of the file system that an operation uses. The key is a path for an entry or a listing, the name of a
- * setting for the process, and otherwise a number.
+ * One part of the file system that an operation uses. The key depends on the kind:
+ * - entry (a directory entry) and listing (the names in a folder): the path
+ * - content: the file's device and inode
+ * - descriptor and offset: the descriptor, with its number from `openings`
+ * - process: the name of a process-wide setting, such as the umask
+ * - anything: empty, because the operation may use any part
  * @typedef {{kind: 'entry' | 'listing' | 'content' | 'descriptor' | 'offset' | 'process' | 'anything', key: string,
- * changes: boolean}} Part
+ *   changes: boolean}} Part
  */
 
-/** Which argument of a read or a write gives the position. Without one, the descriptor's offset is used and moved. */
+/**
+ * The index of the position argument of each read and write. A call that gives no position uses the descriptor's
+ * offset, and moves it.
+ */
 const POSITION_AT = new Map([
   ['read', 4],
   ['readBuffers', 2],
@@ -23,7 +30,8 @@ const POSITION_AT = new Map([
 ]);
 
 /**
- * Maps each descriptor to a unique number for the time that it is open, because descriptors are reused after a close.
+ * Maps each descriptor to a serial number of the open that returned it. The system reuses descriptors after a close,
+ * and this number tells the uses apart.
  * @type {Map<number, number>}
  */
 const openings = new Map();

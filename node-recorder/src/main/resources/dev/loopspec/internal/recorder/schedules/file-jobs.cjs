@@ -1,6 +1,6 @@
-// Node reads or writes a whole file in one C++ function. This file spells those functions out as their system calls, so
-// that another operation can come between two of them. Each job is a generator that yields a call of the fs binding,
-// and gets back its result or its error.
+// Node reads or writes a whole file in one C++ function. This file rewrites each such function as a sequence of system
+// calls, so that another operation can come between two of the calls. Each rewritten function is a "job": a generator
+// that yields a call of the fs binding, and gets back that call's result or error.
 'use strict';
 
 /** @typedef {Generator<[operation: string, ...args: any[]], any, any>} Job */

@@ -1,5 +1,5 @@
-// What each function of Node's fs binding does to the files that its arguments name.
-// The guard uses this to save files before they change, and the search to tell which requests race.
+// Describes what each function of Node's fs binding does to the files that its arguments name. guard.cjs uses this to
+// back up files before they change, and file-footprints.cjs uses it to tell which operations race.
 'use strict';
 const { constants, existsSync, readlinkSync, realpathSync } = require('fs');
 const { basename, dirname, isAbsolute, join, resolve, sep } = require('path');
@@ -51,8 +51,10 @@ const FLAGS_AT = new Map([
 ]);
 
 /**
- * @param {string} operation @param {any[]} args
- * @returns {Use[] | undefined} a use for each of the first arguments, or nothing if the operation is unknown
+ * @param {string} operation
+ * @param {any[]} args
+ * @returns {Use[] | undefined} how the operation uses each of its leading arguments, or undefined if the operation is
+ *   unknown
  */
 function usesOf(operation, args) {
   const at = FLAGS_AT.get(operation);
@@ -64,7 +66,8 @@ function usesOf(operation, args) {
 const MOST_LINKS = 40;
 
 /**
- * The absolute path of a directory entry, with the links among its folders resolved. It need not exist.
+ * Returns the absolute path of a directory entry, which need not exist. Symbolic links are resolved in every part of
+ * the path except the last.
  * @param {string} path
  * @returns {string}
  */
@@ -105,7 +108,7 @@ const topmostMissing = (path) =>
   dirname(path) === path || existsSync(dirname(path)) ? path : topmostMissing(dirname(path));
 
 /**
- * Whether a path is a folder or lies below it.
+ * Whether `path` is `folder` itself or lies below it.
  * @param {string} path
  * @param {string} folder
  */

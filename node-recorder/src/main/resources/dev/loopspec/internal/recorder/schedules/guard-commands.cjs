@@ -3,7 +3,8 @@
 const { basename } = require('path');
 
 /**
- * Programs that change no file, whatever their arguments. Node is among them because the guard is loaded into it too.
+ * Programs that change no file, whatever their arguments. Node is listed too, because guard.cjs is loaded into a child
+ * Node process, and backs up the files that the child changes.
  */
 const HARMLESS = new Set(
   'node : [ cat cut date echo exit false grep head hostname id ls printf pwd seq sleep tail test tr true uname wc which whoami'.split(
@@ -37,7 +38,7 @@ function isHarmlessLine(line) {
 
 /** @param {string} program @param {string[]} args without the program's own name */
 function isHarmless(program, args) {
-  // Node's permission model keeps the guard from loading.
+  // With Node's permission model turned on, the child could not load guard.cjs.
   if (args.some((arg) => /--(experimental-)?permission\b/.test(arg))) return false;
   return SHELLS.test(basename(program))
     ? args[0] === '-c' && isHarmlessLine(args[1] ?? '')

@@ -1,5 +1,8 @@
-// Saves each file before the script changes it, and stops the run before a change that could not be undone.
-// It is preloaded into plain runs, workers and child processes too, so it needs none of Node's internal modules.
+// Backs up each file before the script changes it, so that the change can be undone after the run. The backups go into
+// the journal (see journal.cjs). The guard stops the run before any change that could not be undone.
+//
+// The guard is also preloaded into workers, child processes and runs whose timing loopspec does not control. So it must
+// work without --expose-internals.
 'use strict';
 const fs = require('fs');
 const { join, resolve } = require('path');
@@ -26,15 +29,15 @@ const { kill, pid } = process;
 const opened = new Set();
 /** The latest requests, which may still be waiting for a thread. @type {{operation: string, args: any[]}[]} */
 const recentRequests = [];
-/** Says where the script has made the present call, if that can be known. */
+/** Returns the script's line for the current call, to append to a message. It is empty if the line is not known. */
 let place = () => '';
 
 /** @param {string} name */
 const binding = (name) => withoutWarnings(() => /** @type {any} */ (process).binding(name));
 
 /**
- * Ends this process at once, unless the user has allowed such changes.
- * @param {string} what continues a sentence about the script
+ * Kills this process before it makes a change that could not be undone, unless the user has given --allow-changes.
+ * @param {string} what the rest of a sentence that begins with the script's name, such as "loads a native addon"
  */
 function stopBefore(what) {
   quietly(() => {
@@ -74,7 +77,7 @@ function saveBefore(operation, args) {
     if (/^open/.test(operation)) opened.add(String(args[0]));
   } catch (error) {
     const { code, message } = /** @type {NodeJS.ErrnoException} */ (error);
-    // Node is about to report a bad argument itself.
+    // The script passed a bad argument. Node is about to report that itself, and will change nothing.
     if (code === 'EBADF' || code?.startsWith('ERR_')) return;
     stopBefore(
       error instanceof journal.CannotSave ? message : `changes a file that could not be saved first (${message})`,
@@ -158,7 +161,8 @@ function guardFiles() {
       },
     );
   }
-  // fs.writeFile saved its job constructor before the guard was loaded, so it has to be intercepted separately.
+  // Newer versions of Node run fs.writeFile as a WriteFileJob. fs.writeFile saved that constructor before the guard was
+  // loaded, so it bypasses the hook above and has to be intercepted separately.
   if (!files.WriteFileJob) return;
   intercept(fs, 'writeFile', (call, args) => {
     const path = args[0] instanceof URL && args[0].protocol === 'file:' ? fileURLToPath(args[0]) : args[0];
@@ -176,7 +180,7 @@ function guardFiles() {
 /**
  * @param {string} program
  * @param {string[]} argv
- * @param {string[]} environment is given the option that loads the guard
+ * @param {string[]} environment the child's environment. An option that loads the guard is added to its NODE_OPTIONS.
  */
 function beforeSpawn(program, argv, environment) {
   if (!require('./guard-commands.cjs').isHarmless(program, argv.slice(1))) {
@@ -186,7 +190,7 @@ function beforeSpawn(program, argv, environment) {
       .slice(0, 80);
     stopBefore(`starts a child process ('${command}') that may change any file`);
   }
-  // Node writes these folders without going through the fs binding.
+  // These variables make Node write files without going through the fs binding, so the guard could not back them up.
   const setting = environment.map((pair) => /^(NODE_V8_COVERAGE|NODE_COMPILE_CACHE)=./.exec(pair)?.[1]).find(Boolean);
   if (setting) stopBefore(`starts a child process with ${setting}, which makes Node write files of its own`);
   const at = environment.findIndex((pair) => pair.startsWith('NODE_OPTIONS='));
@@ -195,14 +199,15 @@ function beforeSpawn(program, argv, environment) {
 }
 
 /**
- * A detached child leaves the run's process group, so the keeper has to be told of it.
+ * After each run, keeper.cjs kills the run's process group. A detached child leaves that group, so its id is written to
+ * the journal for the keeper to kill it separately.
  * @param {any} handle
  */
 function noteDetached(handle) {
   const child = handle.pid;
   quietly(() => journal.add({ detached: child }));
-  // Windows has no process groups that outlive the child, and soon reuses its id. So tell the keeper when the child has
-  // ended.
+  // On Windows the keeper kills the child by its id, and Windows soon reuses ids. So also record when the child has
+  // ended, or the keeper might kill an unrelated process.
   if (process.platform === 'win32') beforeCall(handle, 'onexit', () => quietly(() => journal.add({ ended: child })));
 }
 
@@ -226,7 +231,9 @@ function guardProcesses() {
   beforeCall(process, 'execve', () => stopBefore('replaces itself by another program'));
 }
 
-/** The script must see the command line and the environment of a run that has no guard. */
+/**
+ * Removes the guard from process.execArgv and NODE_OPTIONS, so that the script sees what it would see without loopspec.
+ */
 function hide() {
   const at = process.execArgv.indexOf(__filename);
   if (at > 0) process.execArgv.splice(at - 1, 2);

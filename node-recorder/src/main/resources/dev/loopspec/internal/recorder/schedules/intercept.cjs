@@ -1,4 +1,5 @@
-// Wraps functions and properties, and tells our own calls from the script's.
+// Helpers that wrap functions and properties with hooks. `quietly` and `isQuiet` let a hook tell loopspec's own calls
+// from the calls of the user's script.
 'use strict';
 
 /** While this is set, whatever is called or created belongs to loopspec and not to the script. */
@@ -43,9 +44,10 @@ function replaceByProxy(owner, name, traps) {
 }
 
 /**
- * Sends the calls of a function through a hook, which may change `args` before it makes the real call.
- * It does nothing if this version of Node has no such function.
- * @param {any} owner @param {string | symbol} name
+ * Sends every call of `owner[name]` through a hook, which may change `args` before it makes the real call. Does nothing
+ * if this version of Node has no such function.
+ * @param {any} owner
+ * @param {string | symbol} name
  * @param {(call: () => any, args: any[], self: any) => any} hook
  */
 function intercept(owner, name, hook) {
@@ -64,8 +66,9 @@ function beforeCall(owner, name, listener) {
 }
 
 /**
- * Like `intercept`, for a function that makes system calls. If the function throws, the error's stack is captured again
- * from the caller, so that the hook's frames do not crowd out the script's.
+ * Like `intercept`, for a function that makes system calls. If the function throws, the error's stack is captured
+ * again, starting at the caller. Otherwise our hooks' frames could use up the stack trace limit, and push out the
+ * script's frames.
  * @param {any} owner
  * @param {string} name
  * @param {(call: () => any, args: any[]) => any} hook

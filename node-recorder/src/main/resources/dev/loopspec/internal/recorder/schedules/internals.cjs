@@ -22,8 +22,8 @@ function aroundLoading(id, hook) {
 }
 
 /**
- * Changes the exports of one of Node's internal modules as soon as it has loaded, before any other module can copy
- * them.
+ * Calls `change` with the exports of one of Node's internal modules as soon as that module has loaded, before any other
+ * module can copy the exports.
  * @param {string} id
  * @param {(exports: any) => void} change
  */
@@ -34,7 +34,8 @@ function whenLoaded(id, change) {
 }
 
 /**
- * Changes a binding just before one of Node's internal modules is loaded and copies functions from it.
+ * Calls `change` just before one of Node's internal modules is loaded. That is the last chance to patch a binding whose
+ * functions the module copies.
  * @param {string} id
  * @param {() => void} change
  */
@@ -55,7 +56,7 @@ module.exports = {
   Builtin,
   whenLoaded,
   beforeLoading,
-  /** In milliseconds. @type {() => number} */
+  /** Returns the time on the real monotonic clock, in milliseconds. @type {() => number} */
   realNow: internal('internal/perf/utils').now,
   /** The CPU time of this process, in milliseconds. */
   cpuTime() {

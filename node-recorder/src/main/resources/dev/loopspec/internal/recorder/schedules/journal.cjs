@@ -1,5 +1,6 @@
-// Saves the state of files before a run changes them, and restores it afterwards.
-// The journal is on disk, so that it survives a run that is killed, and every process of the run adds to it.
+// Saves the state of files before a run of the user's script changes them, and restores that state afterwards. The list
+// of what was saved is the journal. It is kept on disk, so that it survives a run that is killed. Every process of the
+// run adds to it.
 'use strict';
 const fs = require('fs');
 const { dirname, join } = require('path');
@@ -24,16 +25,22 @@ const ENTRIES = join(FOLDER, 'entries');
 const MOST_BYTES = 64 << 20;
 const MOST_FILES = 5000;
 
-// These are saved now, because the script may replace the functions of `fs`.
+// Keep references to these functions now, because the script may replace the functions of `fs` later.
 const { chmodSync, closeSync, copyFileSync, lstatSync, mkdtempSync, openSync, readdirSync, readlinkSync, writeSync } =
   fs;
 
-/** The paths that have been saved, each with whether that covers everything below it. @type {Map<string, boolean>} */
+/**
+ * The paths that have been saved. The value is true if everything below the path has been saved too.
+ * @type {Map<string, boolean>}
+ */
 const covered = new Map();
 const used = { bytes: 0, files: 0 };
 let copies = '';
 
-/** Thrown when a change could not be undone. The message continues a sentence about the script. */
+/**
+ * Thrown before a change that could not be undone. The message is the rest of a sentence that begins with the script's
+ * name.
+ */
 class CannotSave extends Error {}
 
 /** @param {string} path */
@@ -93,10 +100,11 @@ function isCovered(path) {
 }
 
 /**
- * Saves a directory entry, unless that has been done.
- * @param {string} path absolute, with no links among its folders
- * @param {boolean} mayBeRemoved otherwise only its content or its attributes may change
- * @returns {boolean} whether it exists and has been saved only now
+ * Saves a directory entry, unless it has already been saved.
+ * @param {string} path an absolute path, in which only the last part may be a symbolic link
+ * @param {boolean} mayBeRemoved true if the entry may be removed or replaced, and false if only its content or its
+ *   attributes may change
+ * @returns {boolean} true if the entry exists and this call has saved it
  */
 function save(path, mayBeRemoved) {
   if (isWithin(path, __dirname) || isCovered(path) || (covered.has(path) && !mayBeRemoved)) return false;
@@ -108,7 +116,8 @@ function save(path, mayBeRemoved) {
 }
 
 /**
- * Notes an entry whose name was not known until it had been created.
+ * Records that a path did not exist before the run, so that it will be removed. This is for temporary files and
+ * folders, whose names are not known until they have been created.
  * @param {string} path
  */
 function saveAsAbsent(path) {
@@ -192,7 +201,8 @@ function entries() {
 
 /**
  * Undoes the entries, the latest first, and empties the journal.
- * @returns {string} nothing, or what could not be restored and where its copies are kept
+ * @returns {string} an empty string on success; otherwise a message that says what could not be restored, and where the
+ *   saved copies are
  */
 function undo() {
   const all = entries();
@@ -218,7 +228,7 @@ function undo() {
   return '';
 }
 
-/** There is no journal in a replay, which leaves the files as a plain run would. */
+/** Whether changes are being saved. They are not when the user replays a single run, whose changes to files stay. */
 const isOpen = () => Boolean(statOf(FOLDER));
 
 module.exports = { FOLDER, isOpen, CannotSave, add, save, saveAsAbsent, noteMove, entries, undo };

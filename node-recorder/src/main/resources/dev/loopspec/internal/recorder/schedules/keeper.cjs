@@ -1,6 +1,6 @@
-// Starts each run of a script. After the run, it ends the run's processes and restores the files that it changed. It
-// reads one request per line, and answers each with one line. It is a separate process so that it can still clean up if
-// the JVM is killed.
+// The keeper starts each run of a script. After the run, it kills the run's processes and restores the files that the
+// run changed. It reads one request per line from the JVM, and answers each request with one line. The keeper is a
+// separate process so that it can still clean up if the JVM is killed.
 'use strict';
 const { spawn } = require('child_process');
 const fs = require('fs');
@@ -18,7 +18,8 @@ const LOOK_EVERY_MS = 50;
 const [, , role, ...scriptAndArguments] = process.argv;
 
 /**
- * The processes that have been started in advance for controlled runs, and are waiting for their instructions.
+ * Node processes that were started in advance to save time. Each has loaded control.cjs, and is waiting for the
+ * instructions for its run.
  * @type {Run[]}
  */
 const waiting = [];
@@ -115,7 +116,8 @@ async function serve() {
     waiting.forEach(({ child }) => killGroup(child.pid));
     await Promise.allSettled(waiting.map(({ exit }) => exit));
   }
-  // If we were not dismissed, the JVM is dying or dead, and cannot remove the temporary folder. So remove all of it.
+  // If the JVM did not send "end", it is dying or dead, and cannot remove its temporary folder. In that case remove the
+  // whole folder, and not only the journal.
   fs.rmSync(isDismissed ? journal.FOLDER : __dirname, { recursive: true, force: true });
   process.exit();
 }

@@ -1,6 +1,9 @@
-// Lists what a script may use without making the answer incomplete. Each item is either under control, or gives the
-// same result in every run. Anything else makes the answer incomplete. There are also lists of what is not controlled.
-// They supply the wording of messages, and let a test notice when Node adds a new name.
+// Lists the features of Node that a script may use while loopspec can still find all its possible outputs. Each such
+// feature is either controlled by loopspec, or gives the same result in every run. If the script uses anything else,
+// its list of outputs is reported as incomplete.
+//
+// The lists called `others` name the features that are not controlled. For async resources, they supply the wording of
+// messages. They also let a test notice when Node adds a name that is in neither list.
 'use strict';
 
 /** @param {string} names */
@@ -68,10 +71,13 @@ const MODULES = {
   others: set('inspector inspector/promises sea test test/reporters ffi sqlite trace_events wasi'),
 };
 
-/** These can change files without going through the fs binding, so the guard cannot save them first. */
+/** These can change files without going through the fs binding, so guard.cjs cannot back the files up first. */
 const CHANGE_FILES_UNSEEN = set('ffi sqlite trace_events wasi v8.writeHeapSnapshot process.report localStorage');
 
-/** For the modules and objects that are only partly controlled, the functions and getters that are. */
+/**
+ * Some modules and objects are only partly controlled. For each, this lists the functions and getters that are
+ * controlled.
+ */
 const MEMBERS = {
   async_hooks: set('AsyncLocalStorage AsyncResource'),
   crypto: set(`

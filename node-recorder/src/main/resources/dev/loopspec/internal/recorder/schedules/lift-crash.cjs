@@ -4,10 +4,11 @@ const { readFileSync, realpathSync } = require('fs');
 const { pathToFileURL } = require('url');
 
 /**
- * An error is deliberate if the script itself created it. We recognise that when the source at the top of its stack
- * names the error's class.
- * @param {any} error what ended the process
- * @returns {string} the error with its line, or nothing if it was meant
+ * Describes an error that the script did not throw on purpose. An error counts as deliberate if the script itself
+ * created it. We recognise that when the top frame of its stack points to the error's class name in the script's
+ * source, as in `new TypeError(...)`.
+ * @param {any} error the error that ended the process
+ * @returns {string} the error's line number and text, or an empty string if the error was deliberate
  */
 function mistakeIn(error) {
   if (!(error instanceof Error) || /** @type {any} */ (error).code === 'ERR_UNHANDLED_REJECTION') return '';
@@ -18,7 +19,8 @@ function mistakeIn(error) {
   const own = frames.find((frame) => frame.includes(`${script}:`) || frame.includes(`${pathToFileURL(script)}:`));
   const [, line, column] = own?.match(/:(\d+):(\d+)\)?$/) ?? [];
   const source = readFileSync(script, 'utf8').split(/\r\n|[\r\n]/)[Number(line) - 1] ?? '';
-  // A byte-order mark shifts the columns in only one of the two kinds of module, so allow for one extra character.
+  // CommonJS and ES modules differ in whether a byte-order mark counts in the column number. So allow for one extra
+  // character before the name.
   const [, made] = source.slice(Number(column) - 1).match(/^\W?(?:new\s+)?(?:[\w$]+\.)*([\w$]+)/) ?? [];
   return own === frames[0] && made === error.constructor.name
     ? ''

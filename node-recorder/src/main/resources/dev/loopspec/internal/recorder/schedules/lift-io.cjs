@@ -1,4 +1,5 @@
-// Watches sockets and message ports, and works out which callback caused each of their events.
+// Watches sockets and message ports, and works out which callback caused each of their events. That is added to the
+// record of which callback scheduled which (see lift-model.cjs).
 'use strict';
 const { getSystemErrorName } = require('util');
 const { STREAM_WRITES, beforeCall, intercept } = require('./intercept.cjs');
@@ -6,7 +7,10 @@ const { state, callback, step, adopt } = require('./lift-model.cjs');
 
 /** @typedef {import('./lift-model.cjs').Callback} Callback */
 /** @typedef {import('./lift-model.cjs').Run} Run */
-/** Returns the callback that begins when a resource has an event. @typedef {() => Callback} Source */
+/**
+ * A function that is called when a resource has an event, and returns the record of the callback that now begins.
+ * @typedef {() => Callback} Source
+ */
 
 const SOCKET_REQUEST = /^(TCPCONNECTWRAP|PIPECONNECTWRAP|WRITEWRAP|UDPSENDWRAP)$/;
 const SOCKET = /^(TCP|TCPSERVER|PIPE|PIPESERVER|UDP)WRAP$/;
@@ -59,8 +63,8 @@ function watchSocket(handle) {
 }
 
 /**
- * Marks a failed connect to a Unix socket as a pending callback. Such a connect can only fail at once, and libuv
- * reports that in the pending phase.
+ * If a connect to a Unix socket fails, records its callback as running in libuv's pending phase. Such a connect can
+ * only fail at once, and libuv reports the failure in that phase.
  * @param {any} request
  */
 function watchFailure(request) {

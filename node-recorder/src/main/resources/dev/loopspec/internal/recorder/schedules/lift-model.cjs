@@ -1,4 +1,7 @@
-// The callbacks that a watched script has scheduled, and which of them is running.
+// The record of what a script does: which callbacks it has scheduled, and which of them is running. A `Run` is one
+// execution of a callback, and is "open" while it executes. A `Step` is one thing that the callback does, such as
+// scheduling or cancelling another callback. lift-report.cjs turns this record into a scenario, which is loopspec's
+// description of a program as data.
 'use strict';
 const { takeBlocked, waitsSoFar } = require('./control-clock.cjs');
 const { isQuiet, quietly } = require('./intercept.cjs');
@@ -10,11 +13,11 @@ const story = require('./story.cjs');
 /**
  * @typedef {object} Callback
  * @property {string} kind
- * @property {string} line where the script asked for it
- * @property {string} [origin] the line that led to it, if Node asked for it
+ * @property {string} line the line at which the script scheduled the callback
+ * @property {string} [origin] the script's line that led to the callback, for when Node scheduled it
  * @property {import('./story.cjs').Call} [call]
- * @property {boolean} [isOwn] the script asked for it directly, and not through one of Node's functions
- * @property {boolean} [isInner] it is a step inside one of Node's functions, and runs none of the script's code
+ * @property {boolean} [isOwn] whether the script scheduled it directly, and not through one of Node's functions
+ * @property {boolean} [isInner] whether it is a step inside one of Node's functions, and runs none of the script's code
  * @property {number} [delay]
  * @property {Run[]} runs
  */
@@ -28,7 +31,7 @@ const state = {
   runs: [],
   /** @type {Run | null} */
   open: null,
-  /** What no scenario can express. @type {Set<string>} */
+  /** The things that the script has done and that a scenario cannot express. @type {Set<string>} */
   problems: new Set(),
   /**
    * The close callbacks and messages that are queued and have not run yet. While there are any, the poll phase does not
@@ -47,12 +50,20 @@ const state = {
   giveUp: () => {},
 };
 
-/** The runs whose marker is still in the microtask queue. @type {Run[]} */
+/**
+ * The runs for which `close` has queued a marker microtask, in order. `marked[markersRun]` is the first run whose
+ * marker has not executed yet.
+ * @type {Run[]}
+ */
 const marked = [];
 let markersRun = 0;
 let waitsBefore = 0;
 
-/** @param {string} kind @param {string} [line] where the script has asked for it @returns {Callback} */
+/**
+ * @param {string} kind
+ * @param {string} [line] the line at which the script scheduled the callback
+ * @returns {Callback}
+ */
 const callback = (kind, line = '') => ({
   kind,
   line,
@@ -71,8 +82,8 @@ function step(op, target) {
 }
 
 /**
- * Adds a step to a callback that has already ended, because we only learn now that it scheduled or cancelled something.
- * The step affects a different queue than the callback's other steps, so its position among them does not matter.
+ * Adds a step to a run that has already ended, because we learn only now that the run scheduled or cancelled something.
+ * The step affects a different queue than the run's other steps, so its position among them does not matter.
  * @param {Run} run
  * @param {Callback} target
  * @param {string} [op]
@@ -107,8 +118,8 @@ function close() {
   state.open = null;
   run.blockedAtEnd = takeBlocked();
   run.waits = waitsSoFar() > waitsBefore;
-  // Node does not tell us when a promise job is queued. So we queue a marker after each callback: the jobs that run
-  // before the marker were queued by that callback.
+  // Node does not tell us when a promise job is queued. So after each callback we queue a microtask of our own as a
+  // marker. The jobs that run between the previous marker and this one were queued by this callback.
   marked.push(run);
   quietly(() => settled.then(() => void markersRun++));
 }
@@ -116,7 +127,7 @@ function close() {
 /**
  * Opens a run for the promise job or microtask that is beginning.
  * @param {Callback} job
- * @returns {boolean} whether a callback has queued it
+ * @returns {boolean} whether one of the recorded callbacks queued the job
  */
 function openMicrotask(job) {
   close();

@@ -1,4 +1,6 @@
-// Turns the recorded callbacks into a scenario. It leaves out work that prints nothing and cannot affect the order.
+// Turns the recorded callbacks into a scenario, which describes the script as data: its callbacks, and what each of
+// them prints and schedules. Work that prints nothing and cannot affect the order is left out. In this file, a "job" is
+// a tick or a microtask.
 'use strict';
 const { inWords } = require('./story.cjs');
 
@@ -15,7 +17,8 @@ const IO = ['io', 'socket', 'ready', 'pending', 'close'];
 const children = (steps) => steps.flatMap(({ op, target }) => (op === 'schedule' && target ? [target] : []));
 
 /**
- * All the callbacks that the main script leads to, each after the callback that scheduled it.
+ * Returns the main script and every callback that it schedules, directly or indirectly. Each callback is listed after
+ * the callback that scheduled it.
  * @param {Callback} main
  * @param {(callback: Callback) => {steps: Step[]}[]} runsOf
  */
@@ -41,8 +44,8 @@ function filterSteps(body, keep) {
 }
 
 /**
- * Whether a callback neither prints nor blocks on purpose. Time spent computing is ignored, because it is noticed only
- * in some runs, and the scenario must be the same in all.
+ * Whether a callback neither prints nor blocks on purpose. Time spent computing is ignored, because we detect it in
+ * only some runs of the script, and every run must give the same scenario.
  * @param {Body} body
  */
 const isIdle = ({ text, waits }) => !text && !waits;
@@ -51,7 +54,8 @@ const isIdle = ({ text, waits }) => !text && !waits;
  * @param {typeof import('./lift-model.cjs').state} state
  * @param {typeof import('./output.cjs').pieces} pieces
  * @param {Buffer[]} streams standard output and standard error
- * @param {boolean} isForDrawing whether to keep the user's I/O even if it prints nothing, so that a page can show it
+ * @param {boolean} isForDrawing whether to keep the script's I/O callbacks even if they print nothing, so that a
+ *   drawing of the run can show them
  */
 function report(state, pieces, streams, isForDrawing) {
   /** @type {Buffer[][]} */
@@ -83,8 +87,8 @@ function report(state, pieces, streams, isForDrawing) {
   }
 
   /**
-   * Merges a job into the I/O callback that queued it, if that callback does nothing else. Nothing can run between the
-   * two, so the order stays the same.
+   * Merges a tick or microtask into the I/O callback or main script that queued it, if queueing it is all that the
+   * callback does. Nothing can run between the two, so the order stays the same.
    * @param {Body} body
    * @param {string} kind
    */

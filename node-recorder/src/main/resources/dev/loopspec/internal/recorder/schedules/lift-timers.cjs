@@ -1,4 +1,4 @@
-// Watches timers and immediates.
+// Records when the script creates, clears, refreshes, refs or unrefs a timer or an immediate.
 'use strict';
 const timers = require('timers');
 const { beforeCall, intercept } = require('./intercept.cjs');
@@ -14,7 +14,8 @@ let given = null;
 let isClearing = false;
 
 /**
- * The delay as the script gave it, as a number that JSON and a Duration can hold.
+ * Returns the delay that the script passed, before Node adjusted it. The result is limited to a number that JSON and a
+ * Java Duration can hold.
  * @param {number} coerced
  */
 function givenDelay(coerced) {

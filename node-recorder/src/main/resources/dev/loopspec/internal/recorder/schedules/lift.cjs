@@ -1,4 +1,6 @@
-// Uses async_hooks to record what a script schedules and runs, without changing its behaviour.
+// Uses async_hooks to record which callbacks a script schedules and runs, without changing its behaviour. The record
+// later becomes a scenario, which describes the script as data. Making that record is called "lifting" the run. A `Run`
+// in this file is one execution of a callback.
 'use strict';
 const { AsyncResource, createHook, executionAsyncId } = require('async_hooks');
 const { syncBuiltinESMExports } = require('module');
@@ -24,7 +26,10 @@ const { site } = require('./stacks.cjs');
 const HIDDEN = () => {};
 const SCOPE = () => {};
 
-/** What to do when each resource calls back. @type {Map<number, () => void>} */
+/**
+ * For each async id, the function that records the start of that resource's callback.
+ * @type {Map<number, () => void>}
+ */
 const openers = new Map();
 /** @type {WeakMap<object, number>} */
 const promiseIds = new WeakMap();
@@ -61,7 +66,8 @@ function openerFor(type, resource, isChained) {
   const { line, depth: framesOfNode, frames } = site();
   const own = { line, isOwn: framesOfNode <= 1 };
   if (type === 'Microtask') return jobOpener({ ...callback('microtask'), ...own });
-  // A promise that was created without a Promise method on the stack comes from an await.
+  // A promise that is chained to another, with no Promise method such as `then` at the top of the stack, comes from an
+  // await.
   if (type === 'PROMISE')
     return jobOpener({ ...callback(isChained && frames[0]?.getFileName() ? 'await' : 'reaction'), ...own });
   if (type === 'Timeout') controlledTimers.created(resource, line);
@@ -111,8 +117,8 @@ function created(id, type, trigger, resource) {
 }
 
 /**
- * Called before a resource's callback. That also marks the end of the main script, which has no hook of its own. An
- * AsyncResource scope inside a callback counts as part of that callback.
+ * Called before a resource's callback. The first such call also marks the end of the main script, which has no hook of
+ * its own. An AsyncResource scope that is entered inside a callback counts as part of that callback.
  * @param {number} id
  */
 function before(id) {
@@ -136,7 +142,7 @@ function save() {
 }
 
 /**
- * Runs all listeners of one event as one callback.
+ * Emits an event, and records all its listeners together as one callback.
  * @param {Callback} target
  * @param {() => boolean} emit
  */
@@ -172,8 +178,8 @@ function errorEvent(emit, fromPromise) {
   const handled = process.listenerCount('uncaughtException') > 0;
   state.handlesErrors ||= handled;
   state.abrupt ||= !handled;
-  // If the script has removed its error handler, record the crash as a handler that calls exit. A scenario cannot
-  // remove a handler.
+  // A scenario cannot express the removal of an 'uncaughtException' handler. So if the script has removed its handler,
+  // record the crash as a handler that calls process.exit.
   if (!handled && state.handlesErrors) return asCallback(handler, () => (step('exit'), emit()));
   return handled ? asCallback(handler, emit) : emit();
 }
@@ -204,8 +210,8 @@ function lateHandlingEvent(emit, promise) {
 }
 
 /**
- * Records the 'exit' event. Node adds a listener of its own while it loads an ES module, and that one does not count as
- * a handler.
+ * Records the 'exit' event. Node adds an 'exit' listener of its own while it loads an ES module, and we do not count
+ * that listener as the script's.
  * @param {() => boolean} emit
  */
 function exitEvent(emit) {

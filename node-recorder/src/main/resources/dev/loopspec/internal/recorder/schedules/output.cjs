@@ -5,7 +5,8 @@ const { fstatSync } = require('fs');
 const { quietly } = require('./intercept.cjs');
 
 /**
- * In the order that a terminal would show them.
+ * The pieces of output, in the order in which a terminal would show them. Each piece is a range of bytes in one stream.
+ * `run` is the index of the callback that printed it, or -1 if no callback was running.
  * @type {{stream: number, from: number, to: number, run: number, isWarning: boolean}[]}
  */
 const pieces = [];

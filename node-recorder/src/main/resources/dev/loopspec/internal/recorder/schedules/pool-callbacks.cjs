@@ -12,8 +12,9 @@ const keepValues = (values) =>
 
 /**
  * Intercepts the callbacks of a zlib handle. They are set once for the handle, and not for each request.
- * @param {any} handle one that has just been created
- * @param {(real: Function) => Function} choose gives the function to call, each time that a request completes or fails
+ * @param {any} handle a zlib handle that has just been created
+ * @param {(real: Function) => Function} choose called with the real callback each time that a request completes or
+ *   fails; returns the function to call instead
  */
 function interceptZlibCallbacks(handle, choose) {
   /** @param {Function} real */

@@ -38,9 +38,10 @@ function callers() {
 const isTheScripts = (frame) => fileOf(frame) !== '' && !fileOf(frame).startsWith('node:');
 
 /**
- * Where the script has made the present call.
- * @returns {{line: string, place: string, depth: number, between: string[], frames: NodeJS.CallSite[]}} the line in words, a key for the
- *   very call, and the number and the files of Node's frames in between
+ * Finds where the script made the current call. `line` is the line in words, such as "line 3 of util.js". `place` is
+ * the exact file, line and column, for use as a key. `between` lists the files of Node's frames between the script and
+ * this call, and `depth` is their number.
+ * @returns {{line: string, place: string, depth: number, between: string[], frames: NodeJS.CallSite[]}}
  */
 function site() {
   const frames = callers();
@@ -59,7 +60,9 @@ function site() {
   };
 }
 
-/** The line of the present call if the script makes it directly, and not through one of Node's functions. */
+/**
+ * Returns the script's line for the current call, or an empty string if the call came through one of Node's functions.
+ */
 function directLine() {
   const { depth, line } = site();
   return depth === 0 ? line : '';
@@ -69,8 +72,8 @@ function directLine() {
 let origin = '';
 
 /**
- * The line of the current call. If Node makes the call from one of its own callbacks, it is the script's line that led
- * to that callback.
+ * Returns the script's line for the current call. If Node makes the call from one of its own callbacks, returns the
+ * script's line that led to that callback.
  */
 const nearestLine = () => site().line || origin;
 

@@ -1,5 +1,5 @@
-// Lists what happens in a run by the names and lines that the user wrote, so that two runs can be compared.
-// Operation.java describes the fields.
+// Lists what happens in a run, in terms of the function names and line numbers of the user's script. loopspec compares
+// two such lists to show the user where two runs differ. Operation.java describes the fields.
 'use strict';
 const { isAbsolute, relative } = require('path');
 const { fileURLToPath } = require('url');
@@ -13,7 +13,10 @@ const { site } = require('./stacks.cjs');
 const MOST_CALLS = 2000;
 /** Ticks and microtasks count as part of the callback that they follow. */
 const JOB = /^(tick|microtask|reaction|await)$/;
-/** The callbacks that no single call of the user's asks for. @type {Record<string, string>} */
+/**
+ * Names for the kinds of callback that do not belong to one particular call in the user's code.
+ * @type {Record<string, string>}
+ */
 const EVENTS = {
   socket: 'a socket event',
   ready: 'a message on a port',
@@ -46,8 +49,9 @@ function lineOf(frame) {
 }
 
 /**
- * The user's call that is being made now. With no code of the user's on the stack, Node is taking the next step of
- * the call whose callback is running.
+ * Describes the call that the user's code is making now. If none of the user's code is on the stack, Node is taking the
+ * next step of an earlier call, such as the read after the open of a readFile. That step counts as part of the earlier
+ * call.
  * @param {string} kind
  * @param {boolean} isSynchronous
  * @returns {Call}
@@ -63,7 +67,8 @@ function describeCall(kind, isSynchronous) {
   const [at, outermost] = [own[0], own[own.length - 1]].map(lineOf);
   return {
     key,
-    // One synchronous call can make several system calls.
+    // One synchronous call can make several system calls. They must all get the same id, so it is computed from the
+    // position in the source.
     id: isSynchronous ? hash(running.key, `${own.map((frame) => frame.getPosition())}`) : key,
     name: ofNode.findLast((frame) => frame.getFunctionName())?.getFunctionName() ?? kind,
     at,
@@ -71,12 +76,18 @@ function describeCall(kind, isSynchronous) {
   };
 }
 
-/** @param {string} kind the kind of callback that it asks for @returns {Call | undefined} */
+/**
+ * @param {string} kind the kind of callback that the call schedules, or the name of a synchronous file operation
+ * @returns {Call | undefined}
+ */
 function newCall(kind, isSynchronous = false) {
   return JOB.test(kind) || ++calls > MOST_CALLS ? undefined : unmeasured(() => describeCall(kind, isSynchronous));
 }
 
-/** @param {import('./lift-model.cjs').Callback} callback @param {number} run its rank among the callbacks */
+/**
+ * @param {import('./lift-model.cjs').Callback} callback
+ * @param {number} run the callback's index in the order of execution
+ */
 function callbackBegins({ kind, call = kind === 'main' ? main : undefined, isInner }, run) {
   if (!call) return;
   running = call;
@@ -93,7 +104,7 @@ function systemCallExecutes(call, step) {
     operations.push({ key: hash(call.key, step), call, part: isWhole ? '' : `the ${step} inside` });
 }
 
-/** Such as "readFile at line 3, from line 5". @param {Call} call */
+/** Describes a call for the user, such as "readFile at line 3, from line 5". @param {Call} call */
 const inWords = ({ name, at, from }) => `${name} at line ${at?.line}${from ? `, from line ${from.line}` : ''}`;
 
 module.exports = { newCall, callbackBegins, systemCallExecutes, inWords, operations };
