@@ -53,7 +53,7 @@ final class JvmEnd implements Thread.UncaughtExceptionHandler {
   }
 
   /**
-   * Exits even if the loop under test has a shutdown hook that hangs, or has already called
+   * Ends the JVM even if the loop under test has a shutdown hook that hangs, or has already called
    * System.exit itself.
    */
   void exit(int status) {

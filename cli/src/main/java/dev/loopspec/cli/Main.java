@@ -20,7 +20,7 @@ import java.util.concurrent.CompletionException;
 import picocli.CommandLine;
 import picocli.CommandLine.Command;
 
-/** The entry point: one subcommand per job. */
+/** The entry point: parses the command line, and runs the subcommand that it names. */
 @Command(
     name = "loopspec",
     mixinStandardHelpOptions = true,

@@ -14,7 +14,9 @@ import net.jqwik.api.Shrinkable;
 import net.jqwik.api.ShrinkingDistance;
 
 /**
- * Random scenarios for jqwik properties of your own. It needs jqwik, which the kit does not bring.
+ * Generates random scenarios for your own jqwik property tests. A scenario is a small test program
+ * in the form of data. You must add jqwik to your project yourself, because the kit does not bring
+ * it in as a dependency.
  */
 @PublicApi
 public final class Scenarios {
@@ -32,7 +34,10 @@ public final class Scenarios {
 
   private Scenarios() {}
 
-  /** Scenarios that need only the given capabilities. Each callback prints its label. */
+  /**
+   * Returns scenarios that need only the given capabilities. Each callback prints a label that
+   * identifies it.
+   */
   public static Arbitrary<Scenario> using(Set<Capability> capabilities) {
     return Arbitraries.fromGenerator(
         random -> new Shrinks(RandomScenarios.next(Subject.inJava(capabilities), random)));

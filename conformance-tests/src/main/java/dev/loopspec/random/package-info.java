@@ -1,4 +1,4 @@
-/** Random scenarios for properties of your own. */
+/** Random test programs ("scenarios") for your own property-based tests. */
 @NullMarked
 package dev.loopspec.random;
 

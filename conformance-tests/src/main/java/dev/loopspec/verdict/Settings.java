@@ -13,13 +13,18 @@ import java.util.function.Consumer;
 import java.util.stream.Collectors;
 import java.util.stream.Stream;
 
-/** How to check a loop. Immutable: each setter returns a changed copy. */
+/**
+ * The settings for checking a loop. This class is immutable: each setter returns a changed copy.
+ *
+ * <p>A scenario is a small test program in the form of data. A fixture is a scenario together with
+ * the outputs that real Node printed for it.
+ */
 @PublicApi
 public final class Settings {
-  /** The most random scenarios in one check. */
+  /** The largest number of random scenarios that one check can run. */
   public static final int MOST_SCENARIOS = 1_000_000;
 
-  /** The number of random scenarios unless it is set. */
+  /** The default number of random scenarios. */
   public static final int DEFAULT_SCENARIOS = 2000;
 
   private static final int THOROUGH_SCENARIOS = 100_000;
@@ -38,7 +43,10 @@ public final class Settings {
 
   private Settings() {}
 
-  /** Every bundled fixture and 2,000 random scenarios of seed 1. */
+  /**
+   * Returns the default settings, which run every fixture that comes with the kit, and 2,000 random
+   * scenarios with seed 1.
+   */
   public static Settings defaults() {
     return new Settings();
   }
@@ -64,7 +72,9 @@ public final class Settings {
     return with(copy -> copy.strict = on);
   }
 
-  /** Whether lacking a capability fails the check. A Java loop is not asked for promises. */
+  /**
+   * Whether lacking a capability fails the check. A Java loop is never required to have promises.
+   */
   public Settings requireAll(boolean on) {
     return with(copy -> copy.requireAll = on);
   }
@@ -74,18 +84,24 @@ public final class Settings {
     return with(copy -> copy.seed = value);
   }
 
-  /** Whether to go much further, for a nightly build. It takes minutes, and prints its progress. */
+  /**
+   * Whether to run far more and larger scenarios, as for a nightly build. Such a check takes
+   * minutes, and prints its progress.
+   */
   public Settings thorough(boolean on) {
     return with(copy -> copy.thorough = on);
   }
 
-  /** How many random scenarios to play. Below 2,000, sizes and waits shrink in proportion. */
+  /**
+   * How many random scenarios to run. With fewer than 2,000, the sizes and delays of the stress
+   * tests shrink in proportion too.
+   */
   public Settings scenarios(int count) {
     return with(
         copy -> copy.scenarios = OptionalInt.of(within("scenarios", count, 0, MOST_SCENARIOS)));
   }
 
-  /** How many loops run side by side; 1 for loops that share state. */
+  /** How many instances of the loop run in parallel. Use 1 if the instances share state. */
   public Settings parallelism(int count) {
     return with(
         copy ->
@@ -102,19 +118,21 @@ public final class Settings {
   }
 
   /**
-   * Plays only what these ids name: the fixtures of a rule, a single fixture, or one of the axes
-   * {@code size}, {@code time} and {@code threads}. No random scenarios are played.
+   * Restricts the check to what these ids name. An id can name a rule (to run its fixtures), a
+   * single fixture, or one of the stress tests {@code size}, {@code time} and {@code threads}. A
+   * stress test also runs the kit's fixtures and its systematic scenarios. No small random
+   * scenarios are run.
    */
   public Settings only(String... ids) {
     return with(copy -> copy.only = List.of(ids));
   }
 
-  /** Plays only a scenario that an earlier failure saved. */
+  /** Runs only a scenario that an earlier failure saved. */
   public Settings replay(Path file) {
     return with(copy -> copy.replay = Optional.of(file));
   }
 
-  /** Also plays the fixtures in this folder. */
+  /** Also runs the fixtures in this folder. */
   public Settings fixtures(Path folder) {
     return with(copy -> copy.fixtures = Optional.of(folder));
   }
@@ -124,7 +142,7 @@ public final class Settings {
     return strict;
   }
 
-  /** Whether the check goes much further than usual. */
+  /** Whether the check runs far more and larger scenarios than usual. */
   public boolean isThorough() {
     return thorough;
   }
@@ -139,12 +157,12 @@ public final class Settings {
     return seed;
   }
 
-  /** How many random scenarios are played. */
+  /** How many random scenarios are run. */
   public int getScenarios() {
     return scenarios.orElse(thorough ? THOROUGH_SCENARIOS : DEFAULT_SCENARIOS);
   }
 
-  /** How many loops run side by side; empty if the kit decides. */
+  /** How many instances of the loop run in parallel; empty if the kit decides. */
   public OptionalInt getParallelism() {
     return parallelism;
   }
@@ -154,12 +172,12 @@ public final class Settings {
     return knownBroken;
   }
 
-  /** The rules, fixtures and axes that are singled out; empty for a whole check. */
+  /** The ids that were given to {@link #only}; empty for a full check. */
   public List<String> getOnly() {
     return only;
   }
 
-  /** The saved scenario to play, if any. */
+  /** The saved scenario to run, if any. */
   public Optional<Path> getReplay() {
     return replay;
   }

@@ -42,7 +42,9 @@ import picocli.CommandLine;
 import picocli.CommandLine.Command;
 import picocli.CommandLine.Option;
 
-/** Checks a loop or a runtime. */
+/**
+ * The {@code check} command, which checks a Java loop, an engine or a runtime against the rules.
+ */
 @Command(
     name = "check",
     description =
@@ -232,7 +234,13 @@ public final class CheckCommand implements Callable<Integer> {
     }
   }
 
-  /** The command that repeats this check: the user's own options, without --json and --report. */
+  /**
+   * Returns the command line that repeats this check. It has the user's own options, without --json
+   * and --report.
+   *
+   * @param narrowed a value for the option {@code only} or {@code replay}, to repeat just one
+   *     failure. If there is one, the user's own values for both options are dropped
+   */
   private String again(Map<String, String> narrowed) {
     List<String> words = new ArrayList<>(Launcher.words());
     words.add("check");

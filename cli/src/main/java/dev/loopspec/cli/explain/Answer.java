@@ -17,7 +17,7 @@ import java.util.Optional;
 /**
  * What {@code explain} has found.
  *
- * @param finding a sentence or two
+ * @param finding the result in a sentence or two, which is printed first
  * @param json the answer for {@code --json}
  * @param outputs the script's outputs that are to be shown
  * @param status the exit status
@@ -73,8 +73,11 @@ record Answer(String finding, ObjectNode json, List<Listed> outputs, int status)
   }
 
   /**
-   * Adds a remark that the script is too slow for a whole plain run, so only the start of one was
-   * compared.
+   * Returns a copy with a remark that only the start of a plain run was compared, because the
+   * script takes too long. A plain run is one in which loopspec controls neither Node's clock nor
+   * the order of events. It is compared with the controlled runs.
+   *
+   * @param time how much of the plain run was compared
    */
   Answer comparedFor(Duration time) {
     return new Answer(
@@ -87,7 +90,10 @@ record Answer(String finding, ObjectNode json, List<Listed> outputs, int status)
         status);
   }
 
-  /** The rest of a sentence that begins with the script's name. Several reasons make a list. */
+  /**
+   * Formats the reasons why the search is incomplete, as the rest of a sentence whose subject is
+   * the script. Several reasons are formatted as a bulleted list.
+   */
   static String reasons(List<String> incomplete) {
     return incomplete.size() == 1
         ? " " + incomplete.get(0) + "."

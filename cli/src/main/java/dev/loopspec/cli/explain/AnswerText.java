@@ -46,7 +46,10 @@ final class AnswerText {
     return lines;
   }
 
-  /** How an output ends, what it needs and how often it was seen. */
+  /**
+   * Returns the sentence that introduces an output. It says how the script ends, which delays are
+   * needed to get this output, and how often real Node printed it.
+   */
   static String note(Listed output, List<Listed> all) {
     boolean someFail =
         all.stream().flatMap(one -> one.ending().stream()).anyMatch(ending -> !ending.passes());
@@ -76,8 +79,9 @@ final class AnswerText {
   }
 
   /**
-   * The printed lines, each with its turn, phase and rule. Those are left blank for a line that no
-   * callback printed, such as a warning from Node.
+   * Returns a table of the printed lines. Each row has the iteration ("turn") of the event loop,
+   * the phase, and the rule that made the callback run at that point. Those three columns are blank
+   * for a line that no callback printed, such as a warning from Node.
    */
   private static String table(Listed output) {
     List<String> lines = output.lines();

@@ -35,7 +35,10 @@ import picocli.CommandLine.Command;
 import picocli.CommandLine.Option;
 import picocli.CommandLine.Parameters;
 
-/** Lists the outputs that Node permits, or judges one. */
+/**
+ * The {@code explain} command. It lists the outputs that Node can print for a script or fixture.
+ * With {@code --output}, it says whether Node could have printed the given lines.
+ */
 @Command(
     name = "explain",
     sortOptions = false,
@@ -183,8 +186,8 @@ public final class ExplainCommand implements Callable<Integer> {
       for (String line : commands) {
         JsRuntime runtime = new JsRuntime(launcher, line);
         asGiven.put(runtime, line);
-        // The time is split evenly among the runtimes. A runtime also gets whatever the earlier
-        // ones did not use.
+        // The time is split evenly among the runtimes. A runtime also gets any time that the
+        // earlier runtimes did not use.
         long end =
             start + Duration.ofSeconds(seconds).toNanos() / commands.size() * (studies.size() + 1);
         studies.add(

@@ -19,7 +19,11 @@ import java.util.stream.Collectors;
 import java.util.stream.IntStream;
 import java.util.stream.Stream;
 
-/** Explains a fixture. This needs only the oracle, and does not run Node. */
+/**
+ * Answers {@code explain} for a fixture, which is a test program in the form of data with outputs
+ * recorded from Node. This does not run Node. It uses the oracle, a model that works out every
+ * order that Node permits.
+ */
 final class FixtureAnswers {
   private static final String RUNTIMES = "Node";
 
@@ -50,7 +54,11 @@ final class FixtureAnswers {
         Optional.empty());
   }
 
-  /** Compares an order with the earlier output that shares the most leading lines with it. */
+  /**
+   * Describes the race that makes the output of {@code order} differ from an output that was listed
+   * earlier. It picks the earlier output that shares the most leading lines. Returns empty if there
+   * is none to compare with.
+   */
   private static Optional<Race> race(List<Listed> earlier, Order order) {
     return IntStream.range(0, earlier.size())
         .boxed()

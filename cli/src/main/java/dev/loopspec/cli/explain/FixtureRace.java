@@ -18,11 +18,17 @@ import java.util.Set;
 import java.util.stream.Collectors;
 import java.util.stream.Stream;
 
-/** Works out from two of the oracle's runs which race decides between them. */
+/**
+ * Takes two runs of a fixture that Node permits, and works out which race decides whether Node does
+ * the one or the other.
+ */
 final class FixtureRace {
   private FixtureRace() {}
 
-  /** The race of a later output against an earlier one, given the numbers of both. */
+  /**
+   * Returns the race that makes the later output differ from the earlier one. The numbers are the
+   * positions of the two outputs in the list that the user sees, from 1.
+   */
   static Race between(Order earlier, int earlierNumber, Order later, int laterNumber) {
     Optional<Story> story =
         earlier.trace().scenario().equals(later.trace().scenario())
@@ -48,8 +54,8 @@ final class FixtureRace {
     if (!scenario.equals(earlier.trace().scenario())) {
       return "the version of Node, or on an earlier race after which the script does other things";
     }
-    // Only the callbacks that print are compared. Other callbacks may swap earlier without any
-    // effect on the output.
+    // Start from the callbacks that print the first differing line. Callbacks that print nothing
+    // may have swapped places before that, without any effect on the output.
     Optional<Order.Run> one = printerOf(earlier, line);
     Optional<Order.Run> other = printerOf(later, line);
     List<Order.Run> candidates =
@@ -112,8 +118,9 @@ final class FixtureRace {
   }
 
   /**
-   * A callback and the chain of callbacks that scheduled it, leaving out those that had already run
-   * in the other order.
+   * Returns {@code run}, and the runs of the callbacks that led to it: the callback that scheduled
+   * it, the one that scheduled that one, and so on. The chain stops at a callback that had already
+   * run in {@code other} before {@code otherRun}.
    */
   private static Stream<Order.Run> causes(
       Order order, Order.Run run, Order other, Optional<Order.Run> otherRun) {

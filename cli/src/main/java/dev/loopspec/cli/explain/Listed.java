@@ -11,18 +11,20 @@ import java.util.stream.Collectors;
 import java.util.stream.Stream;
 
 /**
- * One output, of a script or of a fixture, as it is shown.
+ * One possible output of a script or fixture, with everything that {@code explain} shows about it.
  *
- * @param lines what is printed
- * @param ending how the script ends; unknown for a fixture
- * @param needs what is slow in the simplest run that prints it, if such a run is known
- * @param seen how often real Node has printed it by itself
- * @param varies whether some of its numbers differ from run to run
- * @param runtimes the names of those that printed it
- * @param race why it differs from another output; absent for the most usual output
- * @param order its callbacks with their turns, phases and rules, if the oracle could tell them
- * @param lift its callbacks as they were watched; absent for a fixture
- * @param replay how to run it again
+ * @param lines the printed lines
+ * @param ending how the script ends; absent for a fixture
+ * @param needs the delays in the simplest run that prints this output, if such a run is known
+ * @param seen how often real Node printed this output when loopspec did not control the order
+ * @param varies whether some numbers in the output differ from run to run
+ * @param runtimes the names of the runtimes that printed this output
+ * @param race why this output differs from another one; absent for the most common output
+ * @param order the callbacks of the run, each with its loop iteration, phase and rule; absent if
+ *     those were not worked out
+ * @param lift the callbacks as they were observed in the real run of the script; absent for a
+ *     fixture
+ * @param replay how to run the script again so that it prints this output
  */
 record Listed(
     List<String> lines,
@@ -40,15 +42,15 @@ record Listed(
    * How often an output was seen.
    *
    * @param times how many runs printed the output
-   * @param outOf how many there were
-   * @param runs what sort of runs they were, in the plural
+   * @param outOf how many runs there were in all
+   * @param runs what to call those runs in a message, such as "recordings"
    */
   record Seen(long times, long outOf, String runs) {}
 
   /**
    * How to replay an output.
    *
-   * @param text what follows {@code --replay}
+   * @param text the value for the option {@code --replay}
    * @param command the whole command
    */
   record Again(String text, String command) {}
@@ -57,7 +59,11 @@ record Listed(
     return replay.map(Again::command).orElse("");
   }
 
-  /** A clause such as "needs a pause of 1 ms", or the empty string if that is not known. */
+  /**
+   * Describes the delays that this output needs, as in "needs a pause of 1 ms". A pause is a time
+   * during which the loop's thread does not run. Returns the empty string if the delays are not
+   * known.
+   */
   String needsInWords() {
     return needs
         .map(

@@ -19,12 +19,15 @@ import java.util.Set;
 import java.util.stream.IntStream;
 import java.util.stream.Stream;
 
-/** The page of {@code explain}: first how the outputs differ, and then each run on a timeline. */
+/**
+ * The HTML page that {@code explain --report} writes. It first shows how the script's outputs
+ * differ, and then draws a run for each output on a timeline.
+ */
 final class OrdersPage {
   /**
    * A run that can be drawn.
    *
-   * @param places for each callback, where the script asked for it; empty for a fixture
+   * @param places for each callback, the place in the script that scheduled it; empty for a fixture
    */
   private record Drawing(Order order, List<String> places) {}
 
@@ -48,7 +51,7 @@ final class OrdersPage {
    * Writes the page, and returns the link to it.
    *
    * @param name the file that was explained
-   * @param script its code
+   * @param script the source code in that file
    * @param given the lines that the user asked about, if any
    */
   static URI write(
@@ -81,8 +84,8 @@ final class OrdersPage {
   }
 
   /**
-   * Prefers the version of the run that includes I/O which prints nothing, because that I/O may be
-   * the race.
+   * Returns the run to draw for an output. If possible, the run includes the I/O callbacks that
+   * print nothing, because the race may be between those.
    */
   private static Optional<Drawing> drawingOf(Listed output) {
     return output
@@ -163,7 +166,10 @@ final class OrdersPage {
     return output.command().isEmpty() ? Html.NOTHING : Page.again(output.command());
   }
 
-  /** The callback that prints the first differing line stands out. */
+  /**
+   * Draws the run of one output. It highlights the callback that prints the first line at which
+   * this output differs from the output that it is compared with.
+   */
   private Html draw(Drawing drawing, int index) {
     Order order = drawing.order;
     List<TimelinePoint> points = new ArrayList<>(TimelinePoint.of(order, drawing.places));

@@ -18,7 +18,11 @@ import java.util.function.BiFunction;
 import java.util.stream.IntStream;
 import java.util.stream.Stream;
 
-/** Explains a script, from what it has done on each runtime. */
+/**
+ * Answers {@code explain} for a script. It runs the script on each runtime under many schedules,
+ * and combines the results. A schedule fixes the order in which asynchronous work finishes, and
+ * where the thread stalls.
+ */
 final class ScriptAnswers {
   private record Found(ScriptStudy study, Outcome outcome) {}
 
@@ -26,7 +30,13 @@ final class ScriptAnswers {
   private final List<ScriptStudy> studies;
   private final BiFunction<JsRuntime, String, String> replaying;
 
-  /** The last argument makes the command that replays a schedule on a runtime. */
+  /**
+   * Prepares to explain a script.
+   *
+   * @param studies the search to run on each runtime
+   * @param replaying takes a runtime and the text of a schedule, and returns the command line that
+   *     replays that schedule
+   */
   ScriptAnswers(
       Path file, List<ScriptStudy> studies, BiFunction<JsRuntime, String, String> replaying) {
     this.file = file;
@@ -72,8 +82,8 @@ final class ScriptAnswers {
         groups.get((known == 0 ? groups.size() : known) - 1).add(new Found(study, outcome));
       }
     }
-    // The sort is stable, so the outputs of each kind stay in the order of how often they were
-    // seen.
+    // Put the failing outputs before the passing ones. The sort is stable, so both sets stay
+    // ordered by how often each output was seen.
     groups.sort(Comparator.comparing(group -> passes(group.get(0).outcome)));
     List<Outcome> shown = groups.stream().map(group -> group.get(0).outcome).toList();
     List<Listed> outputs =
@@ -89,7 +99,10 @@ final class ScriptAnswers {
         Answer.list(file.toString(), nameList(studies.stream()), outputs, incomplete(), pause));
   }
 
-  /** The number of the group that has an outcome, from 1; 0 if no group has it. */
+  /**
+   * Returns the position, from 1, of the group whose outcomes print the same and end the same way
+   * as the given one. Returns 0 if there is no such group.
+   */
   private static int numberOf(Outcome outcome, List<List<Found>> groups) {
     return 1
         + IntStream.range(0, groups.size())
@@ -103,8 +116,12 @@ final class ScriptAnswers {
   }
 
   /**
-   * The search found each outcome by changing one choice in the run of another. Of those
-   * neighbours, an outcome is compared with the most usual one that passes.
+   * Picks another outcome to compare this outcome with, and returns the race between the two.
+   * Returns empty for the most common passing outcome.
+   *
+   * <p>The search finds a new outcome by changing one choice in the run of a known outcome. So the
+   * candidates are the outcome that this one was found from, and those that were found from this
+   * one. A candidate in which the script passes is preferred, and then the most common one.
    */
   private static Optional<Race> race(
       Outcome outcome, List<Outcome> shown, List<List<Found>> groups) {
@@ -167,7 +184,7 @@ final class ScriptAnswers {
             .map(text -> new Listed.Again(text, replaying.apply(best.study.runtime(), text))));
   }
 
-  /** Searches each runtime in turn for a schedule that prints some lines. */
+  /** Searches each runtime in turn for a schedule under which the script prints the given lines. */
   Answer judge(List<String> got) {
     PastedOutput pasted = new PastedOutput(got, file);
     for (ScriptStudy study : studies) {

@@ -18,13 +18,17 @@ import java.util.Set;
 import java.util.stream.Collectors;
 
 /**
- * Writes the state after each callback of a run. The page's script shows one of these steps at a
- * time, and moves a marker along the timeline.
+ * Writes the HTML for stepping through a run. There is one step for each callback, which lists the
+ * callbacks that are still queued after it. The page's script shows one step at a time, and moves a
+ * marker along the timeline.
  */
 final class Stepper {
   private static final int MOST_NAMED = 12;
 
-  /** Handlers of the process's events are called when the event happens, and wait in no queue. */
+  /**
+   * The kinds of callback that wait in no queue: the main script, and the handlers that are called
+   * directly when {@code process} emits an event.
+   */
   private static final Set<Kind> NEVER_QUEUED =
       Set.of(Kind.MAIN, Kind.ERROR, Kind.BEFORE_EXIT, Kind.EXIT);
 
@@ -38,7 +42,7 @@ final class Stepper {
     this.places = places;
   }
 
-  /** The steps for the callbacks that a timeline draws. */
+  /** Returns the Back and Next buttons, and one step for each callback that the timeline draws. */
   static Html draw(Order order, List<String> places, Timeline timeline) {
     Stepper stepper = new Stepper(order.trace().scenario(), places);
     List<Order.Run> printers = order.printers();

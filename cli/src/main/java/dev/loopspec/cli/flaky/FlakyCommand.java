@@ -24,7 +24,7 @@ import picocli.CommandLine.Command;
 import picocli.CommandLine.Option;
 import picocli.CommandLine.Parameters;
 
-/** Finds the delays that make a test fail. */
+/** The {@code flaky} command, which finds the delays that make a Node test fail. */
 @Command(
     name = "flaky",
     sortOptions = false,

@@ -10,7 +10,7 @@ import dev.loopspec.internal.recorder.flaky.Report;
 import dev.loopspec.internal.recorder.flaky.TestId;
 import dev.loopspec.internal.reference.story.Narration;
 
-/** The answer of {@code flaky --json}. */
+/** Formats the result of {@code flaky} as JSON, for the option {@code --json}. */
 final class FlakyJson {
   private FlakyJson() {}
 

@@ -13,7 +13,7 @@ import java.util.Locale;
 import java.util.function.UnaryOperator;
 import java.util.stream.Collectors;
 
-/** The answers of {@code flaky} in words. */
+/** Formats the results of {@code flaky} as text for the user. */
 final class FlakyText {
   private static final int LINES_OF_A_MESSAGE = 12;
 
@@ -71,7 +71,7 @@ final class FlakyText {
     return test.file().isEmpty() ? test.name() : test.name() + " (" + test.file() + ")";
   }
 
-  /** Such as "the writeFile at store.js:9 starts 100 ms late". */
+  /** Describes one delay, as in "the writeFile at store.js:9 starts 100 ms late". */
   private static String describe(Finding.Cause cause) {
     return describe(
         cause.place(), where(cause.place()), String.format(Locale.ROOT, "%,d ms", cause.ms()));

@@ -17,15 +17,15 @@ import java.util.stream.Stream;
 import org.jspecify.annotations.Nullable;
 
 /**
- * The file in which one fixture is stored, with the checks that stop it from overwriting anything
- * else.
+ * The file in which one fixture is stored, with the checks that stop {@code record} from
+ * overwriting an unrelated file.
  */
 final class Destination {
   private final Path source;
   private final @Nullable Path folder;
   private final Path recording;
 
-  /** The fixture goes into the given folder, or beside its source if the folder is null. */
+  /** The fixture goes into the given folder, or beside the source file if the folder is null. */
   Destination(Path source, @Nullable Path folder) {
     this.source = source;
     this.recording =
@@ -43,8 +43,8 @@ final class Destination {
   }
 
   /**
-   * Refuses to write a scenario's recordings into an existing file, unless that file has the same
-   * scenario.
+   * Throws if the destination already belongs to another scenario or script, so that recording
+   * {@code fresh} does not overwrite it.
    */
   void checkForScenario(Fixture fresh) {
     boolean isOthers =
@@ -65,8 +65,10 @@ final class Destination {
   }
 
   /**
-   * A fixture beside its script surely belongs to that script, and may be replaced. In another
-   * folder it could belong to another script of the same name, so replacing it needs --replace.
+   * Throws if recording the script would overwrite the fixture of something else. A fixture in the
+   * script's own folder is taken to belong to that script, and may be replaced. A fixture in
+   * another folder could belong to another script of the same name. So if it was recorded from
+   * different source code, replacing it needs --replace.
    */
   void checkForScript(String digest, boolean replace) {
     Optional<String> recorded = old().map(Fixture::scriptDigest);

@@ -32,7 +32,10 @@ import picocli.CommandLine.Command;
 import picocli.CommandLine.Option;
 import picocli.CommandLine.Parameters;
 
-/** Makes or updates fixtures. */
+/**
+ * The {@code record} command, which makes or updates fixtures. A fixture is a JSON file with a test
+ * program and the outputs that real Node printed for it.
+ */
 @Command(
     name = "record",
     sortOptions = false,

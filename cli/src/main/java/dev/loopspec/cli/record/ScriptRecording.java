@@ -13,10 +13,14 @@ import java.util.LinkedHashSet;
 import java.util.List;
 import java.util.Set;
 
-/** Runs a script under its schedules, and adds each run to a fixture. */
+/**
+ * Runs a script many times on Node, each time with other timing or another order of its
+ * asynchronous work, and adds each run to a fixture.
+ */
 final class ScriptRecording {
   /**
-   * The limit is a number of runs and not a time, so that recording again gives the same fixture.
+   * The most runs of one script. The limit is a number of runs and not a time, so that recording
+   * the script again gives the same fixture.
    */
   private static final int MOST_RUNS = 40;
 

@@ -2,7 +2,7 @@ package dev.loopspec.cli.terminal;
 
 /** The exit statuses. */
 public final class Exit {
-  /** The subject conforms, or the output is permitted. */
+  /** The loop under test conforms, or the output is permitted. */
   public static final int OK = 0;
 
   /** A rule is broken, or the output is forbidden. */
@@ -11,7 +11,7 @@ public final class Exit {
   /** Bad usage or input. */
   public static final int BAD_INPUT = 2;
 
-  /** Could not decide. */
+  /** The command could not reach a result, for example because its search was incomplete. */
   public static final int UNDECIDED = 3;
 
   private Exit() {}

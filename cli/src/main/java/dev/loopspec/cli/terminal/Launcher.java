@@ -2,7 +2,10 @@ package dev.loopspec.cli.terminal;
 
 import java.util.List;
 
-/** How this command was started. */
+/**
+ * Works out how the user started loopspec, so that the commands that we print start it the same
+ * way.
+ */
 public final class Launcher {
   private Launcher() {}
 

@@ -113,7 +113,7 @@ public final class Terminal implements AutoCloseable {
     out.flush();
   }
 
-  /** Prints one line on what went wrong. */
+  /** Prints one line to standard error, with the prefix "loopspec: ". */
   public void error(String message) {
     clearProgress();
     err.println("loopspec: " + Escape.text(message));

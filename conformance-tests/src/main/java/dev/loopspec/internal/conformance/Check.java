@@ -23,7 +23,14 @@ import java.util.concurrent.atomic.AtomicInteger;
 import java.util.function.IntConsumer;
 import java.util.function.Supplier;
 
-/** Checks a subject against the spec. The command and the test classes all end up here. */
+/**
+ * Checks a subject against the spec. The subject is the Java event loop, JavaScript engine or
+ * runtime under test. Both the {@code check} command and the test classes that users extend call
+ * this class.
+ *
+ * <p>A check runs many scenarios on the subject. A scenario is a test program in the form of data,
+ * and running one is called "playing" it.
+ */
 public final class Check {
   private final AtomicInteger played = new AtomicInteger();
   private final JvmGuard guard = new JvmGuard();
@@ -34,15 +41,15 @@ public final class Check {
     this.progress = progress;
   }
 
-  /** Checks a subject. */
+  /** Checks a subject, and reports no progress to the caller. */
   public static Verdict run(Subject subject, Settings settings) {
     return run(() -> subject, settings, played -> {});
   }
 
   /**
-   * Makes a subject, checks it and closes it.
+   * Creates a subject, checks it and closes it.
    *
-   * @param progress is told, from any thread, how many scenarios have been played
+   * @param progress is called, from any thread, with the number of scenarios that have run so far
    * @throws OutOfMemoryError if memory runs out even with one loop at a time
    */
   public static Verdict run(Supplier<Subject> subjects, Settings settings, IntConsumer progress) {
@@ -60,7 +67,11 @@ public final class Check {
         fault -> Verdict.ofFault(check.name, check.played.get(), fault));
   }
 
-  /** A whole check: plan, play, confirm, blame, minimise, report. */
+  /**
+   * Runs the stages of a check. The scenarios come in groups, called waves. For each wave it
+   * chooses the scenarios, runs them, repeats the doubtful runs, and decides which rules are
+   * broken. At the end it shrinks the program of each failure, and builds the verdict.
+   */
   private Verdict stages(Plan plan) {
     Lanes lanes = guard.narrowsWhenHeapIsFull(new Lanes(plan.parallelism()));
     try (Runner runner = new Runner(plan.subject(), lanes, this::countPlayed)) {

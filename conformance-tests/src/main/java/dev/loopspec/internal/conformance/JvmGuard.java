@@ -47,7 +47,10 @@ final class JvmGuard {
 
   private volatile Lanes lanes = new Lanes(1);
 
-  /** Makes the guard react to a full heap by running fewer loops at once, down to a single one. */
+  /**
+   * Tells the guard which worker threads ("lanes") run the loops, and returns the argument. When
+   * the heap is full, the guard reduces their number, down to a single loop at a time.
+   */
   Lanes narrowsWhenHeapIsFull(Lanes inUse) {
     lanes = inUse;
     return inUse;
@@ -56,7 +59,8 @@ final class JvmGuard {
   /**
    * Runs the check, and returns its verdict.
    *
-   * @param onExit makes the verdict, from what went wrong, if the JVM is told to exit meanwhile
+   * @param onExit is called if System.exit is called during the check. It turns a description of
+   *     that call into the verdict
    * @throws OutOfMemoryError if memory runs out on any thread, although only one loop is running
    */
   Verdict run(Callable<Verdict> check, Function<String, Verdict> onExit) {

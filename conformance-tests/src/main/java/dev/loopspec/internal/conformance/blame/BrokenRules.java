@@ -16,8 +16,12 @@ import java.util.stream.Collectors;
 import java.util.stream.Stream;
 
 /**
- * Decides which rules a loop breaks. The kit's fixtures are considered first, because they are the
- * same on every seed. Other runs add a rule only if the rules found so far do not explain them.
+ * Decides which rules a loop breaks. A set of rules "explains" a failing run if the run passes once
+ * the checker stops enforcing those rules.
+ *
+ * <p>The kit's fixtures (test programs with outputs recorded from Node) are considered first,
+ * because they do not depend on the random seed. Other runs add a rule only if the rules found so
+ * far do not explain those runs.
  */
 final class BrokenRules {
   /**
@@ -30,7 +34,7 @@ final class BrokenRules {
   private BrokenRules() {}
 
   /**
-   * The rules that are broken, in the order of the spec.
+   * Returns the rules that are broken, in the order of the spec.
    *
    * @param fixtureRuns the runs of the kit's own fixtures
    * @param otherRuns any other runs
@@ -46,8 +50,9 @@ final class BrokenRules {
     broken.addAll(
         shownByFixtures(fixtureRuns.stream().filter(run -> !run.passes(known)).toList(), known));
     broken.addAll(blame(all, broken));
-    // Drop each rule that no failing run needs as its explanation. That can be a rule that the user
-    // listed, or one that a broader rule has since made unnecessary.
+    // Drop each rule that none of its own fixtures shows to be broken, and that is not needed to
+    // explain any failing run. Such a rule may have been listed as broken by the user. Or a broader
+    // rule that was added later may explain the same runs.
     for (Rule rule : Rulebook.all()) {
       if (broken.contains(rule)
           && !isShown(rule, fixtureRuns)
@@ -98,8 +103,8 @@ final class BrokenRules {
   }
 
   /**
-   * Sorts broken rules with the likeliest cause first. MUST rules come before SHOULD rules, and
-   * within a level the rule that is needed to explain the most runs comes first.
+   * Sorts broken rules with the likeliest cause first. MUST rules come before SHOULD rules. Within
+   * each of those two groups, the rule that is needed to explain the most runs comes first.
    */
   static List<Rule> byLikelihood(Set<Rule> broken, List<Run> runs) {
     Map<Rule, Long> needs = new HashMap<>();

@@ -19,7 +19,7 @@ import java.util.function.Function;
 /**
  * Groups broken rules by the mistake that causes them. For example, a loop that runs immediates
  * until their queue is empty breaks one rule about immediates. It also breaks rules about timers
- * and I/O, because those are kept waiting.
+ * and I/O, because the immediates keep timers and I/O callbacks waiting.
  */
 final class Consequences {
   private static final Set<Kind> JOBS = Set.of(Kind.TICK, Kind.MICROTASK);
@@ -27,9 +27,10 @@ final class Consequences {
   private Consequences() {}
 
   /**
-   * Maps each broken MUST rule that is only a consequence to the rule that causes it.
+   * Finds the broken MUST rules that are only side effects of another broken rule. Returns a map
+   * from each such rule to the rule that causes it.
    *
-   * @param failing the small runs that fail
+   * @param failing the failing runs, except those of the large stress programs
    */
   static Map<Rule, Rule> among(Set<Rule> broken, List<Run> failing) {
     Set<Rule> causes = Rulebook.withEveryShould(broken);
@@ -71,8 +72,10 @@ final class Consequences {
   }
 
   /**
-   * Whether ticks and microtasks ran in the order in which they were queued, regardless of their
-   * kind. One shared queue breaks two rules, and neither of them explains the other.
+   * Whether ticks and microtasks ran in the order in which they were queued, as if they shared one
+   * queue. That single mistake breaks both {@code drain.ticks-first} and
+   * {@code drain.microtasks-to-the-end}. It needs this special test, because ignoring just one of
+   * the two rules does not make the failing runs pass.
    */
   private static boolean runsJobsFromOneQueue(Trace trace) {
     List<Event> ofJobs =

@@ -23,16 +23,19 @@ import java.util.Set;
 import java.util.stream.Collectors;
 
 /**
- * The evidence that a check has collected so far, and the broken rules that it shows. Each wave of
- * the check adds to it.
+ * The evidence that a check has collected so far, and the broken rules that the evidence shows. A
+ * check runs its programs in groups, called waves, and each wave adds evidence.
+ *
+ * <p>"Large" runs are those of the stress programs that test size, time and threads. All other runs
+ * are "small".
  */
 public final class Findings {
   private final Set<Rule> known;
   private final Evidence evidence;
 
   /**
-   * The rules that are broken in the fixtures and the directed scenarios, which are the same on
-   * every seed.
+   * The broken rules that were found by the fixtures and by the "directed" scenarios, which combine
+   * features systematically. Neither depends on the random seed.
    */
   private final Set<Rule> byDirected;
 
@@ -78,8 +81,8 @@ public final class Findings {
     Map<Rule, Failure> large = new LinkedHashMap<>(byLarge);
     for (Run run : more.runsOf(Case::isLarge)) {
       // A random scenario may have hit a race between threads by chance. The large run that targets
-      // that race gives a clearer message, so it is blamed even if a random scenario has already
-      // shown the same rule.
+      // that race gives a clearer message. So the large run is reported as the failure, even if a
+      // random scenario has already broken the same rule.
       Set<Rule> broken =
           union(run.source().isRace() ? directed : union(directed, small), large.keySet());
       Witnesses.inLargeRun(run, broken, known)
@@ -88,25 +91,25 @@ public final class Findings {
     return new Findings(known, all, directed, small, large);
   }
 
-  /** All the evidence. */
+  /** The evidence of all waves so far. */
   public Evidence evidence() {
     return evidence;
   }
 
-  /** The rules that small runs show not to hold. */
+  /** The broken rules that were found by small runs. */
   public Set<Rule> brokenInSmallRuns() {
     return bySmall;
   }
 
   /**
-   * Whether the check must stop here. It does if the loops share state, because further runs would
-   * prove nothing.
+   * Whether the check must stop now. It must stop if instances of the loop share state, because
+   * further runs would prove nothing.
    */
   public boolean endTheCheck() {
     return evidence.sharedState().isPresent();
   }
 
-  /** What the next wave needs to know. */
+  /** Returns the results so far that affect which programs the next wave runs. */
   public Hindsight hindsight() {
     Set<Variation> failed =
         evidence.runs().stream()
@@ -140,7 +143,7 @@ public final class Findings {
         run.source().fixture().orElseThrow(), run.source().isOwn(), Duration.ofNanos(took));
   }
 
-  /** One failure for each rule that does not hold, the likeliest cause first. */
+  /** Returns one failure for each broken rule, with the likeliest cause first. */
   public List<Failure> failures() {
     List<Run> failing = smallFailingRuns();
     Map<Rule, Failure> failures = new LinkedHashMap<>();
@@ -152,8 +155,8 @@ public final class Findings {
     byLarge.forEach(failures::putIfAbsent);
     ScriptBlame.failures(evidence.scripts())
         .forEach(failure -> failures.putIfAbsent(failure.rule(), failure));
-    // Prefer the latest measurements. They are of the fixtures, whose scripts are the shortest to
-    // show.
+    // If several timing measurements break the same rule, report the latest. The latest
+    // measurements are those of the fixtures, whose scripts are the shortest to show to the user.
     List<Reading> readings = new ArrayList<>(evidence.readings());
     Collections.reverse(readings);
     readings.forEach(
@@ -164,7 +167,10 @@ public final class Findings {
         .toList();
   }
 
-  /** Maps each broken rule that is only a consequence to the rule that causes it. */
+  /**
+   * Finds the broken rules that are only side effects of another broken rule. Returns a map from
+   * each such rule to the rule that causes it.
+   */
   public Map<Rule, Rule> consequences() {
     return Consequences.among(bySmall, smallFailingRuns());
   }

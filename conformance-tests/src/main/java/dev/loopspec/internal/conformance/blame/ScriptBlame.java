@@ -10,13 +10,16 @@ import java.util.Comparator;
 import java.util.List;
 import java.util.Optional;
 
-/** Decides which rule a script's run breaks, if any. */
+/**
+ * Decides which rule is broken, if any, when a fixture's JavaScript file does not behave on the
+ * engine under test as it does on Node.
+ */
 public final class ScriptBlame {
   private ScriptBlame() {}
 
   /**
-   * The failures in these runs, with the clearest first: a fixture of the broken rule itself, and
-   * then the shortest script.
+   * Returns the failures in these runs, with the clearest first. A failure is clearest if its
+   * fixture was written to test the rule that is broken. After that, shorter scripts come first.
    */
   static List<Failure.WrongOutput> failures(List<ScriptRun> runs) {
     return runs.stream()
@@ -57,14 +60,16 @@ public final class ScriptBlame {
     if (dependsOnAModule(run)) {
       return Optional.empty();
     }
-    // The oracle cannot tell which step of a promise was left out or added, so the rule that the
-    // fixture tests is blamed.
+    // The oracle (the model that lists Node's possible orders) cannot tell which step of a promise
+    // was left out or added. So for a fixture about promises, blame the rule that the fixture
+    // tests.
     return Case.isAboutPromises(run.fixture()) ? run.fixture().rule() : run.orderRule();
   }
 
   /**
-   * The fixture's own MUST rule, or else the given general rule. No rule is blamed for a user's
-   * script, which may crash or print other text for reasons unrelated to the loop.
+   * Returns the rule that the fixture tests if that is a MUST rule, and otherwise {@code general}.
+   * Returns empty for a user's script, which may crash or print other text for reasons unrelated to
+   * the loop.
    */
   private static Optional<Rule> ownRuleOr(ScriptRun run, RuleId general) {
     return run.script().isOwn()

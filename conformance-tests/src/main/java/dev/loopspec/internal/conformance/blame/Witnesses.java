@@ -15,11 +15,14 @@ import java.util.List;
 import java.util.Set;
 
 /**
- * Picks the failing run that shows a broken rule most clearly. It also picks the other broken rules
- * to waive, so that the checker reports the violation of this rule and not an earlier one.
+ * Picks the failing run that shows a broken rule most clearly.
+ *
+ * <p>That run may break other rules too, and the checker reports only the first violation in a run.
+ * So this class also picks other rules to waive, which means that the checker does not enforce
+ * them. The violation that remains is then of the rule in question.
  */
 public final class Witnesses {
-  /** A script of up to this many lines is short enough to be shown as it is. */
+  /** A script of up to this many lines is short enough to show to the user without shrinking it. */
   public static final int SHORT_SCRIPT_LINES = 10;
 
   private static final int MOST_CANDIDATES = 12;
@@ -32,21 +35,25 @@ public final class Witnesses {
     this.broken = broken;
   }
 
-  /** Picks the evidence for one broken rule from the small runs that fail. */
+  /**
+   * Returns the failure to report for {@code rule}, using the clearest of the failing runs. The
+   * runs are of small scenarios, not of the large stress programs.
+   */
   public static Failure.WrongTrace among(List<Run> failing, Rule rule, Set<Rule> broken) {
     return new Witnesses(rule, broken).among(failing);
   }
 
   /**
-   * Returns a failure for each rule that a large run breaks and that is not already among the
-   * broken ones. The rules that the user has listed as known are tried first as explanations.
+   * Returns a failure for each rule that a run of a large stress program breaks, except for the
+   * rules in {@code broken}. If several rules could explain the run, those that the user has listed
+   * as known to be broken are preferred.
    */
   static List<Failure> inLargeRun(Run run, Set<Rule> broken, Set<Rule> known) {
     if (run.passes(broken)) {
       return List.of();
     }
     // Once a MUST rule is broken in a long run, the rest of that run is no reliable evidence about
-    // SHOULD rules, so those are waived.
+    // SHOULD rules, so the SHOULD rules are waived.
     Set<Rule> given = run.breaksAMustBeyond(broken) ? Rulebook.withEveryShould(broken) : broken;
     Set<Rule> all = new HashSet<>(given);
     all.addAll(known);
@@ -62,8 +69,8 @@ public final class Witnesses {
   }
 
   /**
-   * Prefers a short fixture of the rule itself, because a fixture comes with outputs recorded from
-   * real Node.
+   * Picks the run to report. It prefers a short fixture that was written for this rule, because a
+   * fixture comes with outputs recorded from real Node.
    */
   private Failure.WrongTrace among(List<Run> failing) {
     List<Run> showing =
@@ -94,8 +101,9 @@ public final class Witnesses {
   }
 
   /**
-   * The smallest set of other rules to waive so that the run fails only on this rule. If that set
-   * would hide this rule's fault too, all the other broken rules are waived instead.
+   * Returns the smallest set of other rules to waive so that the run fails only on this rule. If
+   * waiving that set would make the run pass altogether, the result of {@link #allOthers} is
+   * returned instead.
    */
   private Set<Rule> othersFor(Run run) {
     Set<Rule> fewest = withWeaker(Blame.of(List.of(run.exhibit()), Set.of(rule)));
@@ -103,8 +111,8 @@ public final class Witnesses {
   }
 
   /**
-   * All the other broken rules, plus every SHOULD rule. The SHOULD rules are left out if waiving
-   * them would make these runs pass.
+   * Returns all the other broken rules. If this rule is a MUST rule, every SHOULD rule is added,
+   * unless waiving the SHOULD rules would make all the given runs pass.
    */
   private Set<Rule> allOthers(List<Run> runs) {
     Set<Rule> others = BrokenRules.without(broken, rule);
@@ -113,8 +121,8 @@ public final class Witnesses {
   }
 
   /**
-   * When the failure is about a MUST rule, every SHOULD rule is waived, because differing on a
-   * SHOULD rule is no evidence against a MUST rule.
+   * Returns the given rules, plus every SHOULD rule if the failure is about a MUST rule. A run that
+   * differs from Node on a SHOULD rule is no evidence that a MUST rule is broken.
    */
   private Set<Rule> withWeaker(Set<Rule> rules) {
     return rule.level() == Level.MUST ? Rulebook.withEveryShould(rules) : rules;

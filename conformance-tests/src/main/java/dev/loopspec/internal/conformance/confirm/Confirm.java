@@ -25,9 +25,11 @@ import java.util.stream.Collectors;
 import java.util.stream.Stream;
 
 /**
- * Plays a case again when one run is not enough to decide. A trace that breaks a rule is proof, and
- * is kept whatever later runs show. A failure is withdrawn only if it may come from a slow machine
- * or from a reused process, and the verdict then has a note about it.
+ * Runs a test case again when one run is not enough to decide whether the loop is at fault.
+ *
+ * <p>A run whose events break a rule is proof, and is kept whatever later runs show. A failure is
+ * withdrawn only if it may have been caused by a slow machine, or by reusing a process for several
+ * scenarios. The verdict then has a note about the withdrawn failure.
  */
 public final class Confirm {
   private static final int PLAIN_TWINS = 3;
@@ -38,7 +40,7 @@ public final class Confirm {
   private final Runner runner;
   private final Stalls stalls;
 
-  /** Prepares to confirm the batches of a plan. */
+  /** Creates the confirming stage for one check. */
   public Confirm(Plan plan, Play play, Runner runner) {
     this.plan = plan;
     this.play = play;
@@ -46,7 +48,7 @@ public final class Confirm {
     this.stalls = new Stalls(runner);
   }
 
-  /** The evidence of a batch, after any doubtful runs have been played again. */
+  /** Repeats the doubtful runs of a batch of test cases, and returns the evidence that results. */
   public Evidence batch(Batch batch, Played played) {
     Evidence evidence =
         withEnoughRoom(batch, played).plus(moreChancesForRaces(batch, played.serialRaces()));
@@ -68,16 +70,18 @@ public final class Confirm {
   }
 
   /**
-   * Returns the minimised failure if it is confirmed, and otherwise the original. If it does not
-   * fail every time, a remark says how often it does.
+   * Chooses the version of a failure to report: the minimised one if it is confirmed, and otherwise
+   * the one that was first found. If the program does not fail in every run, a remark is added that
+   * says how often it fails.
    */
   public Failure failure(Failure found, Failure minimised) {
     return new Recurrence(runner).of(found, minimised);
   }
 
   /**
-   * If runs were lost or delayed because too many loops ran at once, the batch is played again with
-   * fewer loops at once. The recursion ends because that number shrinks each time.
+   * Returns the evidence of a batch, after running the batch again if the machine was overloaded.
+   * The machine was overloaded if so many loops ran at once that runs stalled or ran out of a
+   * resource. Each repeat runs fewer loops at once, so the recursion ends.
    */
   private Evidence withEnoughRoom(Batch batch, Played played) {
     Stalls.Settled settled = stalls.settle(played.evidence());
@@ -92,8 +96,8 @@ public final class Confirm {
   }
 
   /**
-   * Plays again the races whose threads hardly ever ran at the same moment. That happens on a busy
-   * machine, and such a run cannot show a race.
+   * Repeats the tests for races between threads in which the threads hardly ever ran at the same
+   * moment. That happens on a busy machine, and such a run cannot expose a race.
    */
   private Evidence moreChancesForRaces(Batch batch, List<Probe> serialRaces) {
     long end = System.nanoTime() + plan.effort().runLimit().toNanos();
@@ -117,8 +121,9 @@ public final class Confirm {
   }
 
   /**
-   * To save time, the kit plays several scenarios in one process. A scenario that fails there is
-   * played again in a new process, and only that result counts.
+   * Repeats, in a new process, each scenario that failed in a reused process. Only the result in
+   * the new process counts. Processes are reused to save time, but an earlier scenario can then
+   * affect a later one.
    */
   private Evidence inFreshProcesses(Evidence evidence, Batch batch) {
     Map<Boolean, List<Run>> byReuse =
@@ -149,9 +154,10 @@ public final class Confirm {
   }
 
   /**
-   * When several callbacks are the same object, the trace has to guess which of them ran, and a
-   * wrong guess can blame the wrong rule. So if the scenario also fails with separate objects, that
-   * run is used instead.
+   * Returns the run to use as evidence in place of the given run. Some runs schedule one callback
+   * object several times. The kit then has to guess which scheduling each call belongs to, and a
+   * wrong guess can blame the wrong rule. So if the same scenario also fails with a separate object
+   * for each callback, that second run is returned.
    */
   private Run plainTwinOf(Run run) {
     boolean needsTwin =

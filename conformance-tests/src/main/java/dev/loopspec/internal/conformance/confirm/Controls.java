@@ -10,13 +10,14 @@ import java.util.function.Supplier;
 import java.util.stream.LongStream;
 
 /**
- * Threads that sleep or spin beside a measured run. If the machine keeps even these from waking on
- * time or from getting a core, the run says nothing about the loop.
+ * Control threads, as in an experiment: they sleep or spin while the timing of a loop is measured.
+ * If even a control thread wakes late or gets no CPU time, the machine was too busy, and the
+ * measurement says nothing about the loop.
  */
 public final class Controls {
   static final long MS = 1_000_000;
 
-  /** The lateness that poll.wakes-on-time allows. */
+  /** How late a timer may run, in nanoseconds, according to the rule poll.wakes-on-time. */
   static final long MOST_LATE = 5 * MS;
 
   private static final int PROBES = 15;

@@ -15,14 +15,15 @@ import java.util.Set;
 import java.util.stream.Stream;
 
 /**
- * Plays a fixture again if its run showed neither that the rule holds nor that it is broken. That
- * happens when a pause shifts a timer so much that any order would have been legal.
+ * Runs a fixture again if its run did not really test the rule that the fixture was written for.
+ * That happens when the thread stalls, for example on a busy machine, and shifts a timer so much
+ * that any order of the callbacks would have been legal.
  */
 final class FixtureRounds {
   private static final int MOST_ROUNDS = 30;
 
   /**
-   * Once one fixture has shown that a rule holds, the rule's other fixtures are played at most this
+   * Once one fixture has shown that a rule holds, the rule's other fixtures are run at most this
    * many times.
    */
   private static final int SPARE_ROUNDS = 8;
@@ -35,10 +36,14 @@ final class FixtureRounds {
     this.runner = runner;
   }
 
-  /** Given the first run of each of the kit's fixtures, plays the further runs that are needed. */
+  /**
+   * Takes the first run of each of the kit's fixtures, repeats the fixtures that need it, and
+   * returns the additional runs.
+   */
   List<Run> after(List<Run> firstRuns) {
-    // A trace does not show when background I/O completed. In any one run it may have completed too
-    // late to compete with other callbacks, so these fixtures are always played several times.
+    // The kit cannot see when background I/O completed. In any one run, the I/O may have completed
+    // only after the callbacks that it was meant to compete with had run. So the fixtures with
+    // background I/O are always run several times.
     Stream<Case> withIo =
         firstRuns.stream()
             .filter(

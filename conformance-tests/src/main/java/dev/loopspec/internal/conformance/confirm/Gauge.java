@@ -6,27 +6,34 @@ import dev.loopspec.rules.Rule;
 import java.util.concurrent.CompletableFuture;
 
 /**
- * One property of a wait that is measured: its lateness or its CPU time.
+ * A quantity that is measured while a loop waits for a timer or for I/O: how late the loop wakes
+ * up, or how much CPU time it uses. Each measurement is tried repeatedly. During each try, a
+ * control thread sleeps or spins to show whether the machine was busy.
  *
- * <p>A busy machine can only make a loop seem later than it is. So one punctual try is enough to
- * pass, and a late try counts only if the control thread woke on time.
+ * <p>A busy machine can make a loop wake later, but never sooner. So one punctual try is enough to
+ * pass. A late try counts against the loop only if the control thread woke on time.
  *
- * <p>A busy machine can make a spinning loop seem idle. So passing on CPU time takes several good
- * tries in a row, during which the control thread got a core.
+ * <p>A busy machine can make a spinning loop seem idle, by giving it little CPU time. So the loop
+ * passes on CPU time only after several good tries in a row. A good try counts only if the control
+ * thread did get CPU time.
  */
 enum Gauge {
   CPU_TIME(RuleId.POLL_SLEEPS_WHEN_IDLE, 4),
   LATENESS(RuleId.POLL_WAKES_ON_TIME, 1),
   /**
-   * Measures whether a timer is late by most of the time that the previous callback took. That is
-   * too much for a coarse system timer to explain.
+   * Detects a loop that computes its wait from a clock reading taken before a slow callback. The
+   * timer is then late by most of the time that the slow callback took. That is too much for a
+   * coarse system timer to explain.
    */
   STALE_CLOCK(RuleId.POLL_WAKES_FOR_TIMERS, 1);
 
   private static final int BUSY_PERCENT = 5;
   private static final long LEAST_WAIT = 40 * Controls.MS;
 
-  /** A timer this late points to a stale clock, since the slow callback before it takes 200 ms. */
+  /**
+   * A timer that is this late suggests an outdated clock reading, because the slow callback that
+   * runs before the timer takes 200 ms.
+   */
   private static final long STALE = 150 * Controls.MS;
 
   private final RuleId rule;
@@ -42,8 +49,8 @@ enum Gauge {
   }
 
   /**
-   * The lateness or the CPU time of a wait, in nanoseconds. It is negative if the subject cannot
-   * measure it.
+   * The lateness or the CPU time of a wait, in nanoseconds. It is negative if it cannot be measured
+   * on the loop under test.
    */
   long cost(Run run, LastWait wait) {
     return this == CPU_TIME ? run.trace().waitingCpuNanos() : Math.max(0, wait.late());
@@ -68,8 +75,8 @@ enum Gauge {
   }
 
   /**
-   * A clause that reports the measurement, with {@code %1$s} in place of the callback that the loop
-   * waited for.
+   * Returns the measurement in words, for a failure message. The text has {@code %1$s} in place of
+   * the name of the callback that the loop waited for.
    */
   String describe(long leastCost, int tries) {
     String amount = leastCost / Controls.MS + " ms";

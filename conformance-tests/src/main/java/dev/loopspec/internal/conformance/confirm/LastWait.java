@@ -6,13 +6,13 @@ import java.util.List;
 import java.util.Optional;
 
 /**
- * The wait before the last callback of a run.
+ * How long the loop waited before the last callback of a run.
  *
- * @param event the index of the event at which that callback began
- * @param callback the callback
- * @param idle nanoseconds since the callback before it ended
- * @param late nanoseconds since the callback became due, or since the callback before it ended if
- *     that was later
+ * @param event the index of the event at which the last callback began
+ * @param callback the id of the last callback
+ * @param idle nanoseconds from the end of the previous callback to the start of the last one
+ * @param late nanoseconds by which the last callback was late. They are counted from when it became
+ *     due, or from the end of the previous callback if that was later
  */
 record LastWait(int event, int callback, long idle, long late) {
   private static final long MS = 1_000_000;

@@ -42,7 +42,8 @@ final class Measurements {
   private static final int MOST_TRIES = 100;
 
   /**
-   * Waits longer than this are tried side by side and less often, or the tries would take minutes.
+   * A wait longer than this is measured fewer times, and on several loops at once. Otherwise the
+   * measurements would take minutes.
    */
   private static final Duration LONG_WAIT = Duration.ofMillis(300);
 
@@ -51,13 +52,14 @@ final class Measurements {
   private static final int MOST_LONG_TRIES = 16;
 
   /**
-   * To confirm a suspected stale clock, every delay and every slow callback in the scenario is made
-   * this many times longer.
+   * To confirm that a loop computes its wait from an outdated clock reading, every delay and every
+   * slow callback in the scenario is made this many times longer.
    */
   private static final int SLOWING = 10;
 
   /**
-   * A single late wake-up may be caused by the machine, so it takes this many to blame the loop.
+   * A single late wake-up may be caused by the machine, so the loop is blamed only after this many
+   * late wake-ups.
    */
   private static final int FEWEST_OVERSLEEPS = 3;
 
@@ -74,7 +76,11 @@ final class Measurements {
     this.runner = runner;
   }
 
-  /** Takes the measurements that the runs of a batch call for. */
+  /**
+   * Measures again the waits that looked too late or too CPU-heavy in the given runs, and returns
+   * the results. In the last part of a check ({@link Wave#WAITS}) it also measures the fixtures of
+   * the two timing rules.
+   */
   Evidence of(Batch batch, List<Run> runs) {
     List<Run> waits =
         runs.stream().filter(run -> run.source().origin() == Origin.Generated.WAIT).toList();
@@ -141,7 +147,7 @@ final class Measurements {
   /**
    * Detects a loop that computes its wait from an old reading of the clock. Such a loop is late by
    * as long as the previous callback took. If the loop is just as late after a quick callback, it
-   * merely oversleeps, which is another rule.
+   * merely wakes late, which breaks {@code poll.wakes-on-time} instead.
    */
   private Optional<Reading> staleClock(Case wait) {
     Scenario slowed = Edits.slowed(wait.program().scenario(), SLOWING);
@@ -154,8 +160,8 @@ final class Measurements {
                             steps ->
                                 steps.stream().filter(step -> step.op() != Step.Op.BLOCK).toList()))
                 .toList());
-    // Intervals are left out. One that is late after its own slow callback counts its delay from
-    // the callback's end, which breaks another rule.
+    // Scenarios with an interval are skipped. If an interval is late after its own slow callback,
+    // the loop counts the period from the end of that callback. That breaks a different rule.
     if (quick.equals(slowed) || slowed.has(Kind.INTERVAL) || isOnTimeOnce(wait)) {
       return Optional.empty();
     }
@@ -169,8 +175,9 @@ final class Measurements {
   }
 
   /**
-   * A quick test that saves most loops the slow measurement: with a stale clock, this wait would be
-   * 20 ms late.
+   * Runs the scenario once, and returns whether its timer was less than 15 ms late. A loop that
+   * uses an outdated clock reading would be 20 ms late. This quick test spares most loops the slow
+   * measurement.
    */
   private boolean isOnTimeOnce(Case wait) {
     return runner

@@ -11,13 +11,13 @@ import java.util.function.BooleanSupplier;
 import java.util.stream.Stream;
 
 /**
- * Plays a failing scenario again, with no other loop running, to tell the user how often it fails.
- * The failure stands even if it never happens again.
+ * Runs a failing scenario again, with no other loop running, to tell the user how often it fails.
+ * The failure is reported even if it never happens again.
  */
 final class Recurrence {
   private static final int MOST_RUNS = 9;
 
-  /** A failure that shows in this many runs in a row is taken to show every time. */
+  /** If a scenario fails in this many runs in a row, we assume that it fails every time. */
   private static final int STEADY_RUNS = 4;
 
   private static final int MOST_RUNS_OF_A_RACE = 5;
@@ -57,8 +57,9 @@ final class Recurrence {
   }
 
   /**
-   * To save time, the minimiser treats a short silence as a hang. So the scenario that it finds is
-   * used only if it also hangs for the full timeout.
+   * Chooses between the failure as first found and its minimised version. To save time, the
+   * minimiser takes a run for hung after only a short time without a callback. So a minimised hang
+   * is used only if it also hangs for the full timeout.
    */
   private Failure.WrongTrace sure(Failure.WrongTrace first, Failure.WrongTrace smallest) {
     return !first.run().hung() || smallest.run().equals(first.run())

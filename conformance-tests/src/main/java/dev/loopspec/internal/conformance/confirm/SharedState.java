@@ -17,16 +17,17 @@ import java.util.stream.IntStream;
 import java.util.stream.Stream;
 
 /**
- * Finds out whether runs fail only because other loops run beside them. No rule is to blame for
- * that: the loops share state, such as a static queue.
+ * Finds out whether runs fail only because other instances of the loop are running at the same
+ * time. In that case no rule is blamed. The cause is that the instances share state, such as a
+ * static queue.
  */
 final class SharedState {
   private static final int RUNS_ALONE = 12;
   private static final int RUNS_TOGETHER = 64;
 
   /**
-   * If at least a quarter of the runs fail side by side, and none of twelve fails alone, that is
-   * unlikely to be chance.
+   * The loops are taken to share state if at least a quarter of the parallel runs fail, while none
+   * of the twelve solo runs does. That is unlikely to happen by chance.
    */
   private static final int FEWEST_FAILING = RUNS_TOGETHER / 4;
 
@@ -38,7 +39,7 @@ final class SharedState {
     this.tolerated = tolerated;
   }
 
-  /** The evidence of shared state, if that is why these runs fail. */
+  /** Returns evidence that the loops share state, or empty if that is not why these runs fail. */
   Optional<Evidence> find(List<Run> runs) {
     List<Run> failing =
         runs.stream()

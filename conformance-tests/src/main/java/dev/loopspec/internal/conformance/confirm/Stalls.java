@@ -22,25 +22,31 @@ import java.util.stream.Collectors;
 import java.util.stream.Stream;
 
 /**
- * Decides whether a run that stopped making progress has hung, or was only slow. It has hung if its
- * scenario stalls again when played alone. It has also hung if the original run, which was left
- * going, never resumes.
+ * Decides whether a run that stalled (stopped making progress) has hung, or was only slow. The
+ * stalled loop is not closed at first, so that it has a chance to resume.
+ *
+ * <p>The run has hung if its scenario stalls again when it is repeated. The run has also hung if
+ * the original loop never resumes.
  */
 final class Stalls {
   /**
-   * How much longer we wait for the original run to resume, if its scenario does not stall when
-   * played again.
+   * How much longer we wait for the original run to resume, if its scenario does not stall when it
+   * is repeated.
    */
   private static final Duration LAST_LOOK = Duration.ofSeconds(7);
 
   /**
    * The evidence without the runs that were only slow.
    *
-   * @param wasSlow whether any small scenario was among the slow runs
+   * @param wasSlow whether any of the slow runs was of a small scenario, as opposed to a large
+   *     stress program
    */
   record Settled(Evidence evidence, boolean wasSlow) {}
 
-  /** The result for one stalled run: either it hung, or further runs show that it was only slow. */
+  /**
+   * The decision on one stalled run: whether it hung, and the runs to keep as evidence for that
+   * decision.
+   */
   private record Finding(Run stalled, boolean hung, List<Run> runs) {}
 
   private final Runner runner;
@@ -66,8 +72,9 @@ final class Stalls {
   }
 
   /**
-   * Stalled runs are grouped by their likely cause, and only the first of each group was left
-   * going. Its result applies to the whole group.
+   * Decides on the stalls of small scenarios. Stalled runs are grouped by their likely cause. Only
+   * the first run of each group was kept open, and the decision on that run applies to the whole
+   * group.
    */
   private Settled settleSmall(Evidence evidence, List<Runner.Stall> stalls) {
     List<Finding> slow =
@@ -99,8 +106,9 @@ final class Stalls {
   }
 
   /**
-   * Judging a large run takes seconds. So once one has been found to hang, the others are assumed
-   * to have the same fault.
+   * Decides on the stalls of large stress programs. Each decision takes seconds. So once one run
+   * has been found to hang, the remaining stalled runs are assumed to have the same fault, and are
+   * dropped.
    */
   private Evidence settleLarge(Evidence evidence, List<Runner.Stall> stalls) {
     List<Run> runs = new ArrayList<>();
@@ -135,8 +143,8 @@ final class Stalls {
     if (later.hung()) {
       return new Finding(first, true, List.of(first));
     }
-    // If the loops share state, the second run may have woken the first. So close the first run,
-    // and try once more.
+    // The first run has resumed. But if the loops share state, it may have been woken by the second
+    // run. So close the first run, and run the scenario a third time.
     close(stall);
     Optional<Run> last = runner.playPatiently(first.source());
     return last.filter(Run::hung).isPresent()
@@ -154,9 +162,9 @@ final class Stalls {
   }
 
   /**
-   * Tells a hang from a loop that is merely very slow at this size. A slow loop gets slower
-   * gradually as the size grows. A hang appears suddenly, at a size where a slightly smaller
-   * program finished quickly.
+   * Decides whether a large program has hung, or whether the loop is merely very slow at this size.
+   * A slow loop gets slower gradually as the size grows. A hang appears suddenly, at a size where a
+   * slightly smaller program finished quickly.
    */
   private Finding judgeLarge(Runner.Stall stall) {
     Run first = stall.run();

@@ -1,4 +1,7 @@
-/** The third stage of a check, and the only one that plays a case again. */
+/**
+ * The third stage of a check: repeats the runs whose result is in doubt, for example because the
+ * machine was busy. No other stage retries a test case.
+ */
 @NullMarked
 package dev.loopspec.internal.conformance.confirm;
 

@@ -8,14 +8,15 @@ import java.util.function.Predicate;
 import java.util.stream.Stream;
 
 /**
- * What some waves of a check have shown.
+ * The results of a part of a check, from which the verdict is later worked out.
  *
- * @param runs every run of a fixture or a wait, and any other run that shows a new fault
- * @param scripts the runs of scripts
- * @param readings the measurements
- * @param reach how far the large programs got
- * @param notes what went wrong and turned out to be no fault of the loop
- * @param sharedState how it was found that the loops share state, if they do
+ * @param runs every run of a fixture or of a scenario whose wait is measured, and any other run
+ *     that shows a new fault
+ * @param scripts the runs of the fixtures' JavaScript files
+ * @param readings the measurements of lateness and CPU time
+ * @param reach the largest sizes and delays at which the stress programs passed
+ * @param notes messages about problems that turned out not to be the loop's fault
+ * @param sharedState if instances of the loop share state, a message that says how that was found
  */
 public record Evidence(
     List<Run> runs,
@@ -24,7 +25,7 @@ public record Evidence(
     Reach reach,
     List<String> notes,
     Optional<String> sharedState) {
-  /** Nothing yet. */
+  /** Empty evidence. */
   public static final Evidence NONE = of(List.of());
 
   /** Evidence that consists only of these runs. */
@@ -32,7 +33,10 @@ public record Evidence(
     return new Evidence(runs, List.of(), List.of(), new Reach(), List.of(), Optional.empty());
   }
 
-  /** The runs of large programs that were kept, and how far all of them got. */
+  /**
+   * Evidence from large stress programs: the runs that were kept, and the largest sizes and delays
+   * that passed.
+   */
   public static Evidence of(List<Run> runs, Reach reach) {
     return new Evidence(runs, List.of(), List.of(), reach, List.of(), Optional.empty());
   }
@@ -77,14 +81,14 @@ public record Evidence(
   }
 
   /**
-   * A copy without the record of how far the check went. It is for a batch that will be played
-   * again, and must not be counted twice.
+   * Returns a copy whose {@code reach} is empty. Use it for a batch of programs that will be run
+   * again, so that the batch does not count twice in the totals.
    */
   public Evidence withoutReach() {
     return new Evidence(runs, scripts, readings, new Reach(), notes, sharedState);
   }
 
-  /** The runs whose case passes a test. */
+  /** Returns the runs whose test case matches the predicate. */
   public List<Run> runsOf(Predicate<Case> test) {
     return runs.stream().filter(run -> test.test(run.source())).toList();
   }

@@ -9,22 +9,24 @@ import java.util.Set;
 import java.util.stream.Stream;
 
 /**
- * A rule that does not hold, with the evidence for that. There is a variant for each kind of
+ * A broken rule, with the evidence that it is broken. There is one record type for each kind of
  * evidence.
  */
 public sealed interface Failure {
-  /** The rule. */
+  /** The rule that is broken. */
   Rule rule();
 
   /**
-   * A trace that the checker refuses.
+   * A run whose recorded events break the rule.
    *
-   * @param excused the other rules to waive, so that the violation that remains is of this rule
-   * @param remarks sentences on what further runs have shown
+   * @param excused other rules that the checker must ignore in this run, so that the violation that
+   *     it reports is of this rule
+   * @param remarks sentences for the user about what further runs have shown, such as how often the
+   *     program fails
    */
   record WrongTrace(Rule rule, Run run, Set<Rule> excused, List<String> remarks)
       implements Failure {
-    /** Where the run goes wrong. */
+    /** Returns the first event of the run that breaks the rule. */
     public Violation violation() {
       return Checker.check(run.trace(), excused).orElseThrow();
     }
@@ -36,12 +38,12 @@ public sealed interface Failure {
       return other.hung() == run.hung() && !other.passes(excused) && other.passes(all);
     }
 
-    /** The same failure, shown by another run. */
+    /** Returns a copy that has another run as its evidence. */
     public WrongTrace shownBy(Run other) {
       return new WrongTrace(rule, other, excused, remarks);
     }
 
-    /** The same with one more remark. */
+    /** Returns a copy with one more remark. */
     public WrongTrace with(String remark) {
       return new WrongTrace(
           rule, run, excused, Stream.concat(remarks.stream(), Stream.of(remark)).toList());
@@ -51,12 +53,14 @@ public sealed interface Failure {
   /**
    * A script that crashed, hung, or printed what Node could not have printed.
    *
-   * @param remarks sentences on what further runs have shown
+   * @param remarks sentences for the user about what further runs have shown, such as how often the
+   *     script fails
    */
   record WrongOutput(Rule rule, ScriptRun run, List<String> remarks) implements Failure {}
 
   /**
-   * A wait that took too long or too much CPU time, which no order of callbacks shows.
+   * A wait in which the loop woke too late or used too much CPU time. Only a measurement can show
+   * these faults, because they do not change the order of callbacks.
    *
    * @param run one of the runs that were measured
    * @param event the index of the event that ended the wait

@@ -6,14 +6,15 @@ import java.util.Optional;
 import java.util.Set;
 
 /**
- * The result of measuring a rule that the order of callbacks cannot show.
+ * The result of measuring lateness or CPU time, for a rule that cannot be tested by the order of
+ * callbacks.
  *
- * @param rule the rule
- * @param failure the evidence, if it does not hold
- * @param obstacle why it could not be measured, or nothing
+ * @param rule the rule that was to be measured
+ * @param failure the evidence, if the rule is broken
+ * @param obstacle why the rule could not be measured, or the empty string if it was measured
  */
 public record Reading(Rule rule, Optional<Failure> failure, String obstacle) {
-  /** The rules that only a measurement can show to hold. */
+  /** The rules that a loop can pass only through a measurement. */
   public static final Set<Rule> MEASURED_RULES =
       Set.of(RuleId.POLL_SLEEPS_WHEN_IDLE.rule(), RuleId.POLL_WAKES_ON_TIME.rule());
 

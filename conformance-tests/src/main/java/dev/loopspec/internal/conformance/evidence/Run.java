@@ -10,29 +10,32 @@ import dev.loopspec.scenario.Trace;
 import java.util.Set;
 
 /**
- * One run of a case.
+ * One run of a test case on the loop under test.
  *
- * @param source the case
- * @param seen what was seen
+ * <p>The run's trace is the list of its recorded events, which the checker compares with the rules
+ * of the spec. To waive a rule means that the checker does not enforce it.
+ *
+ * @param source the test case that was run
+ * @param seen the trace, and what else was observed during the run
  * @param conforms whether the checker accepts the trace with no rule waived
  */
 public record Run(Case source, Observation seen, boolean conforms) {
-  /** A run, with the checker's judgement of it. */
+  /** Creates a run, and checks its trace against all the rules. */
   public static Run of(Case source, Observation seen) {
     return new Run(source, seen, Checker.check(seen.trace()).isEmpty());
   }
 
-  /** What happened. */
+  /** The recorded events of the run. */
   public Trace trace() {
     return seen.trace();
   }
 
-  /** Whether the checker accepts it once these rules are taken to be broken. */
+  /** Whether the checker accepts this run when the given rules are waived. */
   public boolean passes(Set<Rule> waived) {
     return conforms || Checker.check(trace(), waived).isEmpty();
   }
 
-  /** Whether it breaks a MUST rule other than these. */
+  /** Whether this run breaks a MUST rule that is not among the given rules. */
   public boolean breaksAMustBeyond(Set<Rule> waived) {
     return !conforms && !passes(Rulebook.withEveryShould(waived));
   }
@@ -56,9 +59,10 @@ public record Run(Case source, Observation seen, boolean conforms) {
   }
 
   /**
-   * A hang counts only against the rule that the checker names for it, and not against the rule
-   * that the fixture was written for. The kit stops playing scenarios that keep hanging, so it is
-   * chance which fixtures have hung, and the verdict must not depend on that.
+   * Whether this run may be used as evidence against the rule. A run that hung counts only against
+   * the rule that the checker names for the hang, and not against the rule that its fixture was
+   * written for. The reason is that the kit stops running scenarios that keep hanging. So chance
+   * decides which fixtures get to hang, and the verdict must not depend on chance.
    */
   private boolean canSpeakFor(Rule rule) {
     return !hung()
@@ -66,7 +70,10 @@ public record Run(Case source, Observation seen, boolean conforms) {
         || Checker.check(trace()).filter(found -> found.rule().equals(rule)).isPresent();
   }
 
-  /** Whether the loop kept the rule at a moment when it could have broken it. */
+  /**
+   * Whether this run really tested the rule: the loop obeyed the rule at a moment when it could
+   * have broken it.
+   */
   public boolean keeps(Rule rule) {
     return Checker.review(trace(), conforms ? Set.of() : Blame.of(trace()))
         .orElseThrow()

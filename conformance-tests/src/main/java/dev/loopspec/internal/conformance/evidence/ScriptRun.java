@@ -7,13 +7,13 @@ import java.util.List;
 import java.util.Optional;
 
 /**
- * One run of a fixture's script.
+ * One run of a fixture's JavaScript file, unmodified, on the engine or runtime under test.
  *
  * @param script the script
- * @param lines what it printed
- * @param outcome how that compares with Node
+ * @param lines what the script printed
+ * @param outcome how the run compares with Node
  * @param wrongLine the index of the first line that Node could not have printed
- * @param what a clause that says what went wrong, or nothing
+ * @param what what went wrong, as a part of a sentence, or the empty string
  * @param orderRule the rule that forbids the order of the lines, if one does
  */
 public record ScriptRun(
@@ -26,29 +26,42 @@ public record ScriptRun(
   /** How a script's run compares with Node. */
   public enum Outcome {
     PASSED,
-    /** The subject lacks something that the script uses. */
+    /** The script uses something that the engine or runtime lacks. */
     NOT_RUN,
-    /** It printed Node's lines in an order that no pause can give. */
+    /**
+     * The script printed Node's lines, but in an order that Node cannot produce, however long its
+     * thread stalls.
+     */
     WRONG_ORDER,
-    /** It printed as many lines as Node and in Node's order, but with other text in some. */
+    /**
+     * The script printed as many lines as Node, and in Node's order, but some lines have other
+     * text.
+     */
     WRONG_TEXT,
     /**
-     * It printed a line that Node never prints, and that line does not stand in for one of Node's.
+     * The script printed a line that Node never prints, and that is not just one of Node's lines
+     * with other text.
      */
     UNKNOWN_LINE,
     CRASHED,
     HUNG,
-    /** Its order was never recorded, and the oracle cannot say whether Node could print it. */
+    /**
+     * The order of the lines was never recorded from Node, and the kit's model of Node cannot tell
+     * whether Node could print it.
+     */
     UNDECIDED
   }
 
-  /** A script that could not be run, since the subject lacks something. */
+  /**
+   * Returns the result for a script that was not run, because the engine or runtime lacks the
+   * feature that {@code lack} names.
+   */
   public static ScriptRun notRun(FixtureScript script, String lack) {
     return new ScriptRun(
         script, List.of(), Outcome.NOT_RUN, 0, "its script needs " + lack, Optional.empty());
   }
 
-  /** Its fixture. */
+  /** The fixture that the script belongs to. */
   public StoredFixture fixture() {
     return script.fixture();
   }

@@ -18,8 +18,8 @@ import java.util.stream.Stream;
 
 /**
  * Looks for the smallest program that shows a failure. It tries simpler versions of the program,
- * and continues from the first version that still fails in the same way. For a large program it
- * also finds the smallest size that fails.
+ * and continues from the first version that still fails in the same way. For a large stress
+ * program, which repeats something N times, it also finds the smallest size that fails.
  */
 public final class Minimiser {
   private static final Duration TIME = Duration.ofSeconds(3);
@@ -41,7 +41,10 @@ public final class Minimiser {
     this.best = failure;
   }
 
-  /** The same failure with a smaller program, if one is found. Only a trace can be minimised. */
+  /**
+   * Returns the same failure with a smaller program, if one is found. Only a
+   * {@link Failure.WrongTrace} can be minimised, and any other failure is returned unchanged.
+   */
   public static Failure minimise(Failure failure, Runner runner) {
     if (!(failure instanceof Failure.WrongTrace found) || !isWorthMinimising(found)) {
       return failure;
@@ -55,8 +58,9 @@ public final class Minimiser {
   }
 
   /**
-   * A short fixture of the broken rule needs no minimising. Hangs are minimised only if the script
-   * is long, because each attempt has to wait for the hang.
+   * Whether to try minimising. A short fixture that was written for the broken rule is already a
+   * good example. A hang in a small scenario is minimised only if the script is long, because each
+   * attempt has to wait for the hang.
    */
   private static boolean isWorthMinimising(Failure.WrongTrace failure) {
     Run run = failure.run();
@@ -76,8 +80,8 @@ public final class Minimiser {
   }
 
   private Failure.WrongTrace shrinkAndResize() {
-    // The first edit does the most to shorten the script, so it is tried before the search for the
-    // size can use up the time.
+    // The first simplification does the most to shorten the script. So try it now, before the
+    // search for the smallest failing size can use up the time limit.
     boolean overflowed = best.run().trace().ending() == Trace.Ending.FAILED;
     for (Program first : simpler().limit(1).toList()) {
       // Once the JIT has compiled the loop, its stack frames are smaller, and it takes a larger
@@ -111,7 +115,7 @@ public final class Minimiser {
 
   /**
    * Keeps simplifying the program while a simpler version still fails and there is time. Returns
-   * whether it found any.
+   * whether it found a simpler version that fails.
    */
   private boolean shrink() {
     boolean changed = false;
@@ -138,8 +142,8 @@ public final class Minimiser {
   }
 
   /**
-   * Plays the programs side by side. If any still fails, the first such program becomes the best so
-   * far.
+   * Runs the programs in parallel, and returns whether any still fails in the same way. The first
+   * such program becomes the best example so far.
    */
   private boolean tryAll(List<Program> programs) {
     Failure.WrongTrace failure = best;

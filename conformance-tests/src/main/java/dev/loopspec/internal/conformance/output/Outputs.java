@@ -23,7 +23,10 @@ import java.util.Locale;
 import java.util.Map;
 import java.util.function.Function;
 
-/** The files that a check leaves behind, and the messages that point to them. */
+/**
+ * Writes the output files of a check, such as the HTML report and the failing scenarios, and builds
+ * the messages that point to those files.
+ */
 public final class Outputs {
   /** Where files go unless the caller says otherwise. */
   public static final Path DEFAULT_FOLDER = Path.of("target", "loopspec");
@@ -44,7 +47,10 @@ public final class Outputs {
     this.command = command;
   }
 
-  /** Writes the verdict as a page, and returns a line that links to it or says why it cannot. */
+  /**
+   * Writes the verdict as an HTML page. Returns a line for the user that links to the page, or that
+   * says why the page could not be written.
+   */
   public String page(Verdict verdict) {
     try {
       return "Report: " + writePage(folderOf(verdict.subject()).resolve("report.html"), verdict);
@@ -53,12 +59,16 @@ public final class Outputs {
     }
   }
 
-  /** Writes the verdict as a page into the given file, and returns the link to it. */
+  /** Writes the verdict as an HTML page into the given file, and returns the link to the page. */
   public URI writePage(Path file, Verdict verdict) {
     return VerdictPage.write(file, verdict, failure -> save(verdict.subject(), failure).again());
   }
 
-  /** Writes the page for a program that has failed under some schedule. */
+  /**
+   * Writes the HTML page for a Java program that has failed in one of the callback orders that were
+   * tried. Returns a line for the user that links to the page, or that says why the page could not
+   * be written.
+   */
   public String page(String program, ScheduleFailure failure) {
     try {
       return "Report: "
@@ -72,7 +82,10 @@ public final class Outputs {
     return folder.resolve(subject.replaceAll("[^\\w.-]+", "-"));
   }
 
-  /** Saves a failure's scenario, script and trace, if it can, and returns its whole message. */
+  /**
+   * Returns the full message for a failure. It also saves the failing scenario, its script and its
+   * recorded events, if the files can be written.
+   */
   public String report(String subject, FailureReport failure) {
     Saved saved = save(subject, failure);
     return FailureText.of(failure)
@@ -87,7 +100,7 @@ public final class Outputs {
    * A failure that has been saved.
    *
    * @param pointers the lines that point to the rule and to the saved files
-   * @param again the command that shows the failure again
+   * @param again the command that reproduces the failure
    */
   private record Saved(String pointers, String again) {}
 
@@ -97,7 +110,7 @@ public final class Outputs {
     boolean isRulesOwn = failure.fixture().filter(id -> id.startsWith(rule.id() + "/")).isPresent();
     String name =
         rule.id() + (isRulesOwn ? "" : "-" + Fixture.digestOf(failure.script()).substring(0, 6));
-    // A large program is saved as a script, because its scenario may be huge.
+    // A large stress program is saved as a script, because its scenario may be huge as JSON.
     Path saved = folderOf(subject).resolve(name + (isScript ? ".js" : ".json"));
     Path spec = folder.resolve("spec.html");
     String files;
@@ -135,7 +148,8 @@ public final class Outputs {
   }
 
   /**
-   * The events around the wrong one with their times, or the script's output if there is no trace.
+   * Returns the events before and after the one that broke the rule, with their times. If no events
+   * were recorded, it returns the script's output.
    */
   private static String listing(FailureReport failure) {
     if (failure.traced().isEmpty()) {

@@ -25,8 +25,10 @@ final class SpecPage {
   private SpecPage() {}
 
   /**
-   * The spec's links use GitHub's anchors, which drop the dot of a rule's id. A link to another
-   * file is removed, because the repository is not beside this page.
+   * Converts the target of a link in the spec to an anchor of this page. The spec uses GitHub's
+   * anchors, which omit the dot in a rule's id, while this page keeps the dot. Returns null for a
+   * link to another file, so that the link is removed: the repository's files are not saved with
+   * this page.
    */
   private static @Nullable String targetOnThisPage(String target) {
     return Spec.rules().stream()

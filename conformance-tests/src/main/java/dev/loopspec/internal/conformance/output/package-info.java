@@ -1,4 +1,4 @@
-/** The files that a check leaves behind. */
+/** Writes the output files of a check, such as the HTML report and the failing scenarios. */
 @NullMarked
 package dev.loopspec.internal.conformance.output;
 

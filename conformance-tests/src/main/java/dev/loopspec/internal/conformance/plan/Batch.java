@@ -8,13 +8,13 @@ import java.util.function.Supplier;
 import java.util.stream.Stream;
 
 /**
- * Everything that one wave of a check plays.
+ * All the programs to run in one part ("wave") of a check.
  *
- * @param wave the wave
- * @param cases makes the small cases as they are needed, since there may be a million
- * @param series the large programs; those of one series are played one after another
- * @param scripts the scripts to run
- * @param broken the rules that earlier waves have shown not to hold
+ * @param wave the part of the check
+ * @param cases creates the small test cases lazily, since there may be a million
+ * @param series the large stress programs. The programs of each inner list run one after another
+ * @param scripts the fixtures' JavaScript files to run
+ * @param broken the rules that earlier waves have shown to be broken
  */
 public record Batch(
     Wave wave,

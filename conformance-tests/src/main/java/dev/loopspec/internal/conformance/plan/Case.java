@@ -18,14 +18,16 @@ import java.util.Optional;
 import java.util.Set;
 import java.util.stream.Stream;
 
-/** A program to play, how to play it, and where it comes from. */
+/**
+ * One test case: a program, the conditions under which to run it, and where the program comes from.
+ */
 public record Case(Program program, Conditions conditions, Origin origin) {
-  /** A small scenario that the kit has generated. */
+  /** Returns the case for a small scenario that the kit has generated. */
   public static Case of(Scenario scenario, Variation variation, Origin.Generated origin) {
     return new Case(new SmallProgram(scenario), Conditions.of(variation), origin);
   }
 
-  /** A probe's program at some size. */
+  /** Returns the case for a large stress program (a "probe") at the given size. */
   public static Case of(Probe probe, int size) {
     return new Case(
         probe.program().resized(size),
@@ -33,10 +35,13 @@ public record Case(Program program, Conditions conditions, Origin origin) {
         new Origin.OnAxis(probe.axis(), probe.isRace()));
   }
 
-  /** One case for each variant of a fixture, adapted to what the subject can run. */
+  /**
+   * Returns one case for each scenario ("variant") of a fixture, adapted to what the loop under
+   * test can run.
+   */
   static Stream<Case> of(StoredFixture stored, boolean isOwn, Subject subject) {
-    // A Java loop has no promises, so each promise job becomes a microtask. That is not done for
-    // the rules about promises, which it would not test.
+    // A Java loop has no promises, so each promise job becomes a microtask. Fixtures for the rules
+    // about promises are not converted, because microtasks would not test those rules.
     boolean asMicrotasks = subject.isJava() && !isAboutPromises(stored);
     return stored.fixture().variants().stream()
         .map(
@@ -58,55 +63,67 @@ public record Case(Program program, Conditions conditions, Origin origin) {
         .isPresent();
   }
 
-  /** The same case with another variation. */
+  /**
+   * Returns a copy that runs under another variation. A variation is a special condition of a run,
+   * such as I/O being completed by other threads.
+   */
   public Case under(Variation variation) {
     return new Case(program, new Conditions(variation, conditions.limit()), origin);
   }
 
   /**
-   * A copy with another program. It no longer counts as a fixture, because the recorded outputs do
-   * not apply to the new program.
+   * Returns a copy with another program. The copy does not count as a fixture, because the outputs
+   * that were recorded from Node do not apply to the new program.
    */
   public Case with(Program other) {
     return new Case(
         other, conditions, origin instanceof Origin.Recorded ? Origin.Generated.DIRECTED : origin);
   }
 
-  /** Its fixture, if it comes from one. */
+  /** The fixture that this case comes from, if any. */
   public Optional<StoredFixture> fixture() {
     return origin instanceof Origin.Recorded from ? Optional.of(from.stored()) : Optional.empty();
   }
 
-  /** Whether it comes from one of the kit's fixtures, and is reported under that fixture's rule. */
+  /**
+   * Whether this case comes from one of the kit's fixtures, and is reported under that fixture's
+   * rule.
+   */
   public boolean isBundled() {
     return origin instanceof Origin.Recorded from && !from.isOwn();
   }
 
-  /** Whether it comes from a fixture that gets a test of its own, as the user's fixtures do. */
+  /**
+   * Whether this case comes from a fixture that is reported as a separate test, and not under a
+   * rule. The user's fixtures are reported that way.
+   */
   public boolean isOwn() {
     return origin instanceof Origin.Recorded from && from.isOwn();
   }
 
-  /** Whether it is one of the large programs that test size, time or threads. */
+  /** Whether this case is one of the large stress programs that test size, time or threads. */
   public boolean isLarge() {
     return origin instanceof Origin.OnAxis;
   }
 
-  /** The axis that it lies on, if any. The waits that are measured belong to the axis of time. */
+  /**
+   * What this case stresses, if anything: size, time or threads. A small scenario whose final wait
+   * is measured counts as a test of time.
+   */
   public Optional<Axis> axis() {
     return origin instanceof Origin.OnAxis from
         ? Optional.of(from.axis())
         : Optional.of(Axis.TIME).filter(time -> origin == Origin.Generated.WAIT);
   }
 
-  /** Whether it is a race between threads. */
+  /** Whether this case looks for a race condition between threads. */
   public boolean isRace() {
     return origin instanceof Origin.OnAxis from && from.isRace();
   }
 
   /**
-   * Whether it is worth playing at other sizes. A case with slow I/O is not, because each size
-   * would have to wait for that I/O again.
+   * Whether this case is worth running at other sizes, to find the smallest size that fails. A case
+   * with slow I/O is not, because the run at each size would have to wait for that I/O again.
    */
   public boolean canBeResized() {
     return isLarge()
@@ -115,22 +132,25 @@ public record Case(Program program, Conditions conditions, Origin origin) {
             && !threads.ioTime().isZero());
   }
 
-  /** The rule that it was written to test, if any. */
+  /** The rule that this case was written to test, if any. */
   public Optional<Rule> purpose() {
     return fixture().flatMap(StoredFixture::rule).or(program::purpose);
   }
 
-  /** Whether it comes from a fixture of this rule. */
+  /** Whether this case comes from a fixture that tests the given rule. */
   public boolean isFor(Rule rule) {
     return fixture().flatMap(StoredFixture::rule).filter(rule::equals).isPresent();
   }
 
-  /** Whether it is the example that the spec shows for this rule. */
+  /** Whether this case is the example that the spec shows for the given rule. */
   public boolean isExampleOf(Rule rule) {
     return fixture().filter(Spec.of(rule)::hasAsExample).isPresent();
   }
 
-  /** Its fixture's script, or else its program's. */
+  /**
+   * This case as JavaScript: the fixture's script if there is one, and otherwise a script that is
+   * generated from the program.
+   */
   public String script() {
     return fixture()
         .map(StoredFixture::script)
@@ -138,7 +158,7 @@ public record Case(Program program, Conditions conditions, Origin origin) {
         .orElseGet(program::script);
   }
 
-  /** The capabilities that it needs and a subject lacks. */
+  /** The capabilities that this case needs and that the given loop lacks. */
   public Set<Capability> missingFrom(Subject subject) {
     Set<Capability> missing = program.scenario().needs();
     missing.removeAll(subject.capabilities());

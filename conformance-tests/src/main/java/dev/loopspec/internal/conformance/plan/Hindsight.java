@@ -6,10 +6,11 @@ import java.util.List;
 import java.util.Set;
 
 /**
- * What the earlier waves of a check have found, as far as the next wave needs to know.
+ * The results so far that affect which programs the next part of a check runs.
  *
  * @param broken the rules that are already known to be broken
- * @param failedVariations the variations under which a run has failed
+ * @param failedVariations the special conditions under which a run has failed, such as callbacks
+ *     that throw an unusual class of error
  * @param soundFixtures the fixtures whose scenarios have passed in every run
  */
 public record Hindsight(

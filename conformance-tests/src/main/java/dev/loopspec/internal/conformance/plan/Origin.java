@@ -4,32 +4,35 @@ import dev.loopspec.internal.conformance.plan.axes.Axis;
 import dev.loopspec.internal.fixtures.StoredFixture;
 import java.util.List;
 
-/** Where a case comes from. */
+/** Where the program of a test case comes from. */
 public sealed interface Origin {
   /**
-   * A variant of a fixture.
+   * One of the scenarios of a fixture.
    *
    * @param stored the fixture
-   * @param recorded the orders that Node gave for this variant
-   * @param isOwn whether it gets a test of its own, as the user's fixtures do
+   * @param recorded the outputs that real Node printed for this scenario
+   * @param isOwn whether the fixture is reported as a separate test, and not under a rule. The
+   *     user's fixtures are reported that way
    */
   record Recorded(StoredFixture stored, List<List<String>> recorded, boolean isOwn)
       implements Origin {}
 
   /** The kinds of small scenario that the kit generates. */
   enum Generated implements Origin {
-    /** Written to combine certain features, and the same on every seed. */
+    /**
+     * The scenario combines certain features on purpose, and does not depend on the random seed.
+     */
     DIRECTED,
     RANDOM,
-    /** It ends with a wait, whose lateness and CPU time are measured. */
+    /** The scenario ends with a wait, whose lateness and CPU time are measured. */
     WAIT
   }
 
   /**
-   * A large program.
+   * A large stress program.
    *
-   * @param axis the axis that it lies on
-   * @param isRace whether it looks for a race between threads, which can show at any size
+   * @param axis what the program stresses: size, time or threads
+   * @param isRace whether the program looks for a race between threads, which can show at any size
    */
   record OnAxis(Axis axis, boolean isRace) implements Origin {}
 }

@@ -14,22 +14,26 @@ import java.util.Collections;
 import java.util.List;
 import java.util.stream.Stream;
 
-/** Decides what each wave of a check plays. */
+/**
+ * Decides which programs a check runs. A check has several parts, called waves, which run one after
+ * another. The code calls the loop under test the "subject", and running a program on it "playing".
+ */
 public final class Plan {
   /**
-   * Timing cannot be replayed, so a saved scenario is played this many times to give it a chance of
-   * failing again.
+   * A scenario that an earlier failure saved is run this many times. The exact timing of the
+   * failing run cannot be reproduced, so a single run might pass by chance.
    */
   private static final int REPLAYS = 30;
 
   /**
-   * Only a script can show how many steps a promise takes. These scripts are run several times, to
-   * catch a fault that shows only sometimes.
+   * How often each script that tests promises is run. Only a real script can show how many
+   * microtasks a promise takes. It is run several times to catch a fault that shows only sometimes.
    */
   private static final int RUNS_OF_A_PROMISE_SCRIPT = 3;
 
   /**
-   * A busy machine can make a wait late. A loop passes if any one of this many waits ends on time.
+   * How many times the long wait is run. A busy machine can make a wait end late, so the loop
+   * passes if any one of these waits ends on time.
    */
   private static final int LONG_WAITS = 3;
 
@@ -41,7 +45,7 @@ public final class Plan {
   private final List<Case> fixtures;
   private final Probes probes;
 
-  /** Plans a check of the selected fixtures and axes. */
+  /** Plans a check of the selected fixtures and stress tests. */
   public Plan(Subject subject, Settings settings, Selection selection) {
     this.subject = subject;
     this.settings = settings;
@@ -56,7 +60,7 @@ public final class Plan {
     this.probes = Probes.of(subject, selection.axes(), effort, settings.getSeed());
   }
 
-  /** What is being checked. */
+  /** The loop, engine or runtime that is being checked. */
   public Subject subject() {
     return subject;
   }
@@ -66,39 +70,41 @@ public final class Plan {
     return settings;
   }
 
-  /** The fixtures and axes that the settings ask for. */
+  /** The fixtures and stress tests that the settings ask for. */
   public Selection selection() {
     return selection;
   }
 
-  /** How far to go along the axes. */
+  /** The sizes and delays for the stress tests. */
   public Effort effort() {
     return effort;
   }
 
-  /** How many loops run side by side at first. */
+  /** How many loops run in parallel at the start. The number is reduced if resources run short. */
   public int parallelism() {
     return settings.getParallelism().orElse(subject.parallelism());
   }
 
-  /** The cases of all selected fixtures, including those that the subject cannot play. */
+  /** The cases of all selected fixtures, including those that the subject cannot run. */
   public List<Case> fixtures() {
     return fixtures;
   }
 
-  /** Whether the subject has all that a case needs. */
+  /** Whether the subject has every capability that a test case needs. */
   public boolean canPlay(Case one) {
     return one.missingFrom(subject).isEmpty();
   }
 
-  /** The playable cases of the kit's fixtures for a rule. */
+  /**
+   * The test cases from the kit's fixtures for a rule, without those that the subject cannot run.
+   */
   public List<Case> playableFor(Rule rule) {
     return fixtures.stream()
         .filter(one -> one.isBundled() && one.isFor(rule) && canPlay(one))
         .toList();
   }
 
-  /** What a wave plays, given what the earlier ones showed. */
+  /** Returns the programs for a wave, given the results of the earlier waves. */
   public Batch batch(Wave wave, Hindsight hindsight) {
     List<List<Probe>> series =
         switch (wave) {
@@ -138,7 +144,10 @@ public final class Plan {
     return selection.axes().contains(Axis.TIME) && effort.waitMs() > 0 && subject.onRealClock();
   }
 
-  /** These take seconds, so they are played beside the random scenarios. */
+  /**
+   * Returns the test cases that wait for one long timer. They take seconds, so they run in parallel
+   * with the random scenarios.
+   */
   private Stream<Case> longWaits() {
     Case wait =
         Case.of(
@@ -149,8 +158,9 @@ public final class Plan {
   }
 
   /**
-   * The fixtures whose scripts are to be run. A fixture is left out if its scenario has already
-   * failed, because the trace explains more than the script's output would.
+   * Returns the fixtures whose JavaScript files are to be run unmodified. A fixture is left out if
+   * it has already failed as a scenario, because the recorded events of that run explain more than
+   * the script's output would.
    */
   private List<FixtureScript> scripts(Hindsight hindsight) {
     return hindsight.soundFixtures().stream()
@@ -164,8 +174,9 @@ public final class Plan {
   }
 
   /**
-   * If the user asks for fewer scenarios than the default, fewer scripts are run too. Those that
-   * test nothing beyond their scenario are dropped first.
+   * Whether to run this script. If the user asks for fewer random scenarios than the default, fewer
+   * scripts are run too. Only scripts that test nothing beyond their fixture's scenario are
+   * dropped.
    */
   private boolean isWorthRunning(FixtureScript script) {
     StoredFixture fixture = script.fixture();

@@ -22,16 +22,17 @@ import java.util.stream.Collectors;
 import java.util.stream.Stream;
 
 /**
- * The fixtures and axes that the settings ask for.
+ * The fixtures and stress tests that the settings ask for.
  *
  * @param bundled the fixtures that come with the kit
- * @param own the user's, or the saved scenario to replay
- * @param whole whether this is a full check, which also plays random scenarios
- * @param axes the axes along which to generate large programs
+ * @param own the fixtures that are each reported as a separate test, such as the user's fixtures or
+ *     the saved scenario to replay
+ * @param whole whether this is a full check, which also runs random scenarios
+ * @param axes what to stress with large programs: any of size, time and threads
  */
 public record Selection(
     List<StoredFixture> bundled, List<StoredFixture> own, boolean whole, Set<Axis> axes) {
-  /** Reads the selection from the settings, and refuses an id that names nothing. */
+  /** Reads the selection from the settings, and throws if an id names no rule, fixture or axis. */
   public static Selection of(Settings settings) {
     if (settings.getReplay().isPresent()) {
       Path file = settings.getReplay().get();
@@ -67,8 +68,9 @@ public record Selection(
             .filter(axis -> settings.getOnly().contains(axis.toString()))
             .collect(Collectors.toSet());
     if (!axes.isEmpty()) {
-      // The fixtures are played even if only an axis is selected. They show which rules are broken
-      // anyway, so that those are not blamed on the axis.
+      // Run the kit's fixtures even if only a stress test is selected. They show which rules the
+      // loop breaks in small programs too, so that those failures are not put down to size, time or
+      // threads.
       return new Selection(
           FixtureFolder.bundled(), own.stream().filter(wanted).toList(), false, axes);
     }
@@ -76,7 +78,7 @@ public record Selection(
         FixtureFolder.bundled().stream()
             .filter(wanted)
             .collect(Collectors.partitioningBy(fixture -> fixture.rule().isPresent()));
-    // A selected fixture that belongs to no rule gets a test of its own.
+    // A selected fixture that belongs to no rule is reported as a separate test.
     return new Selection(
         requireNonNull(byHavingRule.get(true)),
         Stream.concat(requireNonNull(byHavingRule.get(false)).stream(), own.stream().filter(wanted))

@@ -33,8 +33,9 @@ import java.util.stream.IntStream;
 import java.util.stream.Stream;
 
 /**
- * Generates the small scenarios that are not fixtures, and chooses the variation under which each
- * is played.
+ * Generates the small scenarios that are not fixtures, and chooses a variation for each. A
+ * variation is a special condition of a run that the scenario does not describe, such as a garbage
+ * collection or an unusual class of error.
  */
 final class Variations {
   private static final int SHARING_ONE_IN = 8;
@@ -73,7 +74,9 @@ final class Variations {
   }
 
   /**
-   * The cases that are the same on every seed. A check with fewer scenarios than usual gets fewer.
+   * Returns the cases that combine features systematically, and do not depend on the random seed.
+   * If {@code scenarios} is below the default number of random scenarios, only some of these cases
+   * are returned.
    */
   Stream<Case> directed(int scenarios) {
     List<Case> cases = new ArrayList<>();
@@ -103,7 +106,7 @@ final class Variations {
         .toList();
   }
 
-  /** The cases that end with a short wait. */
+  /** Returns the cases that end with a short wait, whose lateness and CPU time are measured. */
   Stream<Case> waits() {
     List<Case> cases = new ArrayList<>();
     IdleWaits.all()
@@ -130,7 +133,7 @@ final class Variations {
         : Stream.empty();
   }
 
-  /** The random cases of a seed, made as they are needed. */
+  /** Returns the random cases for the seed in the settings. They are generated lazily. */
   Stream<Case> random(Settings settings, Effort effort, Hindsight hindsight) {
     // Stop using a variation once a run has failed under it. Further runs would only report the
     // same fault under other rules.
@@ -141,8 +144,9 @@ final class Variations {
     AtomicInteger count = new AtomicInteger();
     Function<Scenario, Case> varied =
         scenario -> varied(scenario, count.incrementAndGet(), avoided);
-    // Few random scenarios exit or crash, because a JavaScript runtime needs a new process after
-    // each. A Java loop does not, so it gets extra ones.
+    // The generator makes few scenarios that exit or crash, because a JavaScript runtime needs a
+    // new process after each. A Java loop needs no new process, so it gets extra scenarios with
+    // 'exit' or 'beforeExit' handlers.
     Stream<Scenario> endings =
         RandomScenarios.of(subject.capabilities(), settings.getSeed() + Integer.MAX_VALUE)
             .limit(subject.isJava() ? 2L * Math.min(settings.getScenarios(), MOST_SIFTED) : 0)
@@ -197,8 +201,9 @@ final class Variations {
   }
 
   /**
-   * A saved scenario does not say under which variation it failed, so it is played many times with
-   * none, and a few times under each that fits it.
+   * Returns the cases for replaying a scenario that an earlier failure saved. The file does not say
+   * under which variation the scenario failed. So the scenario is run many times with no variation,
+   * and a few times under each variation that applies to it.
    */
   Stream<Case> replays(Case saved, int times) {
     Scenario scenario = saved.program().scenario();

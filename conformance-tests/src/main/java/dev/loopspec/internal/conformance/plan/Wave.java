@@ -1,15 +1,17 @@
 package dev.loopspec.internal.conformance.plan;
 
 /**
- * The parts of a check, in the order in which they are played. Each builds on what the earlier ones
- * showed.
+ * The parts of a check, in the order in which they run. What each part runs can depend on the
+ * results of the earlier parts.
  */
 public enum Wave {
   /** The kit's fixtures and the user's. */
   FIXTURES,
-  /** The small scenarios that are the same on every seed, and the fixtures' scripts. */
+  /**
+   * The small scenarios that do not depend on the random seed, and the fixtures' JavaScript files.
+   */
   DIRECTED,
-  /** The random scenarios, with the large programs running at the same time. */
+  /** The random scenarios, with the large stress programs running at the same time. */
   RANDOM,
   /** Races between threads. These need every core, so nothing else runs at the same time. */
   RACES,
@@ -18,6 +20,9 @@ public enum Wave {
    * runs, because the wake-ups of other loops would hide that fault.
    */
   PAIR,
-  /** Waits, which are measured once nothing else is running. */
+  /**
+   * Scenarios that measure how late an idle loop wakes up, and how much CPU time it uses. They run
+   * last, when nothing else is running.
+   */
   WAITS
 }

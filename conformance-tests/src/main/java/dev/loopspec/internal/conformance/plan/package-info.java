@@ -1,4 +1,4 @@
-/** The first stage of a check: what is to be played. */
+/** The first stage of a check: decides which programs to run. */
 @NullMarked
 package dev.loopspec.internal.conformance.plan;
 

@@ -17,21 +17,22 @@ import java.util.List;
 import java.util.Map;
 
 /**
- * Groups hangs by their likely cause, and stops playing scenarios whose cause keeps hanging. Each
- * hang takes seconds to detect, so a loop that always hangs on some feature would otherwise make a
- * check take hours.
+ * Groups hangs by their likely cause, and tells the kit to skip further scenarios that would
+ * probably hang for the same cause. Each hang takes seconds to detect, so a loop that always hangs
+ * on some feature would otherwise make a check take hours.
  */
 public final class Hangs {
   private static final int HANGS_PER_KIND = 3;
 
   /**
-   * The check stops playing altogether after about this many hangs for each loop that runs at once.
+   * The check stops running scenarios altogether once the number of hangs is about this many times
+   * the number of loops that run in parallel.
    */
   private static final int HANGS_PER_LANE = 2;
 
   /**
-   * If the trace of a hang does not show its cause, we suspect the first capability in this list
-   * that the scenario uses.
+   * If the recorded events do not show the cause of a hang, we suspect the first capability in this
+   * list that the scenario uses.
    */
   private static final List<Capability> RAREST_FIRST =
       List.of(
@@ -55,7 +56,10 @@ public final class Hangs {
     /** The loop hangs when this capability is used. */
     record Feature(Capability capability) implements Cause {}
 
-    /** The loop hangs under this variation, whatever the scenario is. */
+    /**
+     * The loop hangs under this special condition of a run, such as another thread calling
+     * {@code close}, whatever the scenario is.
+     */
     record Varied(Variation variation) implements Cause {}
   }
 
@@ -66,7 +70,7 @@ public final class Hangs {
     this.mostInAll = HANGS_PER_LANE * Math.max(parallelism, HANGS_PER_KIND);
   }
 
-  /** The likeliest cause of a small run's hang. */
+  /** Returns the likeliest cause of a hang in a small scenario (not in a large stress program). */
   public static Cause causeOf(Run hung) {
     Trace trace = hung.trace();
     Scenario scenario = trace.scenario();
@@ -121,7 +125,10 @@ public final class Hangs {
     return counts.getOrDefault(new Cause.Feature(capability), 0) >= HANGS_PER_KIND;
   }
 
-  /** Whether a scenario is no longer worth playing. */
+  /**
+   * Whether to skip a scenario, because similar scenarios have hung or because there have been too
+   * many hangs in all.
+   */
   public synchronized boolean gaveUpOn(Scenario scenario, Variation variation) {
     if (counts.isEmpty()) {
       return false;

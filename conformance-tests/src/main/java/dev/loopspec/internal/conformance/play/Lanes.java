@@ -40,7 +40,10 @@ public final class Lanes {
     return limit == 1 && open <= 1;
   }
 
-  /** Halves the number of lanes, unless an earlier halving has yet to take effect. */
+  /**
+   * Halves the number of lanes. It does nothing while an earlier halving has yet to take effect,
+   * that is, while more threads are running than the limit allows.
+   */
   public synchronized void narrow(String why) {
     if (open <= limit && limit > 1) {
       limit /= 2;
@@ -48,7 +51,9 @@ public final class Lanes {
     }
   }
 
-  /** A sentence for the user, if there are fewer lanes than at first. */
+  /**
+   * If the number of lanes has been reduced, returns a sentence that tells the user so, and why.
+   */
   public synchronized Optional<String> note() {
     return limit == atFirst
         ? Optional.empty()
@@ -138,8 +143,8 @@ public final class Lanes {
         number = taken++;
         hasMore = items.hasNext();
       }
-      // Each new lane starts two more. That way all lanes are soon running, even while the first
-      // ones keep the cores busy.
+      // Whenever a lane takes an item, it starts up to two more lanes. That way all lanes are soon
+      // running, even while the first ones keep the cores busy.
       for (int count = 0; hasMore && count < 2; count++) {
         openLane();
       }

@@ -15,7 +15,7 @@ import java.util.function.Supplier;
 import java.util.stream.IntStream;
 import java.util.stream.Stream;
 
-/** Plays everything in a batch once. */
+/** Runs ("plays") each program of a batch once on the loop under test, many of them in parallel. */
 public final class Play {
   private static final int MOST_SMALL_KEPT = 500;
   private static final int MOST_LARGE_KEPT_A_SERIES = 6;
@@ -23,13 +23,13 @@ public final class Play {
   private final Plan plan;
   private final Runner runner;
 
-  /** Prepares to play the batches of a plan. */
+  /** Creates the stage that runs the programs of one check. */
   public Play(Plan plan, Runner runner) {
     this.plan = plan;
     this.runner = runner;
   }
 
-  /** Plays a batch. The series take longest, so they are started first. */
+  /** Runs a batch. The series of large stress programs take longest, so they are started first. */
   public Played batch(Batch batch) {
     Set<Rule> known = plan.settings().getKnownBroken();
     Sieve sieve = new Sieve(batch.broken(), known, MOST_SMALL_KEPT);
@@ -64,8 +64,9 @@ public final class Play {
   }
 
   /**
-   * Whether to keep a run as evidence. Runs of fixtures are always kept, because they show that
-   * rules hold. So are runs with a wait, which are measured later.
+   * Whether to keep a run as evidence. Runs of fixtures are always kept, because passing runs show
+   * that rules hold. Runs that end with a wait are always kept too, because that wait is measured
+   * later. Any other run is kept only if it shows a new fault.
    */
   private static boolean isKept(Run run, Sieve sieve) {
     return run.source().fixture().isPresent()

@@ -6,10 +6,11 @@ import java.util.List;
 import java.util.stream.Stream;
 
 /**
- * The result of playing a batch once, before any run is confirmed.
+ * The result of running a batch of programs once, before any doubtful run is repeated.
  *
- * @param evidence the runs that were kept, and how far the large programs got
- * @param serialRaces the races whose threads hardly ever ran at once, so that they showed little
+ * @param evidence the runs that were kept, and the sizes that the large stress programs reached
+ * @param serialRaces the tests for races in which the threads hardly ever ran at the same moment,
+ *     so that a race could easily have been missed
  */
 public record Played(Evidence evidence, List<Probe> serialRaces) {
   static final Played NOTHING = of(Evidence.NONE);
@@ -18,7 +19,7 @@ public record Played(Evidence evidence, List<Probe> serialRaces) {
     return new Played(evidence, List.of());
   }
 
-  /** The parts together, in order. */
+  /** Combines several results into one, keeping their order. */
   static Played sum(List<Played> parts) {
     return parts.stream()
         .reduce(

@@ -21,15 +21,21 @@ import java.util.function.Supplier;
 import java.util.function.UnaryOperator;
 import java.util.stream.Stream;
 
-/** Plays single cases and scripts on the subject, under the watchdog. It never plays one twice. */
+/**
+ * Runs ("plays") single test cases and scripts on the loop under test, with a timeout that detects
+ * hangs. Each call makes one run, and it is up to the caller to retry.
+ */
 public final class Runner implements AutoCloseable {
   /**
-   * While a failure is being minimised, a run counts as hung after this short silence. The result
-   * is confirmed later with the full timeout.
+   * While a failure is being minimised, a run counts as hung after this short time without
+   * progress. The result is confirmed later with the full timeout.
    */
   private static final Duration HASTY_GRACE = Duration.ofMillis(200);
 
-  /** A run that has stopped making progress, and has been left going to see whether it resumes. */
+  /**
+   * A run that has stopped making progress. Its loop has not been closed, so that we can see
+   * whether it resumes.
+   */
   public record Stall(Run run, Playing playing) {}
 
   private final Subject subject;
@@ -39,7 +45,7 @@ public final class Runner implements AutoCloseable {
   private final Queue<Stall> stalls = new ConcurrentLinkedQueue<>();
   private final AtomicBoolean ranShort = new AtomicBoolean();
 
-  /** Prepares to play, and to report each run of a scenario to {@code onPlayed}. */
+  /** Creates a runner that calls {@code onPlayed} after each run of a scenario. */
   public Runner(Subject subject, Lanes lanes, Runnable onPlayed) {
     this.subject = subject;
     this.lanes = lanes;
@@ -47,7 +53,7 @@ public final class Runner implements AutoCloseable {
     this.onPlayed = onPlayed;
   }
 
-  /** The threads on which cases are played side by side. */
+  /** The worker threads on which test cases run in parallel. */
   public Lanes lanes() {
     return lanes;
   }
@@ -58,10 +64,11 @@ public final class Runner implements AutoCloseable {
   }
 
   /**
-   * Plays a case. If the run stalls, and it is large or is the first stall with its cause, it is
-   * left going and {@link #takeStalls} will return it.
+   * Runs a test case. A run that stalls is kept open if it is of a large stress program, or if no
+   * earlier run has stalled for the same likely cause. {@link #takeStalls} then returns that run.
    *
-   * @return empty if scenarios like this one keep hanging, or if the machine ran out of a resource
+   * @return empty if the case was skipped because similar scenarios keep hanging, or if the machine
+   *     ran out of a resource
    */
   public Optional<Run> play(Case one) {
     return unlessShort(
@@ -100,16 +107,16 @@ public final class Runner implements AutoCloseable {
   }
 
   /**
-   * Plays a case even if scenarios like it keep hanging. Time that the loop spends waiting for a
-   * CPU does not count toward the timeout.
+   * Runs a test case even if scenarios like it keep hanging. Time that the loop spends waiting for
+   * a CPU does not count toward the timeout.
    */
   public Optional<Run> playPatiently(Case one) {
     return playAside(subject, one, Patience::allowingForLoad);
   }
 
   /**
-   * Plays a case to see whether it fails like an earlier run. If that run hung, a short timeout is
-   * used, so that minimising does not take minutes.
+   * Runs a test case to see whether it fails like the earlier run {@code failed}. If the earlier
+   * run hung, a short timeout is used, so that minimising does not take minutes.
    */
   public Optional<Run> playInSearchOf(Run failed, Case one) {
     return failed.hung()
@@ -156,8 +163,9 @@ public final class Runner implements AutoCloseable {
   }
 
   /**
-   * If a run runs out of a resource while other loops are running, the result is discarded and
-   * fewer loops run from then on. If it was the only loop, the failure counts.
+   * Does one run. If it runs out of a resource, such as memory, while other loops are running, the
+   * result is discarded and fewer loops run in parallel from then on. If no other loop was running,
+   * the failure counts against the loop.
    */
   private <T> Optional<T> unlessShort(
       Supplier<Optional<T>> work, Function<T, Optional<String>> shortageIn) {
@@ -187,7 +195,10 @@ public final class Runner implements AutoCloseable {
     return ranShort.getAndSet(false);
   }
 
-  /** The runs that have been left going since the last call. The caller must close them. */
+  /**
+   * Returns the stalled runs that have been kept open since the last call. The caller must close
+   * them.
+   */
   public List<Stall> takeStalls() {
     return Stream.generate(stalls::poll).takeWhile(Objects::nonNull).toList();
   }

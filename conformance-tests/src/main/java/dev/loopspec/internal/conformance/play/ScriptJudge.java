@@ -115,8 +115,8 @@ final class ScriptJudge {
             .filter(at -> !knownLines.contains(got.get(at)))
             .findFirst()
             .orElse(-1);
-    // A line that Node never prints normally means wrong text. It means a wrong order only if it
-    // comes from a callback that Node never runs, such as a cancelled timer.
+    // A line that Node never prints is normally reported as an unknown line. It is reported as a
+    // wrong order only if it comes from a callback that Node never runs, such as a cancelled timer.
     if (unknown >= 0 && (unknown != wrong || !hasCallbackThatNeverRuns())) {
       return result(
           ScriptRun.Outcome.UNKNOWN_LINE,

@@ -17,17 +17,17 @@ import java.util.Map;
 import java.util.Optional;
 
 /**
- * Plays large programs one after another. Every program is played at a small size before any is
- * played at a larger size. So if a slow loop runs out of time, it misses only the large sizes, and
- * not whole programs.
+ * Runs large stress programs ("probes") one after another. Every program is run at a small size
+ * before any is run at a larger size. So if a slow loop runs out of time, only the large sizes are
+ * skipped, and not whole programs.
  */
 final class Series {
   /** The time limit of a whole series is this many times the limit of one run. */
   private static final int LIMITS_IN_ALL = 4;
 
   /**
-   * If a run has used a third of its time limit, the next size could not finish in time, and is
-   * skipped.
+   * If a run has used more than a third of its time limit, the next larger size is skipped, because
+   * it could not finish in time.
    */
   private static final int HOPELESS_SHARE = 3;
 
@@ -42,7 +42,7 @@ final class Series {
 
   /**
    * For each kind of callback on which the loop was too slow or hung, the largest size that is
-   * still worth playing.
+   * still worth running.
    */
   private final Map<Kind, Integer> largest = new EnumMap<>(Kind.class);
 
@@ -66,7 +66,10 @@ final class Series {
     return new Played(Evidence.of(kept, reach), serialRaces);
   }
 
-  /** Plays a probe at one of its sizes, and says whether the next size is worth playing. */
+  /**
+   * Runs a probe at the size with index {@code level}. Returns whether the next larger size is
+   * worth running.
+   */
   private boolean playAt(Probe probe, int level) {
     int size = probe.sizes().get(level);
     Kind kind = probe.sample().kind(1);

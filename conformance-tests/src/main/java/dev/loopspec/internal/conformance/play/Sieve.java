@@ -7,8 +7,9 @@ import java.util.Set;
 import java.util.concurrent.atomic.AtomicInteger;
 
 /**
- * Limits how many failing runs are kept, so that one fault cannot fill the heap with evidence. Runs
- * that only differ on a SHOULD rule never take the room of a run that breaks a MUST rule.
+ * Limits how many failing runs are kept as evidence, so that one fault cannot fill the heap. Runs
+ * that break a MUST rule and runs that only differ on a SHOULD rule have separate limits. So the
+ * less serious runs cannot crowd out the serious ones.
  */
 final class Sieve {
   private final Set<Rule> broken;
@@ -24,12 +25,18 @@ final class Sieve {
     this.mostOfASort = mostOfASort;
   }
 
-  /** Whether a run goes wrong in a way that the rules broken so far do not explain. */
+  /**
+   * Whether a run shows a new fault, which means that it fails even if the checker ignores the
+   * rules that were already found to be broken.
+   */
   boolean isNews(Run run) {
     return !run.passes(broken);
   }
 
-  /** Whether there is room to keep one more run that shows a new fault. */
+  /**
+   * Counts one more run that shows a new fault, and returns whether it is within the limit and may
+   * be kept.
+   */
   boolean admits(Run run) {
     return (run.passes(tolerated) ? mild : grave).incrementAndGet() <= mostOfASort;
   }

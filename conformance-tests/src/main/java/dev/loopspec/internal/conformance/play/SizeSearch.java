@@ -5,7 +5,10 @@ import dev.loopspec.internal.conformance.plan.Case;
 import java.util.function.BooleanSupplier;
 import java.util.function.Predicate;
 
-/** Finds the least size at which a large program fails. */
+/**
+ * Finds the smallest size at which a large stress program fails. The program repeats something N
+ * times, and N is its size.
+ */
 public final class SizeSearch {
   private final Runner runner;
   private final Predicate<Run> fails;
@@ -13,10 +16,10 @@ public final class SizeSearch {
   private int holdsFor;
 
   /**
-   * What was found.
+   * The result of the search.
    *
-   * @param least the smallest run that failed
-   * @param holdsFor the largest size below that which passed, or 0
+   * @param least the run at the smallest size that failed
+   * @param holdsFor the largest size that passed and is below the size of {@code least}, or 0
    */
   public record Result(Run least, int holdsFor) {}
 
@@ -27,10 +30,10 @@ public final class SizeSearch {
   }
 
   /**
-   * Searches until the smallest failing size is known to within a tenth. If time remains, it goes
-   * on to find the exact size.
+   * Searches until the smallest failing size is known to within 10%. If time remains, it goes on to
+   * find the exact size.
    *
-   * @param wrongEvent the event at which the run went wrong
+   * @param wrongEvent the index of the event at which the run {@code failed} went wrong
    */
   public static Result from(
       Run failed, int wrongEvent, Predicate<Run> fails, BooleanSupplier hasTime, Runner runner) {

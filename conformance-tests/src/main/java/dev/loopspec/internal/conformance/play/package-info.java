@@ -1,4 +1,4 @@
-/** The second stage of a check: plays each case once, many of them side by side. */
+/** The second stage of a check: runs ("plays") each test case once, many of them in parallel. */
 @NullMarked
 package dev.loopspec.internal.conformance.play;
 

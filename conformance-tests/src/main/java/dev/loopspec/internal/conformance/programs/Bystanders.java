@@ -10,12 +10,14 @@ import java.util.stream.IntStream;
 import java.util.stream.Stream;
 
 /**
- * Callbacks that the main script schedules once, in addition to the repeated rounds of a large
- * program.
+ * Extra callbacks in a large stress program. Such a program repeats a small scenario many times,
+ * and each repetition is a round. The bystanders belong to no round: the main script schedules them
+ * once.
  *
- * @param role how the rounds interact with them
- * @param kind their kind
- * @param delays the delay of each, in the order in which they are scheduled
+ * @param role how the rounds interact with the bystanders
+ * @param kind the kind of all the bystanders
+ * @param delays the delay of each bystander in milliseconds, in the order in which they are
+ *     scheduled
  */
 public record Bystanders(Role role, Kind kind, List<Integer> delays) {
   static final Bystanders NONE = timeouts(Role.LEFT_ALONE, List.of());
@@ -26,15 +28,15 @@ public record Bystanders(Role role, Kind kind, List<Integer> delays) {
   /** How the rounds interact with the bystanders. */
   public enum Role {
     LEFT_ALONE,
-    /** Each round refreshes them. */
+    /** Each round refreshes the bystanders. */
     REFRESHED,
-    /** The last round cancels them. */
+    /** The last round cancels the bystanders. */
     CANCELLED,
-    /** There is one, and each of its runs starts a round. */
+    /** There is a single bystander, which runs repeatedly. Each of its runs starts a round. */
     STARTS_ROUNDS
   }
 
-  /** Timeouts with these delays. */
+  /** Returns bystanders that are timeouts with the given delays. */
   public static Bystanders timeouts(Role role, List<Integer> delays) {
     return new Bystanders(role, Kind.TIMEOUT, delays);
   }
@@ -55,7 +57,10 @@ public record Bystanders(Role role, Kind kind, List<Integer> delays) {
         .map(some -> some.isEmpty() ? NONE : timeouts(role, some));
   }
 
-  /** Whether a callback is a bystander. Their ids come straight after that of the main script. */
+  /**
+   * Whether a callback is a bystander. The main script has id 0, and the bystanders have the next
+   * ids.
+   */
   private boolean includes(int callback) {
     return callback > 0 && callback <= delays.size();
   }

@@ -7,7 +7,11 @@ import dev.loopspec.scenario.Step;
 import java.util.ArrayList;
 import java.util.List;
 
-/** A scenario that is being written, step by step. Callback 0 is the main script. */
+/**
+ * A builder for a scenario, which is a test program in the form of data. Callbacks are identified
+ * by number, and callback 0 is the main script. A callback has a list of steps for each time that
+ * it runs.
+ */
 public final class Draft {
   private static final int LONGEST_BLOCK_MS = 60_000;
 
@@ -20,8 +24,8 @@ public final class Draft {
   private final List<Part> parts = new ArrayList<>(List.of(new Part(Kind.MAIN, 0)));
 
   /**
-   * The kinds of callback that run without any delay. Those that cost a JavaScript runtime least
-   * come first.
+   * The kinds of callback that run without any delay. The kinds that are cheapest for a JavaScript
+   * runtime to run come first.
    */
   public static final List<Kind> QUEUES =
       List.of(Kind.TICK, Kind.MICROTASK, Kind.IMMEDIATE, Kind.READY, Kind.CLOSE, Kind.PENDING);
@@ -43,7 +47,7 @@ public final class Draft {
     return add(by, kind, 1);
   }
 
-  /** Adds a step to a callback's latest run. */
+  /** Adds a step to the last run that has been declared for the callback {@code by}. */
   public Draft step(int by, Step step) {
     List<List<Step>> runs = parts.get(by).runs;
     runs.get(runs.size() - 1).add(step);
@@ -61,7 +65,10 @@ public final class Draft {
     return this;
   }
 
-  /** Begins a further run of a timer. */
+  /**
+   * Declares that the timer runs once more. Steps that are added to the timer from now on belong to
+   * that new run.
+   */
   public Draft runsAgain(int timer) {
     parts.get(timer).runs.add(new ArrayList<>());
     return this;
@@ -71,7 +78,10 @@ public final class Draft {
     return parts.get(id).kind;
   }
 
-  /** The scenario, with a handler for whatever it throws or rejects. */
+  /**
+   * Builds the scenario. If any callback throws an error or rejects a promise, the scenario gets a
+   * handler for that.
+   */
   public Scenario scenario() {
     return new Scenario(
         parts.stream().map(part -> new Callback(part.kind, part.delayMs, part.runs)).toList(),

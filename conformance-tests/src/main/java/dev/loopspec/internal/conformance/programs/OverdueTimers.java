@@ -20,11 +20,14 @@ import java.util.stream.Stream;
  * then queues more work, which must run after the timers. So a late timer shows as a wrong order,
  * which a slow machine cannot cause.
  *
- * @param delays their delays, the longest first
- * @param by the kind of that callback, and of the work that it queues
+ * @param delays the delays of the timers in milliseconds, the longest first
+ * @param by the kind of the blocking callback, and of the work that it queues
  */
 public record OverdueTimers(List<Integer> delays, Kind by) implements Program {
-  /** The 2 ms by which a loop's clock may lag, plus one more. */
+  /**
+   * How long the callback keeps blocking after the timers are due. The spec lets a loop's clock lag
+   * by 2 ms, and this is 1 ms more.
+   */
   private static final int MARGIN_MS = 3;
 
   @Override
@@ -55,7 +58,10 @@ public record OverdueTimers(List<Integer> delays, Kind by) implements Program {
     return Optional.of(RuleId.TIMERS_RUN_WHEN_DUE.rule());
   }
 
-  /** Tries a program with only one timer: the shortest delay that was late. */
+  /**
+   * Returns programs that each have only one of the timers that were late, the shortest delay
+   * first.
+   */
   @Override
   public Stream<Program> simpler(Trace failed, Violation violation) {
     Set<Integer> ran =

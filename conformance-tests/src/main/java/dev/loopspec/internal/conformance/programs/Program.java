@@ -8,17 +8,25 @@ import dev.loopspec.scenario.Trace;
 import java.util.Optional;
 import java.util.stream.Stream;
 
-/** A scenario, with a script that does the same and the ways in which it can be made simpler. */
+/**
+ * A test program. It provides a scenario (the program as data, which the kit runs on a loop), a
+ * JavaScript script that does the same, and simpler versions of itself for minimising a failure.
+ *
+ * <p>A large stress program repeats something N times, and N is its size.
+ */
 public interface Program {
   /** The scenario. For a large program its callbacks print nothing, to save memory. */
   Scenario scenario();
 
-  /** A script that Node runs. */
+  /** The same program as a script that Node can run. */
   default String script() {
     return ScriptPrinter.print(scenario());
   }
 
-  /** The scenario, with the steps that print what the script prints. */
+  /**
+   * Like {@link #scenario}, but the callbacks print the same lines as in the script, even in a
+   * large program.
+   */
   default Scenario printing() {
     return scenario();
   }
@@ -28,18 +36,21 @@ public interface Program {
 
   /**
    * The rule that the program was written to test. If several rules would explain a failure equally
-   * well, this one is blamed.
+   * well, this rule is blamed.
    */
   default Optional<Rule> purpose() {
     return Optional.empty();
   }
 
-  /** The number that the script calls N, or 1 if it has none. */
+  /**
+   * The number of repetitions, which is the constant N in the script. It is 1 for a program that
+   * repeats nothing.
+   */
   default int size() {
     return 1;
   }
 
-  /** The same program with another N. */
+  /** Returns the same program with another number of repetitions. */
   default Program resized(int size) {
     return this;
   }
@@ -49,7 +60,7 @@ public interface Program {
     return false;
   }
 
-  /** How many of the N repetitions had begun before an event. */
+  /** How many of the N repetitions had begun before the event with the given index. */
   default int progress(Trace trace, int event) {
     int count = 0;
     for (Event one : trace.events().subList(0, event)) {

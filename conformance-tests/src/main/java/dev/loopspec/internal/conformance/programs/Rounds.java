@@ -16,17 +16,18 @@ import java.util.stream.IntStream;
 import java.util.stream.Stream;
 
 /**
- * A large program that repeats a small scenario. Each repetition is a round, and does what the
- * small scenario's main script does. One callback of the round has the step {@link #NEXT}, which
- * starts further rounds. That lets a queue fill, wrap around, grow and empty again while it is in
- * use.
+ * A large stress program that repeats a small scenario. Each repetition is a round, and does what
+ * the small scenario's main script does. One callback of the round has the step {@link #NEXT},
+ * which starts further rounds. That lets a queue fill, wrap around, grow and empty again while it
+ * is in use.
  *
- * @param unit one round
+ * @param unit the small scenario that each round repeats
  * @param size how many rounds there are
- * @param growth how they start each other
- * @param spreadMs each round adds a pseudo-random number below this to the delays of its timers
- * @param rivals callbacks of other kinds that the first and the last round queue, and that must not
- *     run too early or too late
+ * @param growth how many rounds the main script starts, and how many more the rounds start
+ * @param spreadMs each round adds a pseudo-random number of milliseconds, below this value, to the
+ *     delays of its timers
+ * @param rivals kinds of competing callback. The first and the last round queue one callback of
+ *     each kind, to check that it still runs at the right point among all the rounds
  * @param bystanders callbacks that the main script schedules once, before the first round
  */
 public record Rounds(
@@ -34,18 +35,22 @@ public record Rounds(
     implements Program {
   public static final Step NEXT = new Step(Step.Op.WRITE, 0, "next");
 
-  /** The thread blocks for this long, so that a competing timeout is surely due. */
+  /**
+   * After a round has set a competing timeout, it blocks for this long, so that the timeout is
+   * certain to be due.
+   */
   static final int RIVAL_BLOCK_MS = 4;
 
   /**
-   * The factor for scattering delays. With it, consecutive rounds get delays in no order that would
-   * favour a particular heap.
+   * The modulus in the formula that scatters the delays. It gives consecutive rounds their delays
+   * in an irregular order, so that no particular implementation of a timer heap gets an easy case.
    */
   static final int SCATTER = 1009;
 
   /**
-   * A timer that every round refreshes fires whenever the rounds pause for longer than its delay.
-   * This is how many such runs the scenario allows for.
+   * The most times that a timer may fire although every round refreshes it. Such a timer legally
+   * fires whenever the gap between two rounds is longer than its delay, and the scenario has to
+   * list each of those runs.
    */
   private static final int MOST_REFRESHED_RUNS = 1000;
 
@@ -54,9 +59,10 @@ public record Rounds(
   }
 
   /**
-   * Rounds that are started by each run of an interval or of the 'beforeExit' handler. Each round
-   * is a single callback. If that callback is a timeout, its delay is longer than the interval's,
-   * so the interval's next run must come first however fast the machine is.
+   * Returns a program in which each run of an interval, or of the 'beforeExit' handler, starts one
+   * round. Each round is a single callback. If that callback is a timeout, its delay is 1 ms longer
+   * than the interval's. The interval's next run must then come before the timeout, however fast
+   * the machine is.
    */
   public static Rounds startedBy(Kind repeating, int delayMs, Kind inEachRound) {
     Draft unit = new Draft();
@@ -92,8 +98,9 @@ public record Rounds(
   }
 
   /**
-   * Ids go first to the bystanders, then to the callbacks of each round, and last to the competing
-   * callbacks.
+   * Returns the id in the whole program of the round's callback {@code inUnit}. After the main
+   * script, ids go first to the bystanders, then to the callbacks of each round, and last to the
+   * rivals.
    */
   private int idOf(int round, int inUnit) {
     return bystanders.delays().size() + round * width() + inUnit;
@@ -283,16 +290,17 @@ public record Rounds(
   }
 
   /**
-   * The number of rounds for a simplified round. If the round has fewer callbacks, more rounds are
-   * needed to reach the same total.
+   * Returns how many rounds to run when the round is replaced by {@code smaller}. If the new round
+   * has fewer callbacks, more rounds are needed to reach the same total number of callbacks.
    */
   private int sizeFor(Scenario smaller) {
     return smaller.size() == unit.size() ? size : size * width() / (smaller.size() - 1) * 5 / 4;
   }
 
   /**
-   * Whether a simplified round is still valid. Some callback must still start the next rounds, and
-   * the round must not throw inside the callback that starts it.
+   * Whether a simplified round is still valid. Exactly one callback that the round schedules must
+   * have the step {@link #NEXT}. And the round's own main script must not throw, because it runs as
+   * a part of the callback that starts the round.
    */
   private static boolean goesOn(Scenario unit) {
     return unit.steps().filter(NEXT::equals).count() == 1

@@ -18,7 +18,9 @@ import java.util.stream.Collectors;
 import java.util.stream.IntStream;
 import java.util.stream.Stream;
 
-/** Prints a scenario as a script that Node runs. */
+/**
+ * Converts a scenario, which is a test program in the form of data, to a script that Node can run.
+ */
 public final class ScriptPrinter {
   private static final int WIDTH = 100;
   private static final int WIDTH_OF_ROUNDS = 110;
@@ -41,10 +43,10 @@ public final class ScriptPrinter {
               "const ready = (callback) => { const c = new MessageChannel(); c.port1.once('message', callback); c.port2.postMessage(0); };"));
 
   /**
-   * A scenario's code.
+   * The JavaScript code for a scenario, in two parts.
    *
-   * @param setUp the helpers and handlers, which a script needs once
-   * @param statements its variables and its main script
+   * @param setUp the helper functions and process handlers, which a script needs only once
+   * @param statements the scenario's variable declarations and its main script
    */
   private record Parts(List<String> setUp, List<String> statements) {}
 
@@ -56,8 +58,8 @@ public final class ScriptPrinter {
   private final Set<String> variables = new TreeSet<>();
 
   /**
-   * The code of each callback. A callback's code contains that of the callbacks that it schedules,
-   * which have higher ids, so the array is filled from the end.
+   * The code of each callback, by id. The code of a callback contains the code of the callbacks
+   * that it schedules. Those have higher ids, so the array is filled from the end.
    */
   private final String[] code;
 
@@ -74,14 +76,17 @@ public final class ScriptPrinter {
     this.code = new String[scenario.size()];
   }
 
-  /** The script, with a line end after each line. */
+  /** Returns the script. Every line ends with a newline. */
   public static String print(Scenario scenario) {
     Parts parts = new ScriptPrinter(scenario, ScriptPrinter::printing, "").parts();
     return Stream.concat(parts.setUp.stream(), parts.statements.stream())
         .collect(Collectors.joining("\n", "", "\n"));
   }
 
-  /** The script of a repeated scenario: a function for one round, and the code that calls it. */
+  /**
+   * Returns the script of a large program that repeats a small scenario. The script has a function
+   * for one repetition (a "round"), and the code that calls that function.
+   */
   static String print(Rounds rounds) {
     String scattered =
         rounds.spreadMs() == 1 ? "" : " + i * i % " + Rounds.SCATTER + " % " + rounds.spreadMs();
@@ -115,7 +120,10 @@ public final class ScriptPrinter {
     return String.join("\n", lines) + "\n";
   }
 
-  /** The statements for the step {@link Rounds#NEXT} of round {@code i}. */
+  /**
+   * Returns the body of the script's function {@code next(i)}, which implements the step
+   * {@link Rounds#NEXT}: it starts the rounds that follow round {@code i}.
+   */
   private static List<String> next(Rounds rounds, Parts rivals) {
     List<String> next = new ArrayList<>();
     if (!rounds.rivals().isEmpty()) {
@@ -280,7 +288,8 @@ public final class ScriptPrinter {
     long blocked = 0;
     for (int index = 0; index < steps.size(); index++) {
       Step step = steps.get(index);
-      // A long block is stored as several steps in a row, and is printed as one call.
+      // Blocking the thread for a long time is stored as several BLOCK steps in a row. Print them
+      // as one call.
       blocked = step.op() == Step.Op.BLOCK ? blocked + step.value() : 0;
       if (blocked == 0 || index + 1 == steps.size() || steps.get(index + 1).op() != Step.Op.BLOCK) {
         statements.add(statement(step, blocked) + ";");
@@ -335,8 +344,8 @@ public final class ScriptPrinter {
       case READY -> helper("ready") + "(" + body + ")";
       case IO, SOCKET -> "require('fs').stat('.', " + body + ")";
       case PENDING -> helper("pending") + "(" + body + ")";
-      // A callback that throws uses a socket, because a message port would throw the error again
-      // from a tick.
+      // A close callback that throws is attached to a socket, not to a message port. Node would
+      // catch an error from a port's listener, and throw it again from a tick.
       case CLOSE -> helper(throwsError(id) ? "closeSocket" : "close") + "(" + body + ")";
       case ERROR -> "throw new Error('boom', { cause: " + body + " })";
       case REJECTION ->

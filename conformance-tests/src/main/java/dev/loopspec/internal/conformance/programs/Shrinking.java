@@ -14,9 +14,11 @@ import java.util.stream.IntStream;
 import java.util.stream.Stream;
 
 /**
- * Makes a scenario simpler by one edit at a time. An edit keeps only one callback and what it
- * schedules, removes a step with all that it schedules, replaces a callback with its own steps, or
- * shortens a time.
+ * Makes a scenario (a test program in the form of data) simpler by one edit at a time.
+ *
+ * <p>One kind of edit keeps only one callback, with everything that it schedules. Another removes a
+ * step, with everything that the step schedules. A third inlines a callback at the place where it
+ * was scheduled. A fourth shortens a delay.
  */
 public final class Shrinking {
   private final Scenario value;
@@ -28,7 +30,7 @@ public final class Shrinking {
     this.relabel = relabel;
   }
 
-  /** The scenarios that are one edit simpler, the boldest edits first. */
+  /** The scenarios that are one edit simpler, starting with the edits that remove the most. */
   public static Stream<Scenario> simpler(Scenario scenario) {
     return new Shrinking(scenario, Edits::labelled).shrink();
   }
@@ -38,7 +40,11 @@ public final class Shrinking {
     return new Shrinking(scenario, UnaryOperator.identity()).shrink();
   }
 
-  /** The measures that every edit must reduce, the most important first. */
+  /**
+   * Returns the size of a scenario as three numbers: its callbacks, its steps and handlers, and the
+   * sum of its delays and blocking times. Sizes are compared in that order, and every edit must
+   * make the size smaller.
+   */
   public static long[] sizeOf(Scenario value) {
     long times =
         value.steps().filter(step -> step.op() == Step.Op.BLOCK).mapToLong(Step::value).sum()
@@ -137,8 +143,8 @@ public final class Shrinking {
   }
 
   /**
-   * Whether the scenario ends. It does not if a timer would run more often than the scenario has
-   * steps for.
+   * Whether the scenario is sure to end. It is not if a timer could run more often than the number
+   * of runs that the scenario lists for that timer.
    */
   private static boolean comesToAnEnd(Scenario scenario) {
     return IntStream.range(0, scenario.size())

@@ -6,7 +6,10 @@ import dev.loopspec.scenario.Trace;
 import java.util.Comparator;
 import java.util.stream.Stream;
 
-/** A program that is a plain scenario. It is printed and simplified one callback at a time. */
+/**
+ * A program that consists of a single small scenario. Unlike a large stress program it has no
+ * repeated part, so each callback is printed and simplified individually.
+ */
 public record SmallProgram(Scenario scenario) implements Program {
   @Override
   public Stream<Program> simpler(Trace failed, Violation violation) {

@@ -1,5 +1,6 @@
 /**
- * The programs that a check plays, small and large: how they are built, made simpler and printed.
+ * The test programs that a check runs, small and large. These classes build the programs, simplify
+ * them after a failure, and print them as JavaScript.
  */
 @NullMarked
 package dev.loopspec.internal.conformance.programs;

@@ -9,17 +9,18 @@ import java.util.Optional;
 import java.util.stream.Stream;
 
 /**
- * All that the user is shown of one failure.
+ * Everything that the user is shown about one failure.
  *
- * @param rule the rule that does not hold
- * @param script a script that Node runs, and that does what was played
- * @param fixture the id of the fixture that it comes from, if any
- * @param axis the axis that its program lies on, if any
- * @param outputs what Node and the subject print
- * @param what a clause that says what went wrong
+ * @param rule the rule that is broken
+ * @param script the failing program, as a script that Node can run
+ * @param fixture the id of the fixture that the program comes from, if any
+ * @param axis what the program stresses, if anything: size, time or threads
+ * @param outputs what Node prints, and what the loop under test printed
+ * @param what what went wrong, as a part of a sentence
  * @param remarks sentences on conditions of the run that the script does not show
- * @param usualCause the spec's usual cause, or empty if the evidence does not point to it
- * @param traced the run, unless only the script's output was seen
+ * @param usualCause the mistake that usually breaks this rule, according to the spec. It is empty
+ *     if the evidence does not point to that mistake
+ * @param traced the recorded events of the run. It is empty if only the script's output was seen
  */
 public record FailureReport(
     Rule rule,
@@ -34,8 +35,8 @@ public record FailureReport(
   /**
    * Printed lines. For a large program they are an excerpt, with "..." for what is left out.
    *
-   * @param node the orders that Node prints, the most usual first
-   * @param got what the subject printed
+   * @param node the outputs that Node can print, the most common first
+   * @param got what the loop under test printed
    * @param firstWrong the index in {@code got} of the first line that Node could not have printed
    */
   public record Lines(List<List<String>> node, List<String> got, int firstWrong) {}
@@ -43,12 +44,13 @@ public record FailureReport(
   /**
    * A run, and the place where it goes wrong.
    *
-   * @param trace the run
-   * @param event the index of the wrong event, or the number of events if the ending is wrong
-   * @param other the callback that should have come first, or -1
+   * @param trace the recorded events of the run
+   * @param event the index of the event that breaks the rule. It equals the number of events if the
+   *     fault is in how the run ended
+   * @param other the id of the callback that should have come first, or -1
    */
   public record Traced(Trace trace, int event, int other) {
-    /** Whether it is the way in which the run ended that is wrong. */
+    /** Whether the fault is in how the run ended, such as a hang, and not in one of its events. */
     public boolean endsWrongly() {
       return event == trace.events().size();
     }

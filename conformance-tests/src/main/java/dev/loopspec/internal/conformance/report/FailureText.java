@@ -11,7 +11,7 @@ import java.util.List;
 import java.util.stream.Collectors;
 import java.util.stream.Stream;
 
-/** A failure as its user reads it. */
+/** Formats a failure as plain text for the user. */
 public final class FailureText {
   private static final int MOST_NODE_ORDERS = 3;
   private static final int MOST_LINES = 14;
@@ -28,13 +28,16 @@ public final class FailureText {
         + (rule.level() == Level.MUST ? " broken (MUST)" : " differs from Node (SHOULD)");
   }
 
-  /** The rule, the script, both orders and what went wrong; without the pointers to files. */
+  /**
+   * Returns the message for a failure: the rule, the script, Node's output, the loop's output and
+   * what went wrong. The paths of the saved files are not included.
+   */
   public static String of(FailureReport failure) {
     Rule rule = failure.rule();
     Spec.Text text = Spec.of(rule);
     List<String> own = failure.outputs().got();
-    // For a long output, show first the orders of Node that agree with the loop's for longest. The
-    // excerpt is taken around the offending callback.
+    // If the output is long, show first those outputs of Node that share the most leading lines
+    // with the loop's output. Each output is cut down to the lines around the first wrong line.
     List<List<String>> node =
         failure.outputs().node().stream()
             .sorted(

@@ -25,7 +25,7 @@ import java.util.stream.Stream;
 
 /** Turns the evidence of a failure into what the user is shown. */
 public final class Presenter {
-  /** An output of more lines than this is cut down to those around the wrong one. */
+  /** An output of more lines than this is cut down to the lines around the first wrong line. */
   private static final int MOST_LINES = 100;
 
   private static final int LINES_AROUND = 4;
@@ -109,9 +109,12 @@ public final class Presenter {
   }
 
   /**
-   * A large program has too many orders to list, so the reference loop's order is shown as Node's.
-   * It is left out if a legal race already makes it differ from the subject's order before the
+   * Returns the outputs to show for a large stress program, cut down to the lines around the first
    * wrong line.
+   *
+   * <p>Such a program has too many possible outputs to list, so the output of loopspec's reference
+   * loop is shown as Node's. That output is omitted if it already differs from {@code got} before
+   * the excerpt begins, which a legal race can cause.
    */
   private static FailureReport.Lines excerpt(
       Scenario scenario, Axis axis, List<String> got, int firstWrong) {

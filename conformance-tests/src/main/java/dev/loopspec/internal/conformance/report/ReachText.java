@@ -8,13 +8,19 @@ import java.util.Map;
 import java.util.stream.Collectors;
 import java.util.stream.Stream;
 
-/** How far a check went, in words. */
+/**
+ * Describes the largest sizes and delays at which a loop passed the stress tests, for the summary
+ * of a check.
+ */
 public final class ReachText {
   private static final int DAY_MS = 86_400_000;
 
   private ReachText() {}
 
-  /** One line for each axis along which it went at all. */
+  /**
+   * Returns one line each for queue sizes, chain lengths, timer delays and I/O from other threads.
+   * A line is omitted if there is nothing to report.
+   */
   public static List<String> of(Reach reach) {
     return Stream.of(
             sizes(reach.queues(), "at once in each queue"),
@@ -31,7 +37,11 @@ public final class ReachText {
         .toList();
   }
 
-  /** Leads with the size that all kinds have reached, so that the first number is true of each. */
+  /**
+   * Describes the sizes, as in "at least 500 callbacks in each chain (tick: 9,000)". The first
+   * number is the smallest size, so it is true of every kind of callback. The kinds that reached
+   * more follow in brackets.
+   */
   private static String sizes(Map<Kind, Integer> sizes, String where) {
     int least = sizes.values().stream().min(Integer::compare).orElse(0);
     String more =

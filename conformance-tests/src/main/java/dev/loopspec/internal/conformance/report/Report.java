@@ -58,7 +58,8 @@ public final class Report {
               Capability.CLOSE));
 
   /**
-   * A script that prints its own path prints different text on each machine, so that is no fault.
+   * Matches a script that may print its own path. Such a script prints different text on each
+   * machine, so different text is not the loop's fault.
    */
   private static final Pattern OWN_PATH = Pattern.compile("__(file|dir)name");
 
@@ -82,8 +83,9 @@ public final class Report {
       FailureReport report = Presenter.of(failure);
       failures.put(failure.rule(), breaksTheExample(failure) ? report.withUsualCause() : report);
     }
-    // A rule is grouped under its cause only if both fail the check. If the cause is listed as
-    // known, the other rule needs a failure of its own, or the check would pass.
+    // A broken rule that is a side effect of another is reported under that other rule, but only if
+    // both rules fail the check. If the user has listed the causing rule as known to be broken, the
+    // side effect must be reported separately. Otherwise the check would pass.
     this.followsFrom = new LinkedHashMap<>(findings.consequences());
     followsFrom
         .entrySet()
@@ -100,8 +102,9 @@ public final class Report {
   }
 
   /**
-   * A rule's usual cause also makes the rule's example fail. So if the example passes, the cause is
-   * something else, and naming the usual one would mislead.
+   * Whether the loop fails the example that the spec gives for the broken rule. The spec also names
+   * the mistake that usually breaks the rule, and that mistake makes the example fail. So if the
+   * example passes, the cause is something else, and naming the usual one would mislead.
    */
   private boolean breaksTheExample(Failure failure) {
     Rule rule = failure.rule();
@@ -120,11 +123,12 @@ public final class Report {
   }
 
   /**
-   * The verdict of a check.
+   * Builds the verdict of a check.
    *
-   * @param failures one for each rule that does not hold, the likeliest cause first
-   * @param played how many scenarios were played
-   * @param fewerLanes why fewer loops ran at once than at first, if they did
+   * @param failures one for each broken rule, the likeliest cause first
+   * @param played how many scenarios were run
+   * @param fewerLanes if the number of parallel loops was reduced during the check, a note that
+   *     says why
    */
   public static Verdict of(
       Plan plan,
@@ -227,9 +231,11 @@ public final class Report {
   }
 
   /**
-   * A rule is held if one of its runs kept it, and none of its runs hides a violation behind
-   * another broken rule. A MAY rule cannot be broken, so one run that breaks no MUST rule is
-   * enough.
+   * Whether the rule gets the status "held". At least one run of the rule's fixtures must have
+   * really tested the rule, and the loop must have obeyed it. In addition, no run may have a
+   * violation of this rule that is masked by another broken rule.
+   *
+   * <p>A MAY rule cannot be broken, so one run that breaks no MUST rule is enough.
    */
   private boolean isHeld(Rule rule) {
     List<Run> runs = runsOf(rule);
@@ -245,7 +251,7 @@ public final class Report {
             && runs.stream().anyMatch(run -> run.keeps(rule));
   }
 
-  /** Whether it is the loop's other faults that kept this rule from being tested. */
+  /** Whether this rule could not be tested because of the loop's other faults. */
   private boolean isBlockedByOtherFaults(Rule rule) {
     List<Run> own = runsOf(rule);
     return own.isEmpty()
@@ -315,11 +321,13 @@ public final class Report {
         failure.map(one -> "it differs from Node on " + one.rule()).orElse(run.what()));
   }
 
-  /** What fails the check and belongs to no rule. */
+  /**
+   * Returns the problems that fail the check but break no particular rule, such as shared state.
+   */
   private List<String> faults() {
     List<String> faults = new ArrayList<>(evidence.sharedState().stream().toList());
-    // A user's script may collect its callbacks and print their order as one line. So different
-    // text can mean a wrong order, and fails the check.
+    // A user's script may record the order of its callbacks in an array, and print that array as
+    // one line. Different text can then mean a wrong order, so it fails the check.
     evidence.scripts().stream()
         .filter(
             run ->

@@ -12,18 +12,21 @@ import java.util.Optional;
 import java.util.stream.Collectors;
 import java.util.stream.Stream;
 
-/** A verdict in a few lines. */
+/** Formats the verdict of a check as a summary of a few lines. */
 public final class Summary {
   private static final int MOST_NAMED = 8;
 
   private Summary() {}
 
-  /** The summary as text, with a line end after each line. */
+  /** Returns the summary as text. Every line ends with a newline. */
   public static String of(Verdict verdict) {
     return lines(verdict).stream().map(line -> line.text() + "\n").collect(Collectors.joining());
   }
 
-  /** The counts, each thing that needs attention, and how far the check went. */
+  /**
+   * Returns the lines of the summary: the number of rules with each status, each problem that needs
+   * attention, and the sizes and delays that the stress tests reached.
+   */
   public static List<Line> lines(Verdict verdict) {
     List<Line> lines = new ArrayList<>(List.of(headlineWithTone(verdict)));
     for (Verdict.RuleResult result : verdict.failed()) {
@@ -40,7 +43,10 @@ public final class Summary {
     return lines;
   }
 
-  /** The summary for a build's log, without what the failing tests say themselves. */
+  /**
+   * Returns the summary for a build's log. It omits the failures, because the failing tests print
+   * those themselves.
+   */
   public static String forABuild(Verdict verdict) {
     return Stream.concat(Stream.of(headlineWithTone(verdict)), besideTheFailures(verdict).stream())
         .map(line -> line.text() + "\n")
@@ -144,7 +150,10 @@ public final class Summary {
         + ".";
   }
 
-  /** What follows the subject's name, such as "conforms". */
+  /**
+   * Returns the outcome in words that can follow the loop's name, such as "conforms" or "does not
+   * conform".
+   */
   public static String outcome(Verdict verdict) {
     if (!verdict.conforms()) {
       return verdict.fails()

@@ -10,7 +10,10 @@ import java.util.List;
 import java.util.Map;
 import java.util.TreeMap;
 
-/** Describes the conditions of a run that its script does not show. */
+/**
+ * Describes the special conditions of a failing run, such as another thread calling {@code close}.
+ * The script in the failure message cannot show these conditions, so they are added as sentences.
+ */
 final class VariationText {
   private VariationText() {}
 

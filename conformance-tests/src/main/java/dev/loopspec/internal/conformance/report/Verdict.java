@@ -10,15 +10,15 @@ import java.util.Optional;
  * What a check found.
  *
  * @param subject the name of the loop or runtime
- * @param scenarios how many were played
- * @param rules a result for each rule that was asked about, in the order of the spec
+ * @param scenarios how many scenarios were run
+ * @param rules a result for each rule that was selected for the check, in the order of the spec
  * @param causes the rules that do not hold, the likeliest cause first
  * @param ownFixtures a result for each of the user's fixtures
- * @param faults what fails the check and belongs to no rule
- * @param leftOpen whether a script's output could not be judged, or a rule is inconclusive for
- *     another reason than a broken rule
- * @param reach how far it went along each axis
- * @param notes things worth knowing that are no fault
+ * @param faults the problems that fail the check but break no particular rule, such as shared state
+ * @param leftOpen whether the check is incomplete. It is if a script's output could not be judged,
+ *     or if a rule is inconclusive and no broken rule is the reason
+ * @param reach the largest sizes and delays at which the loop passed the stress tests
+ * @param notes information for the user that is not about a fault
  */
 public record Verdict(
     String subject,
@@ -34,13 +34,14 @@ public record Verdict(
    * What was found for one rule.
    *
    * @param rule the rule
-   * @param status its status
-   * @param known whether the user listed it as known to be broken
-   * @param fails whether this fails the check
-   * @param reason why it is unsupported or inconclusive, or nothing
-   * @param needs the missing capabilities, if those are why it is unsupported
-   * @param failure the evidence, if it is broken or differs
-   * @param followsFrom another rule that fails the check, if both seem to come from one mistake
+   * @param status the rule's status
+   * @param known whether the user listed the rule as known to be broken
+   * @param fails whether this result fails the check
+   * @param reason why the rule is unsupported or inconclusive, or else the empty string
+   * @param needs the missing capabilities, if the rule is unsupported for lack of them
+   * @param failure the evidence, if the status is "broken" or "differs"
+   * @param followsFrom another rule that fails the check, if this rule's failure seems to be a side
+   *     effect of the same mistake
    */
   public record RuleResult(
       Rule rule,
@@ -51,7 +52,10 @@ public record Verdict(
       List<String> needs,
       Optional<FailureReport> failure,
       Optional<Rule> followsFrom) {
-    /** Whether it gets a failure of its own: it fails the check, and follows from no other rule. */
+    /**
+     * Whether this rule is reported as a separate failure. It is if it fails the check, and is not
+     * a side effect of another broken rule.
+     */
     public boolean failsByItself() {
       return fails && followsFrom.isEmpty();
     }
@@ -60,9 +64,9 @@ public record Verdict(
   /**
    * What was found for one of the user's fixtures.
    *
-   * @param id its id
-   * @param skipped why it neither passed nor failed, or nothing
-   * @param failure the evidence, if it fails the check
+   * @param id the fixture's id
+   * @param skipped why the fixture neither passed nor failed, or else the empty string
+   * @param failure the evidence, if the fixture fails the check
    */
   public record FixtureResult(String id, String skipped, Optional<FailureReport> failure) {
     static FixtureResult skipped(String id, String why) {
@@ -93,19 +97,25 @@ public record Verdict(
     return !faults.isEmpty() || rules.stream().anyMatch(RuleResult::fails);
   }
 
-  /** Whether the check passed. One that neither passed nor failed is undecided. */
+  /**
+   * Whether the check passed. If both this method and {@link #fails} return false, the check is
+   * undecided.
+   */
   public boolean conforms() {
     return !fails() && !isEmpty() && !leftOpen;
   }
 
-  /** Whether the check showed nothing: no rule was put to the test, and no fixture was played. */
+  /**
+   * Whether the check showed nothing: no rule was tested, and all of the user's fixtures were
+   * skipped.
+   */
   public boolean isEmpty() {
     return with(Status.HELD).isEmpty()
         && failures().isEmpty()
         && ownFixtures.stream().allMatch(fixture -> !fixture.skipped().isEmpty());
   }
 
-  /** The rules with a status. */
+  /** Returns the rules that have the given status. */
   public List<Rule> with(Status status) {
     return rules.stream()
         .filter(result -> result.status() == status)
@@ -132,7 +142,10 @@ public record Verdict(
         .toList();
   }
 
-  /** The ids to list as known in order to pass, in the order of the spec. */
+  /**
+   * The ids of the rules that fail the check, in the order of the spec. The user can list these as
+   * known to be broken to make the check pass.
+   */
   public List<String> idsToListAsKnown() {
     return rules.stream().filter(RuleResult::fails).map(result -> result.rule().id()).toList();
   }

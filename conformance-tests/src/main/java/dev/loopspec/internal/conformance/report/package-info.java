@@ -1,4 +1,4 @@
-/** The last stage of a check: the verdict, and its messages. */
+/** The last stage of a check: builds the verdict, and the messages that present it to the user. */
 @NullMarked
 package dev.loopspec.internal.conformance.report;
 

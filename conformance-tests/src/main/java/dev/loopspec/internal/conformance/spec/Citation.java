@@ -10,10 +10,10 @@ import java.util.Optional;
 import java.util.Properties;
 
 /**
- * Rules as a review quotes them.
+ * Formats a rule of the spec as a quotation to paste into a code review.
  *
  * @param version the version of the spec
- * @param repository the web address of the repository, or nothing
+ * @param repository the web address of the repository, or the empty string
  * @param revision the commit or branch that was built
  */
 public record Citation(String version, String repository, String revision) {
@@ -34,7 +34,10 @@ public record Citation(String version, String repository, String revision) {
         build.getProperty("revision", ""));
   }
 
-  /** The rule on the web, if the repository's address is known. GitHub's anchors have no dots. */
+  /**
+   * Returns the link to the rule, if the repository's address is known. The dot in the rule's id is
+   * removed, because GitHub's anchors have no dots.
+   */
   public Optional<String> link(Rule rule) {
     return repository.isEmpty()
         ? Optional.empty()
@@ -46,7 +49,7 @@ public record Citation(String version, String repository, String revision) {
                 + rule.id().replace(".", ""));
   }
 
-  /** A Markdown quotation, with a line end after each line. */
+  /** Returns the rule as a Markdown quotation. Every line ends with a newline. */
   public String of(Rule rule) {
     return "> `"
         + rule.id()

@@ -22,18 +22,20 @@ import org.commonmark.node.Node;
 import org.commonmark.parser.IncludeSourceSpans;
 import org.commonmark.parser.Parser;
 
-/** The text of the spec, read from the Markdown that people read. */
+/** The text of the spec's rules. It is parsed from SPEC.md, the same file that people read. */
 public final class Spec {
   /**
    * One rule as the spec words it.
    *
    * @param rule the rule
    * @param sentence the requirement, in one sentence or a few
-   * @param whatYouSee for a SHOULD or MAY rule, how it shows in a program; otherwise empty
-   * @param why why it matters to a program
-   * @param usualCause what a loop that breaks it has usually done, or nothing
-   * @param example the script of one of its fixtures, followed by comments with what Node prints
-   * @param source where Node or libuv does it
+   * @param whatYouSee for a SHOULD or MAY rule, the effect that a program can observe; otherwise
+   *     empty
+   * @param why why the rule matters to a program
+   * @param usualCause the mistake that usually makes a loop break the rule, or the empty string
+   * @param example the script of one of the rule's fixtures, followed by comments with what Node
+   *     prints
+   * @param source where the rule is implemented in the source code of Node or libuv
    */
   public record Text(
       Rule rule,
@@ -79,7 +81,10 @@ public final class Spec {
     }
   }
 
-  /** Each rule is a heading of level 3, its sentences, its example and a list of notes. */
+  /**
+   * Parses the rules. In the Markdown, each rule consists of a level-3 heading with its id, a
+   * paragraph with the requirement, a code block with the example, and a list of notes.
+   */
   private static Map<Rule, Text> parse() {
     Map<Rule, Text> texts = new LinkedHashMap<>();
     Node spec =
@@ -107,7 +112,9 @@ public final class Spec {
     return texts;
   }
 
-  /** A node's own Markdown, on one line and without its links. */
+  /**
+   * Returns the Markdown source of a node of the syntax tree, on one line and without its links.
+   */
   private static String sourceOf(Node node) {
     return node.getSourceSpans().stream()
         .map(

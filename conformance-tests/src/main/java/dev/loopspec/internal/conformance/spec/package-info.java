@@ -1,4 +1,4 @@
-/** The words of the spec, read from its Markdown. */
+/** The text of the spec's rules, parsed from SPEC.md. */
 @NullMarked
 package dev.loopspec.internal.conformance.spec;
 

@@ -12,7 +12,10 @@ public final class Escape {
 
   private Escape() {}
 
-  /** The text on one line, with what a terminal would act on written as escapes. */
+  /**
+   * Returns the text on one line. Line breaks and other control characters that a terminal would
+   * act on are written as Unicode escapes.
+   */
   public static String text(String text) {
     return CONTROL
         .matcher(text)
@@ -27,7 +30,7 @@ public final class Escape {
     return text.lines().map(Escape::text).collect(Collectors.joining("\n"));
   }
 
-  /** The text as the content of an HTML element or attribute. */
+  /** Escapes the text for use as the content of an HTML element or attribute. */
   public static String html(String text) {
     return text.replace("&", "&amp;")
         .replace("<", "&lt;")

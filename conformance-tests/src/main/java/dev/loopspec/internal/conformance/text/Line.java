@@ -4,10 +4,10 @@ import java.util.ArrayList;
 import java.util.List;
 
 /**
- * A line of a result, with what it means for the user, so that a terminal can colour it.
+ * A line of output with a tone, such as good or bad news, from which a terminal chooses its colour.
  *
- * @param tone what it means
- * @param text the line, with no line end
+ * @param tone the kind of news that the line brings
+ * @param text the line, with no newline at its end
  */
 public record Line(Tone tone, String text) {
   /** What a line means for the user. */
@@ -19,7 +19,7 @@ public record Line(Tone tone, String text) {
     BAD
   }
 
-  /** The lines of a text, of which the first has the given tone. */
+  /** Splits a text into lines. The first line gets the given tone, and the others are plain. */
   public static List<Line> headed(Tone tone, String text) {
     List<Line> lines = new ArrayList<>();
     text.lines().forEach(line -> lines.add(new Line(lines.isEmpty() ? tone : Tone.PLAIN, line)));

@@ -5,7 +5,7 @@ import dev.loopspec.scenario.Step;
 import java.util.Optional;
 import java.util.stream.Stream;
 
-/** What messages call the callbacks of a scenario. */
+/** Chooses the names by which failure messages refer to the callbacks of a test program. */
 public final class Names {
   private static final int LONGEST = 40;
 
@@ -28,7 +28,10 @@ public final class Names {
     return withKind(scenario, id, 0);
   }
 
-  /** Names one particular run of a callback. */
+  /**
+   * Like {@link #withKind(Scenario, int)}, for one particular run of a callback that runs several
+   * times.
+   */
   public static String withKind(Scenario scenario, int id, int run) {
     return id == 0
         ? "the main script"

@@ -5,7 +5,10 @@ import java.util.Optional;
 import java.util.stream.Collectors;
 import java.util.stream.Stream;
 
-/** Writes commands so that a shell takes each word as it stands. */
+/**
+ * Formats command lines for the user to paste into a shell. Each argument is quoted so that the
+ * shell passes it on unchanged.
+ */
 public enum Shell {
   POSIX,
   CMD,
@@ -26,8 +29,9 @@ public enum Shell {
   }
 
   /**
-   * Guesses the shell from the names of the parent processes. On Windows every shell starts a batch
-   * file through cmd, so cmd is chosen only if no other shell is among them.
+   * Guesses the shell on Windows from the names of the parent processes. Every shell there starts a
+   * batch file through cmd, so cmd among the parents proves nothing. It is chosen only if no other
+   * shell is among the parents.
    */
   static Shell among(List<String> ancestors) {
     for (String program : ancestors) {
@@ -46,7 +50,7 @@ public enum Shell {
     return (this == POSIX ? "./" : ".\\") + script;
   }
 
-  /** The command of a program and its arguments. */
+  /** Joins a program and its arguments into one command line, with quotes where they are needed. */
   public String command(List<String> words) {
     String command =
         words.stream().map(Escape::text).map(this::quoted).collect(Collectors.joining(" "));

@@ -1,4 +1,7 @@
-/** Scenarios, commands and users' words as text. */
+/**
+ * Helpers for text output: names for callbacks, quoting for shell commands, and escaping for text
+ * that comes from the user.
+ */
 @NullMarked
 package dev.loopspec.internal.conformance.text;
 

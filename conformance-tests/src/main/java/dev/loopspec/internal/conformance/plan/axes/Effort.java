@@ -5,19 +5,20 @@ import dev.loopspec.verdict.Settings;
 import java.time.Duration;
 
 /**
- * How far to go along each axis.
+ * The sizes and delays for the stress tests.
  *
- * @param callbacks the most callbacks in a queue or a chain
- * @param waitMs the longest real wait
- * @param handOvers about how many completions come from other threads
- * @param randomPrograms how many random programs are repeated to some size
+ * @param callbacks the most callbacks to put in one queue, or in a chain where each schedules the
+ *     next
+ * @param waitMs the longest wait in real time, in milliseconds
+ * @param handOvers about how many I/O operations are completed by other threads
+ * @param randomPrograms how many large random programs to generate
  * @param runLimit a large run is stopped after this long, and larger sizes are then skipped
  */
 public record Effort(
     int callbacks, int waitMs, int handOvers, int randomPrograms, Duration runLimit) {
   /**
-   * The effort for a nightly build. Its size is just above 2^18, and larger sizes would not fit
-   * into the heap.
+   * The values for a nightly build. The number of callbacks is just above 2^18, and a larger number
+   * would not fit into the heap.
    */
   private static final Effort THOROUGH =
       new Effort(270_000, 20_000, 2_000_000, 1500, Duration.ofSeconds(30));

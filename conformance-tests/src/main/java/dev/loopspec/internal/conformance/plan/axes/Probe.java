@@ -10,14 +10,16 @@ import java.util.function.IntSupplier;
 import java.util.stream.IntStream;
 
 /**
- * A large program, with the sizes at which to play it.
+ * A large stress program, with the sizes at which to run it. The program repeats something N times,
+ * and N is its size.
  *
- * @param axis the axis that it lies on
+ * @param axis what the program stresses: size, time or threads
  * @param program the program at its full size
- * @param sizes the sizes to play, the smallest first, for as long as the loop is quick enough
- * @param conditions how it is played, and after how long a run is cut
- * @param isRace whether it looks for a race between threads, which can show at any size
- * @param credit notes how far a run that passed has gone
+ * @param sizes the sizes to run, the smallest first. The larger ones are skipped if the loop is too
+ *     slow
+ * @param conditions the special conditions of each run, and its time limit
+ * @param isRace whether the program looks for a race between threads, which can show at any size
+ * @param credit records the size or delay that a passing run has reached
  */
 public record Probe(
     Axis axis,
@@ -26,12 +28,20 @@ public record Probe(
     Conditions conditions,
     boolean isRace,
     Credit credit) {
-  /** Records how far a passing run went, for the "reached" lines of the verdict. */
+  /**
+   * Records the size or delay that a passing run has reached. The summary of a check prints these
+   * figures on its "reached" lines.
+   */
   public interface Credit {
-    /** For a probe that the "reached" lines do not mention. */
+    /** Records nothing. It is for a probe that the "reached" lines do not mention. */
     Credit NONE = (reach, progress, isWhole) -> {};
 
-    /** Records a run, given how many of its N repetitions began and whether it ran to the end. */
+    /**
+     * Adds one passing run to {@code reach}.
+     *
+     * @param progress supplies how many of the program's N repetitions began
+     * @param isWhole whether the run got to its end
+     */
     void note(Reach reach, IntSupplier progress, boolean isWhole);
   }
 
@@ -41,7 +51,7 @@ public record Probe(
    */
   private static final int STEP = 8;
 
-  /** A probe that is played at increasing sizes. */
+  /** Returns a probe that is run at increasing sizes. */
   static Probe rising(Program program, Effort effort, Credit credit) {
     int size = program.size();
     List<Integer> sizes =
@@ -58,7 +68,7 @@ public record Probe(
         credit);
   }
 
-  /** A probe that is played at one size only. */
+  /** Returns a probe that is run at one size only. */
   static Probe once(Axis axis, Program program, Duration limit, Credit credit) {
     return new Probe(
         axis,

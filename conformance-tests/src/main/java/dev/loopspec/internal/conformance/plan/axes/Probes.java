@@ -10,7 +10,8 @@ import java.util.function.UnaryOperator;
 import java.util.stream.Stream;
 
 /**
- * All the probes for one subject, in series: the probes of a series are played one after another.
+ * All the large stress programs ("probes") for one loop. They are grouped into series, and the
+ * probes of a series run one after another.
  *
  * @param beside the series that can run at the same time as each other and as other scenarios
  * @param alone the series that needs the machine to itself
@@ -18,18 +19,21 @@ import java.util.stream.Stream;
 public record Probes(List<List<Probe>> beside, List<Probe> alone) {
   private static final int RANDOM_SERIES = 3;
 
-  /** The largest random program is this many times smaller than the largest size. */
+  /** A random program has at most {@code effort.callbacks()} divided by this many callbacks. */
   private static final int RANDOM_SHARE = 10;
 
-  /** The probes of some axes that the subject has the capabilities for. */
+  /**
+   * Returns the probes for the given axes (size, time, threads), without those that need a
+   * capability that the loop lacks.
+   */
   public static Probes of(Subject subject, Set<Axis> axes, Effort effort, long seed) {
     if (effort.callbacks() == 0) {
       return new Probes(List.of(), List.of());
     }
     SizeProbes size = new SizeProbes(subject, effort);
     ThreadProbes threads = new ThreadProbes(subject, effort, seed);
-    // The failure message shows the first probe that fails. The probes with full queues come first,
-    // because the size at which they fail does not depend on timing.
+    // The failure message shows the first probe that fails. The probes that fill a queue come
+    // first, because the size at which they fail does not depend on timing.
     List<List<Probe>> series =
         new ArrayList<>(
             List.of(size.ofFullQueues(), size.ofTimers(), size.ofQueuesInUse(), size.ofMixtures()));

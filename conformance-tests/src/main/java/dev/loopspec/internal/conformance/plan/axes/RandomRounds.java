@@ -17,8 +17,9 @@ import java.util.stream.IntStream;
 import java.util.stream.Stream;
 
 /**
- * Generates one large random program, to catch mistakes that the hand-written probes do not target.
- * It uses only a few kinds of callback, and its size is drawn on a log scale.
+ * Generates one large random program, to catch mistakes that the hand-written stress programs do
+ * not target. The program repeats a small random scenario, and each repetition is called a round.
+ * It uses only a few kinds of callback, and its size is chosen at random on a log scale.
  */
 final class RandomRounds {
   private static final int MOST_PARTS = 4;
@@ -105,8 +106,8 @@ final class RandomRounds {
   }
 
   /**
-   * Applies only one kind of change to the callback, because a refresh after a cancel triggers a
-   * bug in Node.
+   * May add steps that cancel, refresh or unref the target callback. A callback gets only one of
+   * these three kinds of change, because a refresh after a cancel triggers a bug in Node.
    */
   private void change(int target) {
     boolean isTimer = draft.kind(target).isTimer();

@@ -5,7 +5,10 @@ import java.util.EnumMap;
 import java.util.List;
 import java.util.Map;
 
-/** How far a check has gone along each axis, in runs that passed. */
+/**
+ * The largest queues, the longest delays and the number of cross-thread I/O completions that a loop
+ * has handled correctly during a check.
+ */
 public final class Reach {
   private final Map<Kind, Integer> queues = new EnumMap<>(Kind.class);
   private final Map<Kind, Integer> chains = new EnumMap<>(Kind.class);
@@ -33,7 +36,10 @@ public final class Reach {
     handOvers += count;
   }
 
-  /** How far this and another part of a check have gone together. */
+  /**
+   * Returns the combined figures of two parts of a check: the larger of each size and delay, and
+   * the sum of the I/O completions.
+   */
   public Reach plus(Reach other) {
     Reach sum = new Reach();
     for (Reach part : List.of(this, other)) {
@@ -46,22 +52,22 @@ public final class Reach {
     return sum;
   }
 
-  /** For each kind, the most callbacks that waited at once. */
+  /** For each kind of callback, the largest number that were queued at once. */
   public synchronized Map<Kind, Integer> queues() {
     return new EnumMap<>(queues);
   }
 
-  /** For each kind, the longest chain in which each callback scheduled the next. */
+  /** For each kind of callback, the longest chain in which each callback scheduled the next. */
   public synchronized Map<Kind, Integer> chains() {
     return new EnumMap<>(chains);
   }
 
-  /** The longest delay that was seen not to fire early. */
+  /** The longest delay with which a timer was seen not to fire early. */
   public synchronized int notEarlyMs() {
     return notEarlyMs;
   }
 
-  /** The longest delay that was seen not to be late. */
+  /** The longest delay with which a timer was seen not to fire late. */
   public synchronized int notLateMs() {
     return notLateMs;
   }

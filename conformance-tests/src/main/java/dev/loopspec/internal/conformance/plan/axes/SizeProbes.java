@@ -13,16 +13,19 @@ import java.util.List;
 import java.util.stream.Stream;
 
 /**
- * Programs that fill each queue, add to it while it is being emptied, and cancel or change the work
- * in it.
+ * Large stress programs ("probes") that fill each queue, add to a queue while it is being emptied,
+ * and cancel or change the queued work.
+ *
+ * <p>Each program repeats a small scenario many times, and one repetition is called a round.
  */
 final class SizeProbes {
   private static final int SPREAD_MS = 40;
   private static final int REFRESHED_MS = 20;
 
   /**
-   * Growing queues are tested at a fifth of the full size, which is still above 2^13. Larger sizes
-   * would take time and show little, because a queue grows the same way each time that it doubles.
+   * Growing queues are tested at a fifth of the full size, which with default settings is still
+   * above 2^13 callbacks. Larger sizes would take time and show little, because a queue grows the
+   * same way each time that it doubles.
    */
   private static final int GROWING_SHARE = 5;
 
@@ -41,7 +44,9 @@ final class SizeProbes {
         .toList();
   }
 
-  /** A round that consists of a single callback, whose id is 1. */
+  /**
+   * Returns a round that consists of a single callback of the given kind. The callback's id is 1.
+   */
   static Draft lone(Kind kind) {
     Draft draft = new Draft();
     return draft.step(draft.add(0, kind), Rounds.NEXT);
@@ -51,7 +56,10 @@ final class SizeProbes {
     return fitted(Rounds.of(unit.scenario(), growth).ofCallbacks(callbacks), subject);
   }
 
-  /** Reduces the number of rounds to what the subject can have waiting at once. */
+  /**
+   * Reduces the number of rounds if the loop cannot have that many callbacks queued at once, for
+   * example because each one needs a socket.
+   */
   static Rounds fitted(Rounds rounds, Subject subject) {
     boolean isChain = rounds.unit().size() == 2 && rounds.growth().equals(Growth.CHAIN);
     int most =
@@ -83,8 +91,8 @@ final class SizeProbes {
   }
 
   /**
-   * Two ways of using a queue. In one it grows while callbacks are being taken from it. In the
-   * other it fills and empties again and again.
+   * Returns two probes for one queue. In the first, the queue grows while callbacks are being taken
+   * from it. In the second, the queue fills and empties again and again.
    */
   private Stream<Probe> growing(Kind kind) {
     return Stream.of(new Growth(3, 1, 2), new Growth(300, 300, 300))
@@ -165,8 +173,8 @@ final class SizeProbes {
   }
 
   /**
-   * Probes with many timers. They form a separate series, so that a loop with slow timers still
-   * gets the full sizes for its other queues.
+   * Probes with many timers. They are kept in a separate list with its own time limit, so that a
+   * loop with slow timers is still tested at full size on its other queues.
    */
   List<Probe> ofTimers() {
     int all = effort.callbacks();
@@ -232,8 +240,8 @@ final class SizeProbes {
   }
 
   /**
-   * A long run of turns with work in every queue. It catches a loop that checks one of its queues
-   * only now and then.
+   * Returns a round that puts work in every queue. Repeated over many iterations of the event loop,
+   * it catches a loop that checks one of its queues only now and then.
    */
   private Draft everyQueueEachTurn() {
     Draft draft = lone(Kind.IMMEDIATE);
@@ -244,8 +252,9 @@ final class SizeProbes {
   }
 
   /**
-   * One callback cancels, refreshes or unrefs the given number of other callbacks. One more
-   * callback in the same queue is left unchanged, and must still run.
+   * Returns a round in which a callback of kind {@code by} cancels, refreshes or unrefs
+   * {@code targets} callbacks of kind {@code kind}. One more callback of that kind is left
+   * unchanged, and must still run.
    */
   private static Draft changing(Kind by, Kind kind, int targets, Step.Op change) {
     Draft draft = lone(by);

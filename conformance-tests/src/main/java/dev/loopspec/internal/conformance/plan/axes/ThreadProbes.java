@@ -15,13 +15,19 @@ import java.util.List;
 import java.util.Random;
 import java.util.stream.IntStream;
 
-/** Programs whose I/O other threads complete. A JavaScript runtime uses its own thread pool. */
+/**
+ * Large stress programs ("probes") in which other threads complete the I/O. For a Java loop the kit
+ * provides those threads. A JavaScript runtime uses its own thread pool.
+ */
 final class ThreadProbes {
   private static final int THREADS = 4;
   private static final int FLOOD = 1000;
   private static final int HOUR_MS = 3_600_000;
 
-  /** A run's trace has to fit into the heap. */
+  /**
+   * The I/O operations are split over several runs if there are more than this many, because the
+   * recorded events of a run have to fit into the heap.
+   */
   private static final int MOST_AT_A_TIME = 200_000;
 
   private final Subject subject;
@@ -35,8 +41,8 @@ final class ThreadProbes {
   }
 
   /**
-   * Probes for races between threads. Nothing else may run beside them, or their threads would
-   * rarely run at the same moment.
+   * Probes for races between threads. Nothing else may run at the same time, because on a busy
+   * machine the racing threads would rarely run at the same moment.
    */
   List<Probe> races() {
     int times = 1 + (effort.handOvers() - 1) / MOST_AT_A_TIME;
@@ -48,8 +54,8 @@ final class ThreadProbes {
 
   private List<Probe> races(int all) {
     Draft io = SizeProbes.lone(Kind.SOCKET);
-    // A loop waits with a timeout if it has a timer, and without one otherwise. This probe adds a
-    // timer, to test the first case.
+    // A loop that has a timer waits for I/O with a timeout, and a loop that has none waits
+    // indefinitely. This probe adds a timer, to test the wait with a timeout.
     Draft guarded = SizeProbes.lone(Kind.SOCKET);
     guarded.step(1, Step.Op.CANCEL, guarded.add(0, Kind.TIMEOUT, HOUR_MS));
     return List.of(
@@ -62,7 +68,10 @@ final class ThreadProbes {
         probe(io, new Growth(FLOOD, FLOOD, FLOOD), all * 2 / 5, THREADS, Meanwhile.EITHER));
   }
 
-  /** I/O that takes long, while the loop sleeps or makes many turns. */
+  /**
+   * Probes with slow I/O. While the I/O is in progress, the loop either sleeps or goes through many
+   * iterations.
+   */
   List<Probe> slowIo() {
     int waitMs = effort.waitMs();
     return subject.isJava()

@@ -21,8 +21,8 @@ import java.util.stream.IntStream;
 import java.util.stream.LongStream;
 
 /**
- * Programs with long delays, slow callbacks and long-running intervals. They mostly sleep, so they
- * can run side by side.
+ * Stress programs ("probes") with long delays, slow callbacks and long-running intervals. They
+ * mostly sleep, so they can run in parallel.
  */
 final class TimeProbes {
   private static final int BEAT_MS = 7;
@@ -105,9 +105,9 @@ final class TimeProbes {
             .collect(Collectors.toCollection(ArrayList::new));
     Collections.shuffle(delays, random);
     int beats = Math.max(1, waitMs / (BEAT_MS + 1));
-    // The watchdog extends its timeout by any delay that is short enough to wait for. Timers with
-    // such delays that will only be cancelled get a probe of their own, so that they do not slow
-    // down the detection of other hangs.
+    // The timeout for detecting a hang grows by the scenario's longest delay, counting only delays
+    // up to Trace.NEAR. Some timers here have such a delay, although they will only be cancelled.
+    // They get a separate probe, so that a hang in the other probe is still detected quickly.
     IntPredicate isNear = ms -> ms > waitMs && ms <= Trace.NEAR.toMillis();
     for (IntPredicate some : List.of(isNear.negate(), isNear)) {
       addWatched(delays.stream().filter(some::test).toList(), beats);
@@ -118,9 +118,10 @@ final class TimeProbes {
   }
 
   /**
-   * Sets timers with the given delays, runs a chain of {@code beats} short timers, and then cancels
-   * the long ones. That shows that none of them fires early, without waiting for them. If {@code
-   * beats} is 0, every timer is waited for instead.
+   * Adds a probe that sets timers with the given delays, runs a chain of {@code beats} short
+   * timers, and then cancels the first timers. That shows that no long timer fires early, without
+   * waiting until it is due. If {@code beats} is 0, nothing is cancelled, and the probe waits for
+   * every timer.
    */
   private void addWatched(List<Integer> delays, int beats) {
     Draft beat = new Draft();
@@ -139,8 +140,9 @@ final class TimeProbes {
   }
 
   /**
-   * Adds an interval that is watched beyond its first run. With default settings its period is
-   * longer than 2^31 nanoseconds.
+   * Adds a probe with a long interval, which is cancelled shortly after its first run. That checks
+   * that the second run does not come early. With default settings the period is longer than 2^31
+   * nanoseconds.
    */
   private void addLongInterval() {
     int period = waitMs * 11 / 10 + 1;
@@ -153,8 +155,8 @@ final class TimeProbes {
   }
 
   /**
-   * Each run of a timer takes a little over a millisecond, which limits how many runs fit into the
-   * time.
+   * Adds probes in which short timers fire many times in a row. Each firing takes a little over a
+   * millisecond, so the number of firings is chosen to fit into {@code waitMs}.
    */
   private void addManyRuns() {
     int runs = Math.max(2, waitMs * 3 / 4);

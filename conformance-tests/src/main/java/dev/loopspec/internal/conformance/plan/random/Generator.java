@@ -117,7 +117,8 @@ final class Generator {
     if (ends && has.contains(Capability.BEFORE_EXIT) && oneIn(60)) {
       hooks.add(schedule(Kind.BEFORE_EXIT, 1));
     }
-    // Breadth first, so that a callback can act on the ones that were scheduled after it.
+    // Fill in the callbacks breadth first. A callback can then cancel, refresh or unref callbacks
+    // that were scheduled after it, because those already exist.
     for (int id = 0; id < drafts.size(); id++) {
       fill(id);
     }
@@ -217,8 +218,8 @@ final class Generator {
       };
     }
     if (target.kind == Kind.IMMEDIATE) {
-      // Avoid a bug in Node: it throws without end if the next immediate is cleared after a handled
-      // error and before it has run.
+      // Avoid a bug in Node. If an immediate throws, the error is handled, and the next immediate
+      // is cleared before it has run, then Node throws errors endlessly.
       return op == Step.Op.CANCEL
           ? has.contains(Capability.CANCEL_IMMEDIATE) && !(handlesErrors && inDrain)
           : op != Step.Op.REFRESH && ends && has.contains(Capability.UNREF_IMMEDIATE);

@@ -7,7 +7,10 @@ import java.util.Random;
 import java.util.Set;
 import java.util.stream.Stream;
 
-/** Random scenarios that keep clear of Node's own bugs. */
+/**
+ * Generates random test scenarios. They avoid the combinations of calls that trigger known bugs in
+ * Node itself.
+ */
 public final class RandomScenarios {
   private RandomScenarios() {}
 
@@ -17,12 +20,12 @@ public final class RandomScenarios {
     return Stream.generate(() -> next(capabilities, random));
   }
 
-  /** One scenario. */
+  /** Generates one scenario that needs only the given capabilities. */
   public static Scenario next(Set<Capability> capabilities, Random random) {
     return new Generator(random, capabilities).scenario();
   }
 
-  /** The first scenarios of one seed. */
+  /** Returns the first {@code count} scenarios for a seed. */
   public static List<Scenario> sample(Set<Capability> capabilities, long seed, int count) {
     return of(capabilities, seed).limit(count).toList();
   }

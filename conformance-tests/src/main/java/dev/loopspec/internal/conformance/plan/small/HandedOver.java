@@ -35,7 +35,8 @@ public final class HandedOver {
       fromInside.add(1, kind);
       drafts.add(fromInside);
     }
-    // The first I/O has finished by the time that the last one begins.
+    // Block between the two I/O operations, so that the first has finished before the second
+    // starts.
     for (Kind kind : List.of(Kind.IO, Kind.SOCKET)) {
       Draft apart = queued(kind, 1);
       apart.add(0, Kind.TICK);
@@ -93,7 +94,10 @@ public final class HandedOver {
     return Edits.labelled(draft.scenario());
   }
 
-  /** A scenario for the variations that complete I/O in unusual ways. */
+  /**
+   * A scenario with a single socket callback, for runs in which the I/O is completed in an unusual
+   * way, such as from another loop.
+   */
   public static Scenario forCompleting() {
     return Edits.labelled(queued(Kind.SOCKET, 1).scenario());
   }
@@ -105,7 +109,10 @@ public final class HandedOver {
     return Edits.labelled(draft.scenario());
   }
 
-  /** Scenarios with delays that must count as 1 ms, at the limits of an int and of a long. */
+  /**
+   * Scenarios with out-of-range delays, which the loop must treat as 1 ms. The delays are near the
+   * values at which an int or a long overflows.
+   */
   public static List<Scenario> oddDelays() {
     List<Draft> drafts = new ArrayList<>();
     for (double delay :

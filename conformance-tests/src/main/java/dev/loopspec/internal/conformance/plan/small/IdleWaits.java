@@ -10,10 +10,11 @@ import java.util.List;
 
 /**
  * Scenarios that bring a loop into some state, and then leave it with nothing to do but wait for
- * one timer. That timer is the last callback to run.
+ * one timer. That timer is the last callback to run. The kit measures how late the timer runs, and
+ * how much CPU time the loop uses while it waits.
  */
 public final class IdleWaits {
-  /** The delay that is waited for. */
+  /** The delay of the timer that the loop waits for. */
   public static final int DELAY_MS = 60;
 
   /** How long a slow callback takes. */
@@ -23,12 +24,12 @@ public final class IdleWaits {
 
   private IdleWaits() {}
 
-  /** Every scenario of this class. The caller drops those that the subject cannot play. */
+  /** Every scenario of this class. The caller drops those that the loop under test cannot run. */
   public static List<Scenario> all() {
     List<Draft> drafts = new ArrayList<>();
     for (Kind kind : Pairings.QUEUED) {
-      // After a slow callback, the loop must wait for less time. After an early wake-up, it must
-      // still wait until the timer is due.
+      // After a slow callback, the loop must shorten its wait by the time that the callback took.
+      // If other work wakes the loop early, it must go back to waiting until the timer is due.
       Draft busy = waiting();
       drafts.add(busy.block(busy.add(0, kind), BUSY_MS));
       Draft woken = waiting();

@@ -12,8 +12,9 @@ import java.util.stream.Stream;
 
 /**
  * Small scenarios that cover every pair of features. They make every call from every kind of
- * callback, and apply every two changes to a timer or an immediate in each of its states. Random
- * scenarios would cover some of these pairs only on some seeds.
+ * callback. They also apply every sequence of two changes (cancel, refresh, ref, unref) to a timer
+ * or an immediate before, while and after it runs. Random scenarios would cover some of these pairs
+ * only with some seeds.
  */
 public final class Pairings {
   private static final int HOUR_MS = 3_600_000;
@@ -47,8 +48,8 @@ public final class Pairings {
   }
 
   /**
-   * What else is waiting when a timer or an immediate is changed. If the loop miscounts its
-   * outstanding work, it loses the other callback.
+   * Which other callback is queued when a timer or an immediate is changed. If the change makes the
+   * loop miscount its outstanding work, that other callback never runs.
    */
   private enum Beside {
     NOTHING,
@@ -71,7 +72,7 @@ public final class Pairings {
 
   private Pairings() {}
 
-  /** Every scenario of this class. The caller drops those that the subject cannot play. */
+  /** Every scenario of this class. The caller drops those that the loop under test cannot run. */
   public static List<Scenario> all() {
     Pairings pairings = new Pairings();
     for (Kind caller : CALLERS) {
@@ -133,8 +134,8 @@ public final class Pairings {
   }
 
   /**
-   * Scenarios that end the loop while work is waiting in the caller's own queue and in the tick and
-   * microtask queues.
+   * Adds scenarios in which a callback of the given kind ends the loop, by exiting or throwing.
+   * Other work is still waiting in that callback's own queue, and in the tick and microtask queues.
    */
   private void addEndings(Kind callerKind) {
     for (boolean byError : callerKind.canThrow() ? List.of(false, true) : List.of(false)) {
@@ -175,8 +176,8 @@ public final class Pairings {
   }
 
   /**
-   * Scenarios in which a callback that runs right after a timer changes the next timer with the
-   * same delay.
+   * Adds a scenario with two timers of the same delay. The first timer, or a callback that it
+   * schedules, cancels, refreshes, refs or unrefs the second timer.
    */
   private void addChangeToAPeer(Kind callerKind, Step.Op change) {
     if (callerKind == Kind.MAIN || callerKind == Kind.BEFORE_EXIT || callerKind == Kind.INTERVAL) {
@@ -220,8 +221,9 @@ public final class Pairings {
           end(draft, last, ending == 1);
         }
         end(draft, handler, byError);
-        // This combination is skipped, because Node would not print the first error, and the kit
-        // would take its exit status for a crash.
+        // Skip the case in which the immediate throws and the exit handler then calls exit. Node
+        // would not print the immediate's error, and the kit would mistake the exit status for a
+        // crash.
         if (ending != 1 || byError) {
           scenarios.add(new Scenario(draft.scenario().callbacks(), false, false));
         }
@@ -238,8 +240,9 @@ public final class Pairings {
   }
 
   /**
-   * Rules out two sequences. An immediate cannot be refreshed. And a timeout that has run, is
-   * cleared and is then refreshed triggers a bug in Node.
+   * Whether these changes can be applied to a callback of this kind. Two cases are ruled out. An
+   * immediate cannot be refreshed. And a timeout that has run, is cleared and is then refreshed
+   * triggers a bug in Node.
    */
   static boolean isPlayable(Kind kind, List<Step.Op> changes, boolean mayHaveRun) {
     return !(kind == Kind.IMMEDIATE && changes.contains(Step.Op.REFRESH))
@@ -249,8 +252,9 @@ public final class Pairings {
   }
 
   /**
-   * Adds the further runs that the changes cause a timer to have. An interval cancels itself in its
-   * second run.
+   * A scenario must list each run of a callback, so this adds the later runs of the target timer. A
+   * timeout gets one more run for each refresh. An interval gets a second run, in which it cancels
+   * itself.
    */
   static Draft withFurtherRuns(Draft draft, int target, List<Step.Op> changes) {
     if (draft.kind(target) == Kind.INTERVAL) {

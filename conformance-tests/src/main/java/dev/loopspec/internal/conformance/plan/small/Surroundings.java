@@ -15,9 +15,9 @@ import java.util.Map;
 import java.util.stream.Stream;
 
 /**
- * Small scenarios for the parts of the SPI's contract that only a Java loop has: when handlers are
- * registered, how I/O completes, the interrupt flag, {@code close}, and other loops on the same
- * thread.
+ * Small scenarios for the parts of the {@code EventLoop} contract that apply only to a Java loop:
+ * when handlers are registered, how I/O completes, the interrupt flag, {@code close}, and other
+ * loops on the same thread.
  */
 public final class Surroundings {
   private static final int DELAY_MS = 5;
@@ -25,10 +25,10 @@ public final class Surroundings {
 
   private final Subject subject;
 
-  /** The kinds that the subject has and that need no other thread. */
+  /** The kinds of callback that the loop supports and that need no other thread. */
   private final List<Kind> queues;
 
-  /** Prepares scenarios that use only the capabilities of this subject. */
+  /** Prepares scenarios that use only the capabilities of the given loop. */
   public Surroundings(Subject subject) {
     this.subject = subject;
     this.queues =
@@ -36,8 +36,9 @@ public final class Surroundings {
   }
 
   /**
-   * Maps each variation to the scenarios to play under it. The caller drops those that the subject
-   * cannot play.
+   * Maps each variation (a special condition of a run, such as another thread calling
+   * {@code close}) to the scenarios to run under it. The caller drops the scenarios that the loop
+   * cannot run.
    */
   public Map<Variation, List<Scenario>> all() {
     Map<Variation, List<Scenario>> all = new LinkedHashMap<>();
@@ -114,8 +115,9 @@ public final class Surroundings {
   }
 
   /**
-   * An interrupt flag matters when the loop next waits, so each kind of callback starts a timer or
-   * I/O.
+   * Returns scenarios for callbacks that leave the thread's interrupt flag set. The flag has an
+   * effect only when the loop next waits. So each kind of callback starts a timer or I/O for the
+   * loop to wait for.
    */
   private List<Scenario> waitsAfterEachKind() {
     List<Scenario> scenarios = new ArrayList<>(List.of(busyIn(Kind.MAIN)));
@@ -131,7 +133,7 @@ public final class Surroundings {
 
   /**
    * A scenario in which a callback of the given kind adds work to every queue. It also registers
-   * handlers for the end of the loop.
+   * 'beforeExit' and 'exit' handlers.
    */
   private Scenario busyIn(Kind kind) {
     Draft draft = new Draft();

@@ -10,9 +10,9 @@ import java.util.List;
 import java.util.stream.Stream;
 
 /**
- * Small scenarios in which a handled error meets two other features, such as a timeout that
- * refreshes itself and then throws. A loop's path for errors often lacks a step that its usual path
- * has.
+ * Small scenarios that combine a handled error with two other features, such as a timeout that
+ * refreshes itself and then throws. A loop's error-handling code often lacks a step that its normal
+ * code path has.
  */
 public final class Triples {
   private static final int DELAY_MS = 5;
@@ -21,7 +21,10 @@ public final class Triples {
   private static final List<Kind> QUEUED =
       Stream.concat(Draft.QUEUES.stream(), Stream.of(Kind.TIMEOUT, Kind.IO)).toList();
 
-  /** Who changes a timer or an immediate, and where the error comes from. */
+  /**
+   * Which callback cancels, refreshes, refs or unrefs the target timer or immediate, and which
+   * callback throws. "Itself" and "its" refer to the target.
+   */
   private enum Actor {
     ITSELF_AND_THEN_THROWS,
     ITS_TICK_WHICH_THEN_THROWS,
@@ -32,7 +35,7 @@ public final class Triples {
 
   private Triples() {}
 
-  /** Every scenario of this class. The caller drops those that the subject cannot play. */
+  /** Every scenario of this class. The caller drops those that the loop under test cannot run. */
   public static List<Scenario> all() {
     List<Draft> drafts = new ArrayList<>();
     for (Kind kind : List.of(Kind.TIMEOUT, Kind.INTERVAL, Kind.IMMEDIATE)) {

@@ -1,4 +1,4 @@
-/** Small scenarios that combine features systematically, and are the same on every seed. */
+/** Small scenarios that combine features systematically, and do not depend on the random seed. */
 @NullMarked
 package dev.loopspec.internal.conformance.plan.small;
 

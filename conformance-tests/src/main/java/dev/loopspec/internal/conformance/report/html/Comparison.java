@@ -13,7 +13,10 @@ import java.util.Optional;
 import java.util.Set;
 import java.util.stream.Stream;
 
-/** The two runs of a failure: Node's beside the loop's. */
+/**
+ * Draws two timelines for a failure side by side: how Node runs the program, and how the loop under
+ * test ran it.
+ */
 final class Comparison {
   private Comparison() {}
 
@@ -22,7 +25,8 @@ final class Comparison {
     int focus =
         own.stream().map(TimelinePoint::mark).toList().indexOf(TimelinePoint.Mark.OFFENDING);
     Optional<List<String>> closest = closestOrder(failure.outputs());
-    // The oracle would take too long over a large program.
+    // Draw Node's timeline only for a small program. Working out Node's phases means searching its
+    // possible runs, which would take too long for a large one.
     List<TimelinePoint> node =
         closest
             .filter(lines -> failure.axis().isEmpty())
@@ -44,8 +48,9 @@ final class Comparison {
   }
 
   /**
-   * The order of Node that agrees with the loop's for longest. Comparing with it shows only the
-   * fault, and no unrelated race.
+   * Returns the output of Node that shares the most leading lines with the loop's output. A
+   * comparison with that output shows only the fault, and no difference that comes from an
+   * unrelated race.
    */
   private static Optional<List<String>> closestOrder(FailureReport.Lines outputs) {
     Object[] own = outputs.got().toArray();

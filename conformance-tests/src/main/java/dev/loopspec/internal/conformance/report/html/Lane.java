@@ -3,8 +3,12 @@ package dev.loopspec.internal.conformance.report.html;
 import dev.loopspec.scenario.Kind;
 
 /**
- * A row of a timeline. The kit never asks a loop which phase it is in, so a callback is drawn in
- * the phase that Node has for its kind.
+ * A row of the timeline in an HTML report. Most rows are phases of the event loop. The row
+ * {@code DRAIN} is for the ticks, microtasks and unhandled rejections that are processed after each
+ * callback.
+ *
+ * <p>The kit never asks a loop which phase it is in. So a callback is drawn in the phase in which
+ * Node runs callbacks of its kind.
  */
 public enum Lane {
   MAIN("main script", true),

@@ -20,7 +20,10 @@ import java.util.List;
 public final class Page {
   private static final Html STYLE = Html.of(resource("report.css").replace("%", "%%"));
 
-  /** A browser hashes a script with its line ends made uniform. */
+  /**
+   * The page's script, with LF line ends. A browser converts CRLF to LF before it hashes a script,
+   * and its hash must match the one in the Content-Security-Policy.
+   */
   private static final String SCRIPT = resource("report.js").replace("\r\n", "\n");
 
   private static final String SCRIPT_HASH = sha256(SCRIPT);
@@ -54,7 +57,8 @@ public final class Page {
   /**
    * Checks, before any work is done, that writing the page would not overwrite something valuable.
    *
-   * @throws BadInputException if the file is an input, or has content that is not such a page
+   * @throws BadInputException if the file is one of the inputs, or is neither empty nor an earlier
+   *     report of loopspec's
    */
   public static void requireReplaceable(Path file, List<Path> inputs) {
     if (!Files.isRegularFile(file)) {
@@ -78,7 +82,10 @@ public final class Page {
     }
   }
 
-  /** A block of code, which the keyboard can reach in order to scroll it. */
+  /**
+   * Returns a block of code. It can take the keyboard focus, so that it can be scrolled without a
+   * mouse.
+   */
   public static Html code(String name, String text) {
     return Html.of(
         "<pre tabindex=\"0\" role=\"group\" aria-label=\"%s\">%s</pre>\n",
@@ -93,7 +100,7 @@ public final class Page {
         Html.join(text.stripTrailing().lines().map(line -> Html.of("<span>%s\n</span>", line))));
   }
 
-  /** The command that shows something again. */
+  /** Returns a paragraph with the command that reproduces a failure or an output. */
   public static Html again(String command) {
     return Html.of(
         "<p class=\"again\"><span class=\"quiet\">To run it again:</span> <code>%s</code></p>\n",

@@ -5,7 +5,10 @@ import dev.loopspec.internal.conformance.report.Verdict;
 import dev.loopspec.internal.conformance.spec.Spec;
 import java.util.Arrays;
 
-/** Every rule of a verdict with its status, each opening to the spec's text. */
+/**
+ * Draws the list of all rules in the HTML report, each with its status. A rule can be expanded to
+ * show its text from the spec.
+ */
 final class RuleList {
   private RuleList() {}
 

@@ -6,7 +6,10 @@ import java.nio.file.Path;
 import java.util.ArrayList;
 import java.util.List;
 
-/** The schedule under which a Java program fails, on a timeline. */
+/**
+ * The HTML page for a Java program that fails when its callbacks run in a certain order. The page
+ * shows the failing run on a timeline.
+ */
 public final class SchedulePage {
   private SchedulePage() {}
 

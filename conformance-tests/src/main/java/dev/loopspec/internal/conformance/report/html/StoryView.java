@@ -4,13 +4,17 @@ import dev.loopspec.internal.reference.story.Narration;
 import dev.loopspec.internal.reference.story.Story;
 import java.util.List;
 
-/** Draws a race: its sentences, both runs side by side, and the source with A and B marked. */
+/**
+ * Draws a race condition as HTML. A {@link Story} holds two runs in which two operations, marked A
+ * and B, come in opposite orders. The view has an explanation in words, both runs side by side, and
+ * the source code with A and B marked.
+ */
 public final class StoryView {
   private static final int SOURCE_LINES_AROUND = 1;
 
   private StoryView() {}
 
-  /** The markup for a story. */
+  /** Returns the HTML for a race. */
   public static Html of(Story story) {
     Narration narration = new Narration(story);
     return Html.of(

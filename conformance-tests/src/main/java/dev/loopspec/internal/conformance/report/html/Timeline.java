@@ -9,7 +9,10 @@ import java.util.Set;
 import java.util.stream.IntStream;
 import java.util.stream.Stream;
 
-/** Draws a run as a table: a lane per phase, a column per callback, and a line through them. */
+/**
+ * Draws a run as a table. It has a row ("lane") for each phase of the event loop, and a column for
+ * each callback. A line connects the callbacks in the order in which they ran.
+ */
 public final class Timeline {
   private static final int MOST_COLUMNS = 100;
   private static final int MOST_LINES = 2000;
@@ -32,7 +35,10 @@ public final class Timeline {
     return index >= before && index < before + shown.size();
   }
 
-  /** The lanes to draw, so that several runs can be shown with the same rows. */
+  /**
+   * Returns the rows that are needed to draw the given callbacks. Pass the callbacks of several
+   * runs to give their timelines the same rows.
+   */
   public static Set<Lane> lanesFor(Stream<TimelinePoint> stops) {
     Set<Lane> lanes = EnumSet.noneOf(Lane.class);
     Arrays.stream(Lane.values()).filter(lane -> lane.shownWhenEmpty).forEach(lanes::add);
@@ -65,7 +71,7 @@ public final class Timeline {
         below);
   }
 
-  /** What a run printed, line by line. */
+  /** Returns the HTML for the lines that a run printed. */
   public static Html lines(List<String> printed) {
     return Html.of(
         "<p class=\"printed\" tabindex=\"0\"><span class=\"quiet\">prints%s</span> %s%s</p>",

@@ -14,12 +14,12 @@ import java.util.stream.Collectors;
 /**
  * A column of a timeline: one run of a callback, or the way in which the loop ended.
  *
- * @param callback its number in the scenario, or -1 for an ending
- * @param lane where it is drawn
- * @param label what it printed
- * @param kind what it is
- * @param when its turn or its time
- * @param mark its part in a failure
+ * @param callback the callback's id in the scenario, or -1 for the end of the loop
+ * @param lane the row in which the callback is drawn
+ * @param label what the callback printed
+ * @param kind the kind of callback in words, such as "timeout"
+ * @param when the column's heading: the iteration of the event loop ("turn 2") or the time
+ * @param mark whether the callback is highlighted for its part in a failure
  */
 public record TimelinePoint(
     int callback, Lane lane, String label, String kind, String when, Mark mark) {
@@ -28,7 +28,7 @@ public record TimelinePoint(
     NONE,
     /** Here the run went wrong. */
     OFFENDING,
-    /** The other callback that the violation names. */
+    /** The other callback in the violation, such as the one that should have run first. */
     INVOLVED
   }
 
@@ -36,7 +36,10 @@ public record TimelinePoint(
     return new TimelinePoint(callback, lane, label, kind, when, other);
   }
 
-  /** The callbacks of one of Node's orders, each labelled with its turn. */
+  /**
+   * Returns a column for each callback of a run that Node permits. Each column is headed by the
+   * iteration ("turn") of the event loop in which the callback ran.
+   */
   public static List<TimelinePoint> of(Order order) {
     return order.runs().stream()
         .map(
@@ -71,7 +74,10 @@ public record TimelinePoint(
         .toList();
   }
 
-  /** The callbacks that began in a trace, each labelled with its time. */
+  /**
+   * Returns a column for each callback that began in a recorded run. Each column is headed by the
+   * time at which the callback began.
+   */
   static List<TimelinePoint> of(Trace trace) {
     List<TimelinePoint> stops = new ArrayList<>();
     int[] runs = new int[trace.scenario().size()];

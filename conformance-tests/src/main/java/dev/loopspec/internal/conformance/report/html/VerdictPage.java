@@ -16,11 +16,14 @@ import java.util.function.Function;
 import java.util.stream.IntStream;
 import java.util.stream.Stream;
 
-/** A verdict as a page: the outcome, each failure with its timeline, and every rule. */
+/**
+ * The HTML page for the verdict of a check. It shows the outcome, each failure with its timeline,
+ * and every rule.
+ */
 public final class VerdictPage {
   private final Verdict verdict;
 
-  /** The subject without its package. */
+  /** The name of the loop under test, without its Java package. */
   private final String shortName;
 
   private final Function<FailureReport, String> again;
@@ -34,7 +37,7 @@ public final class VerdictPage {
   /**
    * Writes the page, and returns the link to it.
    *
-   * @param again gives the command that shows a failure again
+   * @param again returns the command that reproduces a failure
    */
   public static URI write(Path file, Verdict verdict, Function<FailureReport, String> again) {
     VerdictPage page = new VerdictPage(verdict, again);

@@ -1,6 +1,11 @@
-// Runs the steppers of a report, and scrolls each timeline to its marked callback.
+// Makes the Back and Next buttons of a report step through a run, one callback at a time. Also scrolls each timeline to
+// its highlighted callback.
 
-/** Scrolls a timeline sideways, without moving the page. @param {Element} cell */
+/**
+ * Scrolls a timeline sideways until the cell is visible, without moving the page.
+ *
+ * @param {Element} cell
+ */
 function reveal(cell) {
   const scroller = cell.closest('.scroll');
   const phases = scroller?.querySelector('th');
@@ -10,7 +15,11 @@ function reveal(cell) {
   if (box.left < left || box.right > right) scroller.scrollLeft += box.left - left - Math.max(0, right - left - box.width) / 2;
 }
 
-/** @param {Element} article one output, with its timeline and its stepper */
+/**
+ * Sets up the Back and Next buttons for one output of the script.
+ *
+ * @param {Element} article the section for that output, with its timeline, its steps and its buttons
+ */
 function runStepper(article) {
   const steps = [...article.querySelectorAll('.step')];
   const printed = [...article.querySelectorAll('.printed samp')];
@@ -44,5 +53,5 @@ function runStepper(article) {
 }
 
 document.querySelectorAll('article:has(.step)').forEach(runStepper);
-// The offending callback comes last, so that it wins where a timeline has both marks.
+// A timeline can highlight two callbacks. The one that broke the rule is scrolled to last, so it ends up in view.
 for (const mark of ['.stop.involved', '.stop.offending']) document.querySelectorAll(mark).forEach(reveal);
