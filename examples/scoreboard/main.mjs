@@ -29,4 +29,7 @@ const entries = SUBJECTS.map((subject) => {
 mkdirSync('docs/scoreboard', { recursive: true });
 entries.forEach((entry) => writeFileSync(`docs/scoreboard/${entry.id}.md`, reproductions(entry)));
 writeFileSync('docs/scoreboard.md', overview(entries));
-writeFileSync('README.md', readme.replace(REGION, () => summary(entries)));
+writeFileSync(
+  'README.md',
+  readme.replace(REGION, () => summary(entries)),
+);

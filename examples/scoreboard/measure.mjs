@@ -62,12 +62,20 @@ function reproduce({ id, command }, { script, what, node, got }) {
   const file = `${FOLDER}/${id}.cjs`;
   const runnable = id === 'node-10' ? forNode10(script) : id === 'gjs' ? forGjs(script) : withPorts(script);
   writeFileSync(file, runnable);
-  return { script: runnable, what, node, got, alone: { node: tally([...NODE, file]), subject: tally([...command, file]) } };
+  return {
+    script: runnable,
+    what,
+    node,
+    got,
+    alone: { node: tally([...NODE, file]), subject: tally([...command, file]) },
+  };
 }
 
 /** In Bun, a message port has no `on` method until worker_threads has been loaded. @param {string} script */
 function withPorts(script) {
-  return script.includes('MessageChannel') ? `const { MessageChannel } = require('worker_threads');\n${script}` : script;
+  return script.includes('MessageChannel')
+    ? `const { MessageChannel } = require('worker_threads');\n${script}`
+    : script;
 }
 
 /**
@@ -75,7 +83,9 @@ function withPorts(script) {
  * @param {string} script
  */
 function forGjs(script) {
-  const plain = script.replaceAll('performance.', 'Date.').replace(/Atomics\.wait\(.*, ms\);/, '{ for (const end = Date.now() + ms; Date.now() < end;); };');
+  const plain = script
+    .replaceAll('performance.', 'Date.')
+    .replace(/Atomics\.wait\(.*, ms\);/, '{ for (const end = Date.now() + ms; Date.now() < end;); };');
   return `const console = { log: globalThis.print ?? globalThis.console.log };\n${plain}`;
 }
 

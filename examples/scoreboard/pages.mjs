@@ -82,7 +82,7 @@ export function overview(entries) {
     [
       '- One mistake can break several rules, so the counts are not counts of bugs.',
       '- A fault that needs a pause at just the right moment is not found in every run, so your own count may differ by one or two.',
-      '- Pending callbacks are reached through a connect that fails at once, and close callbacks through a message port. A runtime may order its other sources differently.',
+      '- The kit produces pending callbacks with a connect that fails at once, and close callbacks by closing a MessagePort. A runtime may order its other pending and close callbacks differently.',
     ].join('\n'),
   );
 }
@@ -96,14 +96,23 @@ function printed(lines) {
 /** @param {string} name @param {import('./measure.mjs').Failure} failure */
 function outputs(name, { node, got, alone }) {
   if (!alone) {
-    return table(['on', 'it prints'], [['Node', node.slice(0, 3).map(printed).join(' or ')], [name, printed(got)]]);
+    return table(
+      ['on', 'it prints'],
+      [
+        ['Node', node.slice(0, 3).map(printed).join(' or ')],
+        [name, printed(got)],
+      ],
+    );
   }
   /** @param {string} on @param {import('./measure.mjs').Tally[]} tallies */
-  const rows = (on, tallies) => tallies.map(({ output, count }) => [on, printed(output.split(', ')), `${count} of ${PLAIN_RUNS}`]);
+  const rows = (on, tallies) =>
+    tallies.map(({ output, count }) => [on, printed(output.split(', ')), `${count} of ${PLAIN_RUNS}`]);
   const shows = alone.subject.some(({ output }) => !alone.node.some((other) => other.output === output));
   return page(
     table(['run directly on', 'it prints', 'runs'], [...rows('Node 24', alone.node), ...rows(name, alone.subject)]),
-    shows ? '' : `**Not confirmed by these runs.** The difference may need a pause, may show only in the timing, or may be a side effect of another broken rule. The kit's run printed ${printed(got)}.`,
+    shows
+      ? ''
+      : `**Not confirmed by these runs.** The difference may need a pause, may show only in the timing, or may be a side effect of another broken rule. The kit's run printed ${printed(got)}.`,
   ).trim();
 }
 
@@ -115,7 +124,9 @@ export function reproductions({ name, version, scenarios, rules, mapping, adapte
       ? [
           `## ${id}`,
           `[The rule](../../spec/SPEC.md#${anchor(id)}) ${status === 'broken' ? 'is broken' : 'differs'}: ${failure.what}.` +
-            (followsFrom ? ` This seems to come from the same mistake as [${followsFrom}](#${anchor(followsFrom)}).` : ''),
+            (followsFrom
+              ? ` This seems to come from the same mistake as [${followsFrom}](#${anchor(followsFrom)}).`
+              : ''),
           `\`\`\`js\n${failure.script.trim()}\n\`\`\``,
           outputs(name, failure),
         ]
@@ -123,8 +134,10 @@ export function reproductions({ name, version, scenarios, rules, mapping, adapte
   );
   return page(
     `# ${title}`,
-    `The check played ${scenarios} scenarios, and found ${sections.length ? 'these differences' : 'no difference'} from Node. See also the [scoreboard](../scoreboard.md).`,
-    mapping ? `The scripts are written for Node, and [the adapter](../../${adapter}) makes the equivalent calls. ${mapping}` : '',
+    `The check ran ${scenarios} test programs, and found ${sections.length ? 'these differences' : 'no difference'} from Node. See also the [scoreboard](../scoreboard.md).`,
+    mapping
+      ? `The scripts are written for Node, and [the adapter](../../${adapter}) makes the equivalent calls. ${mapping}`
+      : '',
     ...sections,
   );
 }

@@ -11,7 +11,13 @@ const QUIET = { DENO_NO_UPDATE_CHECK: '1', DO_NOT_TRACK: '1', NO_COLOR: '1' };
  */
 export function run([program, ...args], timeout) {
   const env = { ...process.env, ...QUIET };
-  const result = spawnSync(program, args, { encoding: 'utf8', env, timeout, killSignal: 'SIGKILL', maxBuffer: 2 ** 26 });
+  const result = spawnSync(program, args, {
+    encoding: 'utf8',
+    env,
+    timeout,
+    killSignal: 'SIGKILL',
+    maxBuffer: 2 ** 26,
+  });
   if (result.error && !result.signal) throw result.error;
   return result;
 }

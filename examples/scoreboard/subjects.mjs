@@ -17,7 +17,6 @@ import { run } from './run.mjs';
 /** The Node that each reproduction script is also run on, so that the page can show both outputs. */
 export const NODE = ['.runtimes/node-24/bin/node'];
 
-
 /** @param {string} id @param {string} name @param {string[]} command @returns {Subject} */
 function runtime(id, name, command) {
   return { id, name, command, checks: [['--runtime', command.join(' ')]] };
@@ -41,7 +40,12 @@ function adapter({ id, name, module = 'adapters/libraries', classes, jar, isEngi
     version,
     mapping,
     adapter: `${home}/src/main/java/dev/loopspec/${group}/${classes[0].replace('.', '/')}.java`,
-    checks: classes.map((one) => [isEngine ? '--engine' : '--loop', `dev.loopspec.${group}.${one}`, '--classpath', classPath]),
+    checks: classes.map((one) => [
+      isEngine ? '--engine' : '--loop',
+      `dev.loopspec.${group}.${one}`,
+      '--classpath',
+      classPath,
+    ]),
   };
 }
 
@@ -76,7 +80,7 @@ export const SUBJECTS = [
     jar: 'javet',
     mapping:
       "Each call is Node's own. The main script runs as a close callback, because Javet runs no timers phase before " +
-      "its first turn. Unhandled errors and `process.exit` would end the JVM, and are left out.",
+      'its first turn. Unhandled errors and `process.exit` would end the JVM, and are left out.',
   }),
   adapter({
     id: 'javet-direct',
@@ -93,7 +97,7 @@ export const SUBJECTS = [
     module: 'adapters/trireme',
     classes: ['trireme.TriremeLoop'],
     jar: 'trireme-core',
-    mapping: "Timers, immediates and ticks are those of its Node 0.12; I/O is `fs.stat`.",
+    mapping: 'Timers, immediates and ticks are those of its Node 0.12; I/O is `fs.stat`.',
   }),
   adapter({
     id: 'htmlunit',

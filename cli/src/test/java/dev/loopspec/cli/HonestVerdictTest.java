@@ -91,7 +91,7 @@ class HonestVerdictTest {
     Run run = check(SevenMistakes.Adapter.class, "--scenarios", 100).exits(1);
     run.says("The same mistake seems to break: timers.run-when-due, poll.ready-io-runs")
         .says("The same mistake seems to break: drain.microtasks-to-the-end")
-        .says("and with it check.after-poll");
+        .says("the same mistake seems to break check.after-poll");
     // Beside its seven mistakes, the loop stops when a callback leaves the interrupt flag set.
     assertEquals(
         8, run.out().lines().filter(line -> line.endsWith("broken (MUST)")).count(), run.out());

@@ -72,7 +72,7 @@ public final class AxisFaults {
           new Fault(
               "a set of ticks",
               "drain.until-empty",
-              "were handed over as one and the same object",
+              "were scheduled as the same object",
               () ->
                   new PlainLoop() {
                     @Override

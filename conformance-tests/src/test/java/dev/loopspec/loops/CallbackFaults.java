@@ -12,7 +12,7 @@ final class CallbackFaults {
           new Fault(
               "I/O runs on the completing thread",
               "callbacks.one-thread",
-              "ran on another thread",
+              "ran on a different thread",
               () ->
                   new PlainLoop() {
                     @Override
@@ -100,7 +100,7 @@ final class CallbackFaults {
           new Fault(
               "I/O does not keep it alive",
               "callbacks.none-lost",
-              "the loop ended while a silent I/O",
+              "the loop ended while the I/O that prints nothing",
               () ->
                   new PlainLoop() {
                     @Override

@@ -151,7 +151,7 @@ final class PhaseFaults {
           new Fault(
               "a budget of 1024 immediates",
               "check.after-poll",
-              "'timeout' ran while a silent immediate",
+              "'timeout' ran while the immediate that prints nothing",
               () ->
                   new PlainLoop() {
                     @Override

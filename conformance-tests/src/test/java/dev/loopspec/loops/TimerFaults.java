@@ -96,7 +96,7 @@ final class TimerFaults {
           new Fault(
               "a budget of 1024 timers a pass",
               "timers.run-when-due",
-              "'immediate' ran while a silent timeout",
+              "'immediate' ran while the timeout that prints nothing",
               () ->
                   new PlainLoop() {
                     @Override

@@ -87,7 +87,8 @@ final class EveryOrderExtension implements InvocationInterceptor, ParameterResol
       context.publishReportEntry("loopspec", found.summary());
       if (settings.requireExhaustive() && settings.replay().isEmpty()) {
         throw Findings.withoutStack(
-            "No schedule has failed, but requireExhaustive is set. " + found.summary());
+            "No schedule failed, but requireExhaustive is set and some schedules were not run. "
+                + found.summary());
       }
     }
   }

@@ -71,7 +71,7 @@ final class Findings {
     List<String> ids = verdict.idsToListAsKnown();
     return ids.isEmpty()
         ? ""
-        : "\n\nTo let the build pass until these rules are fixed, give your test class this method, or add the call to the one that it has:\n"
+        : "\n\nTo let the build pass until these rules are fixed, add this method to your test class, or add its knownBroken call to your own configure method:\n"
             + "  @Override protected dev.loopspec.verdict.Settings configure(dev.loopspec.verdict.Settings defaults) {\n"
             + ids.stream()
                 .collect(

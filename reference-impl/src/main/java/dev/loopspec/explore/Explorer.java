@@ -88,7 +88,7 @@ public final class Explorer {
       return world;
     }
     throw new IllegalArgumentException(
-        "This loop is not one that the explorer has given to a program.");
+        "This loop was not created by the explorer. Pass the loop that Explorer.explore gives to your program.");
   }
 
   /**

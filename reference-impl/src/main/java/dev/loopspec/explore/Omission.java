@@ -4,7 +4,7 @@ package dev.loopspec.explore;
 enum Omission {
   BUDGET("The program has more schedules than the setting 'schedules' allows."),
   TIME("The time limit was reached."),
-  CLOCK("The program reads the clock, and only some of the times that it could show were tried."),
+  CLOCK("The program reads the clock, and only some of the clock's possible values were tried."),
   PERIODIC(
       "A periodic task was tried in every order only for its first "
           + TaskPool.EXPLORED_REPETITIONS

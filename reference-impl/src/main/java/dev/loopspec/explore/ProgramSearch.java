@@ -143,7 +143,7 @@ final class ProgramSearch<T extends @Nullable Object> {
     if (!run.choices.hasFollowedItsBranch() || run.choices.taken().mark() != branch.mark()) {
       throw notRepeatable(run.failure());
     }
-    take(run, "This is the simplest schedule under which it does.");
+    take(run, "This is the simplest schedule that makes it fail.");
   }
 
   private void sample(int size) {

@@ -62,7 +62,7 @@ final class TaskPool {
       loneRepetitions += isLoopIdle.getAsBoolean() && wasAlone ? 1 : 0;
       if (loneRepetitions > MOST_LONE_REPETITIONS) {
         choices.omissions.add(Omission.PERIODIC);
-        log.note("periodic task is stopped, as nothing else is left", origin);
+        log.note("the explorer stops the periodic task, because no other work is left", origin);
         return;
       }
       deadline = next;

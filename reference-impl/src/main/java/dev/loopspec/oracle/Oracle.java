@@ -129,7 +129,7 @@ public final class Oracle {
     }
     if (found == null || !search.unknownRuns.isEmpty()) {
       return new Judgement.Undecided(
-          "after a pause, a callback can run more often than in any recording, and the fixture does not say what it does then");
+          "if the thread pauses, a callback such as an interval can run more times than were recorded, so the output of the extra runs is unknown");
     }
     return new Refusal(search.tell(found.branch, found.readings), lines).explain();
   }

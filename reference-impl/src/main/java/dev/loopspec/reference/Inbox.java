@@ -35,7 +35,8 @@ final class Inbox {
     @Override
     public void run() {
       if (completed) {
-        throw new IllegalStateException("this I/O was completed before");
+        throw new IllegalStateException(
+            "this I/O is already complete; run the Runnable from startIo only once");
       }
       completed = true;
       Io older;

@@ -51,7 +51,7 @@ final class LoopThread {
 
   private String whereItWentWrong() {
     if (isOffTheLoop) {
-      return "in a task or a blocking call, which would run on another thread than the loop; hand the work over with loop.executor() or whenComplete";
+      return "in a task or a blocking call, which stands for code on a pool thread; use loop.executor() or whenComplete to get back to the loop's thread";
     }
     String name = ownerName;
     if (name != null) {

@@ -240,7 +240,9 @@ public final class ReferenceLoop implements EventLoop {
       unhandled = unhandled == null ? again.getCause() : unhandled;
     }
     if (unhandled != null) {
-      throw new CompletionException("no handler took this error, so it ended the loop", unhandled);
+      throw new CompletionException(
+          "the loop ended because of an unhandled error; see the cause, or set a handler with onError",
+          unhandled);
     }
   }
 

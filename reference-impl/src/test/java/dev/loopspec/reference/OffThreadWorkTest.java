@@ -171,6 +171,8 @@ class OffThreadWorkTest {
           complete.run();
           seen.add(assertThrows(IllegalStateException.class, complete::run).getMessage());
         });
-    assertEquals(List.of("this I/O was completed before", "done"), seen);
+    assertEquals(
+        List.of("this I/O is already complete; run the Runnable from startIo only once", "done"),
+        seen);
   }
 }

@@ -37,9 +37,9 @@ public enum Kind {
   BEFORE_EXIT("beforeExit handler", Capability.BEFORE_EXIT),
   EXIT("exit handler", Capability.EXIT),
   /** A reaction of a promise, such as the callback of {@code then}. */
-  REACTION("reaction", Capability.PROMISES),
+  REACTION("promise reaction", Capability.PROMISES),
   /** The rest of an async function, after an {@code await}. */
-  AWAIT("resumption", Capability.AWAIT);
+  AWAIT("await continuation", Capability.AWAIT);
 
   private final String noun;
   private final @Nullable Capability capability;

@@ -53,7 +53,10 @@ final class WellFormed {
     if (!step.op().hasTarget()) {
       return;
     }
-    require(value > 0 && value < callbacks.size(), id, "names a callback that does not exist");
+    require(
+        value > 0 && value < callbacks.size(),
+        id,
+        "has a step that refers to a callback which does not exist");
     Kind own = callbacks.get(id).kind();
     Kind target = callbacks.get(value).kind();
     boolean hasHandle = target.isTimer() || target == Kind.IMMEDIATE;

@@ -230,6 +230,6 @@ class RuntimesTest {
             60)
         .exits(1)
         .says("The rule holds for N = 2,048, and breaks at N = 2,049.")
-        .says("were handed over as one and the same object");
+        .says("were scheduled as the same object");
   }
 }

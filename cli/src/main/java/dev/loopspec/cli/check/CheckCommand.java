@@ -82,11 +82,12 @@ public final class CheckCommand implements Callable<Integer> {
 
   @Option(
       names = "--thorough",
-      description =
-          "Play far more and larger scenarios. It takes minutes, and suits a nightly build.")
+      description = "Run far more and larger tests. It takes minutes, and suits a nightly build.")
   private boolean thorough;
 
-  @Option(names = "--require-all", description = "Fail if any capability is missing.")
+  @Option(
+      names = "--require-all",
+      description = "Fail if the loop lacks any feature that the rules cover.")
   private boolean requireAll;
 
   @Option(
@@ -100,38 +101,41 @@ public final class CheckCommand implements Callable<Integer> {
   @Option(
       names = "--seed",
       paramLabel = "N",
-      description = "The seed of the random scenarios (default: 1).")
+      description = "The seed of the random test programs (default: 1).")
   private @Nullable Long seed;
 
   @Option(
       names = "--scenarios",
       paramLabel = "N",
-      description = "How many random scenarios (default: 2000).")
+      description = "How many random test programs to run (default: 2000).")
   private @Nullable Integer scenarios;
 
   @Option(
       names = "--parallelism",
       paramLabel = "N",
-      description = "How many loops run at the same time. Give 1 if your loops share state.")
+      description =
+          "How many instances of the loop run at the same time. Give 1 if the instances share state.")
   private @Nullable Integer parallelism;
 
   @Option(
       names = "--fixtures",
       paramLabel = "DIR",
-      description = "Also play the fixtures in this folder.")
+      description = "Also run the fixtures in this folder.")
   private @Nullable Path fixtures;
 
   @Option(
       names = "--only",
       paramLabel = "ID",
       split = ",",
-      description = "Play only these rules, fixtures or axes (size, time, threads).")
+      description =
+          "Check only these rules or fixtures. The words size, time and threads each select the fixtures and one group of stress tests.")
   private List<String> only = new ArrayList<>();
 
   @Option(
       names = "--replay",
       paramLabel = "FILE",
-      description = "Play only a scenario that a failure saved.")
+      description =
+          "Run only the test program in this file, from the 'Saved:' line of an earlier failure.")
   private @Nullable Path replay;
 
   @Option(
@@ -155,7 +159,7 @@ public final class CheckCommand implements Callable<Integer> {
     }
     Settings settings = settings();
     try (Terminal terminal = new Terminal(requireNonNull(command).commandLine())) {
-      Verdict verdict = check(settings, played -> terminal.progress(played + " scenarios played"));
+      Verdict verdict = check(settings, played -> terminal.progress(played + " scenarios run"));
       Outputs outputs = new Outputs(Outputs.DEFAULT_FOLDER, this::again);
       if (json) {
         terminal.print(toJson(verdict, outputs));

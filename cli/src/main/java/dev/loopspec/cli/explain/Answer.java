@@ -82,7 +82,7 @@ record Answer(String finding, ObjectNode json, List<Listed> outputs, int status)
   Answer comparedFor(Duration time) {
     return new Answer(
         finding
-            + "\nThe script takes too long to wait for, so a plain run was compared for only its first "
+            + "\nThe script takes too long to wait for, so this list was checked against ordinary runs of Node for only their first "
             + time.toSeconds()
             + " s.",
         json.deepCopy().put("comparedMs", time.toMillis()),

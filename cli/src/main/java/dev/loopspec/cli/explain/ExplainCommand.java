@@ -67,7 +67,8 @@ public final class ExplainCommand implements Callable<Integer> {
   @Option(
       names = "--runtime",
       paramLabel = "COMMAND",
-      description = "A Node that runs the script; may be repeated (default: node).")
+      description =
+          "The command that starts Node (default: node). Repeat the option for several versions.")
   private List<String> runtimeCommands = new ArrayList<>();
 
   @Option(
@@ -79,20 +80,22 @@ public final class ExplainCommand implements Callable<Integer> {
   @Option(
       names = "--replay",
       paramLabel = "TEXT",
-      description = "Run the script once, under a schedule that explain has printed.")
+      description =
+          "Run the script once, so that it prints one particular output. Copy the text from that output's 'Again:' line.")
   private @Nullable String replay;
 
   @Option(
       names = "--pause",
       paramLabel = "MS",
-      description = "Try pauses of the thread that add up to at most this (default: 5).")
+      description =
+          "Simulate pauses of Node's thread, as on a busy machine, of up to this many milliseconds in total (default: 5).")
   private long pauseMs = Oracle.DEFAULT_PAUSE.toMillis();
 
   @Option(
       names = "--output",
       paramLabel = "GOT.txt",
       description =
-          "Say whether Node could have printed the lines in this file, with no limit on pauses.")
+          "Say whether Node could have printed the lines in this file, on a machine that may be arbitrarily slow.")
   private @Nullable Path output;
 
   @Option(

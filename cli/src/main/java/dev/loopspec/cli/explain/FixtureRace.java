@@ -52,7 +52,7 @@ final class FixtureRace {
     int line = Arrays.mismatch(earlier.lines().toArray(), later.lines().toArray()) + 1;
     Scenario scenario = later.trace().scenario();
     if (!scenario.equals(earlier.trace().scenario())) {
-      return "the version of Node, or on an earlier race after which the script does other things";
+      return "the version of Node, or on an earlier race that changes which callbacks the script schedules";
     }
     // Start from the callbacks that print the first differing line. Callbacks that print nothing
     // may have swapped places before that, without any effect on the output.
@@ -76,7 +76,9 @@ final class FixtureRace {
                 rule -> rule.level() == Level.MAY && RuleId.of(rule).group() == RuleId.Group.ERRORS)
             .findFirst();
     if (afterError.isPresent()) {
-      return "where the loop resumes after the handled error (" + afterError.get() + ")";
+      return "how soon the queued ticks and microtasks run after the handled error ("
+          + afterError.get()
+          + ")";
     }
     Optional<Order.Run> io =
         candidates.stream()
@@ -100,12 +102,12 @@ final class FixtureRace {
           + timers.get(0)
           + " or "
           + timers.get(1)
-          + " is due first, which a pause between their clock readings decides ("
+          + " is due first. A pause between the two calls that set them can change that ("
           + RuleId.TIMERS_EARLIER_FIRST.rule()
           + ")";
     }
     return (timers.isEmpty()
-        ? "what an earlier race left in the queues"
+        ? "an earlier race, which changes what is queued at this point"
         : "whether "
             + timers.get(0)
             + " is due yet when the timers phase reads the clock ("

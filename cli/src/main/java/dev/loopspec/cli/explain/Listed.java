@@ -72,7 +72,7 @@ record Listed(
                   order.filter(Order::needsSlack).stream()
                       .map(
                           one ->
-                              "a clock that lags or a poll that wakes early ("
+                              "a clock that is up to 2 ms behind, or a wait for I/O that ends early ("
                                   + RuleId.TIMERS_CLOCK_SLACK.rule()
                                   + ")");
               String pause =

@@ -127,7 +127,7 @@ final class FlakyText {
   static String progress(Report report) {
     return String.format(
         Locale.ROOT,
-        "%,d runs, %,d of %,d places delayed, %s",
+        "%,d runs, %,d of %,d calls delayed, %s",
         report.runs(),
         report.triedPlaces(),
         report.places(),
@@ -150,7 +150,7 @@ final class FlakyText {
         };
     return String.format(
             Locale.ROOT,
-            "In %,d %s, %s. The search delayed %,d of the %,d places that could be slow, by up to %,d ms in each test.",
+            "In %,d %s, %s. The search delayed %,d of the %,d calls that could be slow, by up to %,d ms in each test.",
             report.runs(),
             report.runs() == 1 ? "run" : "runs",
             found(report),

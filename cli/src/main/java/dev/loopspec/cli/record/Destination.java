@@ -56,7 +56,8 @@ final class Destination {
             .orElseGet(() -> !FixtureFolder.scriptsOf(recording).isEmpty());
     if (isOthers) {
       throw new BadInputException(
-          recording, "is the fixture of another script or scenario; rename one of the two");
+          recording,
+          "already exists as the fixture of another script or scenario; rename one of the two");
     }
   }
 
@@ -73,7 +74,9 @@ final class Destination {
   void checkForScript(String digest, boolean replace) {
     Optional<String> recorded = old().map(Fixture::scriptDigest);
     if (recorded.equals(Optional.of(""))) {
-      throw new BadInputException(recording, "holds a saved scenario; rename it or the script");
+      throw new BadInputException(
+          recording,
+          "already exists and was not recorded from a script, so it is not overwritten; rename it or the script");
     }
     List<Path> scripts = FixtureFolder.scriptsOf(recording);
     if (scripts.size() > 1) {

@@ -57,7 +57,8 @@ public final class RecordCommand implements Callable<Integer> {
   @Option(
       names = "--runtime",
       paramLabel = "COMMAND",
-      description = "A Node to record from; may be repeated (default: node).")
+      description =
+          "The command that starts Node (default: node). Repeat the option to record from several versions.")
   private List<String> commands = new ArrayList<>();
 
   @Option(
@@ -164,7 +165,9 @@ public final class RecordCommand implements Callable<Integer> {
                     + file
                     + " "
                     + (problems.isEmpty()
-                        ? "prints in " + runtime.name() + " what its scenario does not permit"
+                        ? "printed an output on "
+                            + runtime.name()
+                            + " that loopspec's model of the script cannot produce"
                         : String.join("; it ", problems))
                     + ". Nothing was written.\n"
                     + seen(printed)));

@@ -58,7 +58,7 @@ final class ScriptRecording {
         problems.add("prints something different on each run, such as times or random values");
       }
       if (study.outcomes().stream().anyMatch(outcome -> !outcome.printout().ending().exits())) {
-        problems.add("hangs under some schedule; run loopspec explain to see which");
+        problems.add("can hang if the timing is unlucky; run loopspec explain to see how");
       }
       if (problems.isEmpty()) {
         study.runPlainly().stream()

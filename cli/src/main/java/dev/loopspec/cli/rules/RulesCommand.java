@@ -26,7 +26,8 @@ import picocli.CommandLine.Parameters;
 /** Prints the rules. */
 @Command(
     name = "rules",
-    description = "Prints the rules, or one with a block to paste into a review.")
+    description =
+        "Lists the rules. With an id, prints that rule in full, with a quotation to paste into a review.")
 public final class RulesCommand implements Callable<Integer> {
   @CommandLine.Spec private CommandLine.Model.@Nullable CommandSpec command;
 

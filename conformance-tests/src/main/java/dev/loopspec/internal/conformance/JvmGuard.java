@@ -107,7 +107,9 @@ final class JvmGuard {
     }
     if (exitedFrom != null) {
       return onExit.apply(
-          "it called System.exit, " + exitedFrom + ". A loop must end by returning from run");
+          "it called System.exit, "
+              + exitedFrom
+              + ". A loop must end by returning from its run() method");
     }
     try {
       return task.get();

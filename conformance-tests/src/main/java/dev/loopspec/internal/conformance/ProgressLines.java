@@ -25,8 +25,7 @@ final class ProgressLines implements IntConsumer {
     Duration passed = Duration.ofNanos(System.nanoTime() - start);
     if (passed.dividedBy(EVERY) >= lines) {
       lines = passed.dividedBy(EVERY) + 1;
-      out.printf(
-          Locale.ROOT, "loopspec: %,d scenarios played in %d s%n", played, passed.toSeconds());
+      out.printf(Locale.ROOT, "loopspec: %,d scenarios run in %d s%n", played, passed.toSeconds());
     }
   }
 }

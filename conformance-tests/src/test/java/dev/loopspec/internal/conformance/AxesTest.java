@@ -134,6 +134,6 @@ class AxesTest {
     ByteArrayOutputStream said = new ByteArrayOutputStream();
     new ProgressLines(new PrintStream(said, true, StandardCharsets.UTF_8)).accept(1200);
     assertTrue(
-        said.toString(StandardCharsets.UTF_8).startsWith("loopspec: 1,200 scenarios played in "));
+        said.toString(StandardCharsets.UTF_8).startsWith("loopspec: 1,200 scenarios run in "));
   }
 }

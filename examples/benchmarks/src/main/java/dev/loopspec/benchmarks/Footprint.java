@@ -89,7 +89,7 @@ final class Footprint {
     }
     System.out.printf(
         Locale.ROOT,
-        "%s: %.1f ns each at 100,000, %.1f at a million: %s%n",
+        "%s: %.1f ns per callback with 100,000 callbacks, %.1f ns with a million: %s%n",
         workload,
         Spread.of(small).median(),
         Spread.of(large).median(),

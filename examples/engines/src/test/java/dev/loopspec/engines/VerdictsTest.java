@@ -104,7 +104,7 @@ class VerdictsTest {
     String message = FailureText.of(verdict.ownFixtures().get(0).failure().orElseThrow());
     assertTrue(
         message.startsWith("promises.steps broken")
-            && message.contains("The script itself was run"),
+            && message.contains("came from running the script itself"),
         message);
   }
 

@@ -9,7 +9,7 @@ import java.util.stream.Stream;
 public final class Errors {
   /** What the user is told if memory runs out even with one loop at a time. */
   public static final String OUT_OF_MEMORY =
-      "loopspec: ran out of memory or threads with only one loop running, so nothing was decided. Look for what each loop keeps after close(), or raise -Xmx.";
+      "loopspec: ran out of memory or threads with only one loop running, so the check has no result. Look for memory or threads that your loop does not release in close(), or raise -Xmx.";
 
   private static final int MOST_CAUSES = 10;
 

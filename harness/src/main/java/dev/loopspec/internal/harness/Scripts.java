@@ -34,8 +34,8 @@ public interface Scripts {
     public String problem() {
       return switch (end) {
         case NORMAL -> "";
-        case HUNG -> "It was stopped, since it did not end.";
-        case FLOODED -> "It printed far more than expected.";
+        case HUNG -> "The script did not finish in time, and was stopped.";
+        case FLOODED -> "The script printed far more lines than expected, and was stopped.";
         case CRASHED ->
             Errors.text(error.orElseThrow())
                 .lines()

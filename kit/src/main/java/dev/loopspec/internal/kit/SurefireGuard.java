@@ -84,7 +84,7 @@ public final class SurefireGuard implements LauncherDiscoveryListener {
                   + selector.getClassName()
                   + " and your other "
                   + framework.name
-                  + " tests. Give maven-surefire-plugin the line <version>3.6.1</version>, and it runs them all.");
+                  + " tests. To run them all, set <version>3.6.1</version> on maven-surefire-plugin.");
         }
       }
     }

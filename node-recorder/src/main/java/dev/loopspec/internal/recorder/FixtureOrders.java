@@ -18,8 +18,8 @@ import java.util.stream.Stream;
 
 /**
  * The outputs that Node could print for a fixture. A fixture holds a program as data (a scenario),
- * together with recordings of what real Node printed for it. The outputs are computed by the
- * {@link Oracle}, without running Node.
+ * together with recordings of what real Node printed for it. The outputs are computed by the {@link
+ * Oracle}, without running Node.
  *
  * <p>A "pause" is time in which the event loop's thread does not run, for example during garbage
  * collection. Some outputs happen only if there is a pause.
@@ -63,7 +63,7 @@ public record FixtureOrders(List<Output> outputs, List<String> incomplete) {
         incomplete.add(
             "has a "
                 + variant.scenario().kind(Collections.min(orders.unknownRuns())).noun()
-                + " that can run more often than in any recording, and the fixture does not say what it does then");
+                + " that could run more times than were recorded, so the output of the extra runs is unknown");
       }
     }
     found.replaceAll(

@@ -102,7 +102,8 @@ public final class Recordings {
    */
   public void searchWasCut() {
     if (orders.size() > 1) {
-      incomplete.add("does different things in different orders, and has too many to try them all");
+      incomplete.add(
+          "behaves differently depending on the order of its callbacks, and not every order was tried");
     }
   }
 

@@ -305,7 +305,8 @@ public final class Promise<T extends @Nullable Object> {
 
   <U extends @Nullable Object> Promise<U> onThisLoop(Promise<U> other) {
     if (requireNonNull(other, "a promise was expected, not null").loop != loop) {
-      throw new IllegalArgumentException("a promise cannot wait for one of another loop");
+      throw new IllegalArgumentException(
+          "a promise cannot wait for a promise that belongs to a different loop");
     }
     return other;
   }

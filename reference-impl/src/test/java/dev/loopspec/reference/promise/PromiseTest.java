@@ -77,6 +77,7 @@ class PromiseTest {
                       seen.add(reason.getMessage());
                       return 0;
                     }));
-    assertEquals(List.of("a promise cannot wait for one of another loop"), seen);
+    assertEquals(
+        List.of("a promise cannot wait for a promise that belongs to a different loop"), seen);
   }
 }

@@ -118,11 +118,10 @@ final class Measurements {
       return Optional.empty();
     }
     if (!plan.subject().onRealClock()) {
-      return Optional.of(Reading.prevented(rule, "not measured: the loop runs on a virtual clock"));
+      return Optional.of(Reading.prevented(rule, "the loop runs on a virtual clock"));
     }
     if (!Controls.canMeasure(rule)) {
-      return Optional.of(
-          Reading.prevented(rule, "not measured: the clocks of this system are too coarse"));
+      return Optional.of(Reading.prevented(rule, "the clocks of this system are too coarse"));
     }
     Reading worst = Reading.held(rule);
     for (int index = 0; index < fixtures.size() && worst.failure().isEmpty(); index++) {
@@ -202,8 +201,7 @@ final class Measurements {
               .map(Collections.nCopies(atOnce, one).stream(), same -> tryOnce(gauge, same, delay));
       if (round.isEmpty()) {
         return Reading.prevented(
-            gauge.rule(),
-            "not measured: the loop did not finish its wait, or its CPU time cannot be read");
+            gauge.rule(), "the loop did not finish its wait, or its CPU time cannot be read");
       }
       for (Try next : round) {
         if (gauge.isTooMuch(next.run, next.lastWait)) {
@@ -222,8 +220,7 @@ final class Measurements {
       }
     }
     return Reading.prevented(
-        gauge.rule(),
-        "not measured: the machine was too busy in every attempt; check again when it is idle");
+        gauge.rule(), "the machine was too busy in every attempt; check again when it is idle");
   }
 
   private Optional<Try> tryOnce(Gauge gauge, Case one, Duration delay) {

@@ -93,7 +93,7 @@ final class Recurrence {
     Failure.WrongTrace counted = failure.with(count.sentence());
     return count.failed == 1 && !source.isRace() && runner.lanes().limit() > 1
         ? counted.with(
-            "Other loops were running during the run that failed, but not during the others. The cause may be rare timing, code that runs only on first use, or state that the loops share.")
+            "The failure happened while the kit was running several instances of your loop at once. Every later run was made alone, and passed. The cause may be rare timing, code that runs only on first use, or state that the instances share.")
         : counted;
   }
 

@@ -101,7 +101,7 @@ final class Stalls {
                     .toList())
             .plus(
                 Evidence.note(
-                    "in one run no callback came for over 3 s. The run then resumed, and did not stall when played again, so it counts as slow and not as hung")),
+                    "in one run no callback came for over 3 s. The run then resumed, and did not stall when it was repeated, so it counts as slow and not as hung")),
         true);
   }
 

@@ -42,8 +42,8 @@ public final class Minimiser {
   }
 
   /**
-   * Returns the same failure with a smaller program, if one is found. Only a
-   * {@link Failure.WrongTrace} can be minimised, and any other failure is returned unchanged.
+   * Returns the same failure with a smaller program, if one is found. Only a {@link
+   * Failure.WrongTrace} can be minimised, and any other failure is returned unchanged.
    */
   public static Failure minimise(Failure failure, Runner runner) {
     if (!(failure instanceof Failure.WrongTrace found) || !isWorthMinimising(found)) {

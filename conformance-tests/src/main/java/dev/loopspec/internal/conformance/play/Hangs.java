@@ -57,8 +57,8 @@ public final class Hangs {
     record Feature(Capability capability) implements Cause {}
 
     /**
-     * The loop hangs under this special condition of a run, such as another thread calling
-     * {@code close}, whatever the scenario is.
+     * The loop hangs under this special condition of a run, such as another thread calling {@code
+     * close}, whatever the scenario is.
      */
     record Varied(Variation variation) implements Cause {}
   }

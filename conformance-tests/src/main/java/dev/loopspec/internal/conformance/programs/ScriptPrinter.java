@@ -121,8 +121,8 @@ public final class ScriptPrinter {
   }
 
   /**
-   * Returns the body of the script's function {@code next(i)}, which implements the step
-   * {@link Rounds#NEXT}: it starts the rounds that follow round {@code i}.
+   * Returns the body of the script's function {@code next(i)}, which implements the step {@link
+   * Rounds#NEXT}: it starts the rounds that follow round {@code i}.
    */
   private static List<String> next(Rounds rounds, Parts rivals) {
     List<String> next = new ArrayList<>();

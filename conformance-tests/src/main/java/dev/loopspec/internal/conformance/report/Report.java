@@ -41,7 +41,7 @@ import java.util.stream.Stream;
 public final class Report {
   private static final int MOST_SCRIPT_NOTES = 5;
   private static final String KEPT_HANGING =
-      "not tested: the kit stopped playing scenarios of this kind, because they kept hanging";
+      "not tested: the loop kept hanging in the tests of this rule, so the kit skipped the rest of them";
 
   /** A loop needs at least one of these, or there is nothing to check. */
   private static final Set<Capability> QUEUES =
@@ -204,7 +204,7 @@ public final class Report {
         rule,
         Status.INCONCLUSIVE,
         isBlockedByOtherFaults(rule)
-            ? "not tested: its scenarios already break another rule; fix the broken rules first"
+            ? "not tested: in every test of this rule, the loop first breaks another rule; fix the broken rules first"
             : "not tested: the machine was too busy for exact timing in every run; check again when it is idle");
   }
 
@@ -398,7 +398,9 @@ public final class Report {
                             + ": the script prints its lines in a different order than on Node. No rule is blamed, because a module that it uses may be the cause");
     return runs.isEmpty()
         ? Stream.empty()
-        : Stream.concat(Stream.of(ran + " of the kit's fixtures also ran as scripts"), unjudged);
+        : Stream.concat(
+            Stream.of(ran + " of the kit's fixtures were also run as unmodified scripts"),
+            unjudged);
   }
 
   private static String describe(ScriptRun run) {

@@ -34,7 +34,10 @@ public final class Summary {
         lines.add(line(result.status(), result.rule().id()));
         verdict
             .consequencesOf(result.rule())
-            .forEach(rule -> lines.add(line(Line.Tone.BAD, "", "  and with it " + rule)));
+            .forEach(
+                rule ->
+                    lines.add(
+                        line(Line.Tone.BAD, "", "  the same mistake seems to break " + rule)));
       }
     }
     lines.addAll(besideTheFailures(verdict));

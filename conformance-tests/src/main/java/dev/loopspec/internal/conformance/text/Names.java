@@ -20,7 +20,7 @@ public final class Names {
                 ? "the " + noun
                 : scenario.callback(id).runs().isEmpty()
                     ? "the " + noun + " that Node never runs"
-                    : "a silent " + noun);
+                    : "the " + noun + " that prints nothing");
   }
 
   /** Names a callback by its kind and the first line that it prints. */

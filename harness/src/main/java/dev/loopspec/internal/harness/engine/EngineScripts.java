@@ -64,9 +64,11 @@ record EngineScripts(Dialect dialect) implements Scripts {
     // In Bun, a message port has an `on` method only once worker_threads is loaded, and the script
     // that is being examined does not load that module.
     if (code.contains("MessageChannel") && !script.contains("worker_threads")) {
-      needs.put("!process.versions.bun && new MessageChannel().port1.on", "a port's on method");
+      needs.put("!process.versions.bun && new MessageChannel().port1.on", "MessagePort.on()");
     }
-    needs.put("Function(" + Dialect.quote(script.replaceFirst("^#!", "//")) + ")", "newer syntax");
+    needs.put(
+        "Function(" + Dialect.quote(script.replaceFirst("^#!", "//")) + ")",
+        "syntax that this engine cannot parse");
     return needs;
   }
 

@@ -83,7 +83,7 @@ final class RecorderProcess {
       throw new UnusableSubjectException(
           "'"
               + String.join(" ", command)
-              + "' did not run the recorder script"
+              + "' could not run loopspec's helper script"
               + (said.isBlank() ? "; is it a JavaScript runtime?" : ": " + said),
           null);
     }

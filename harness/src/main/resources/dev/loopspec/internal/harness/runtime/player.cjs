@@ -1,10 +1,12 @@
-// Plays one scenario, and prints what happens as "@loopspec" lines. It is written in ECMAScript 5 so that any engine
-// can run it. It loads only what the scenario needs, because in some runtimes loading a module changes the order.
+// Runs one scenario, which is a test program in the form of data, and prints each event in a line that begins with
+// "@loopspec". It is written in ECMAScript 5 so that any engine can run it. It loads only the modules that the scenario
+// needs, because in some runtimes loading a module changes the order of callbacks.
 'use strict';
 
 /**
- * A run is a flat list of steps, each a letter and a number: W blocks for so many milliseconds and X exits, while S schedules,
- * C cancels, F refreshes, R refs and U unrefs the callback with that number.
+ * What a callback does in one of its runs, as a flat list of steps. Each step is a letter and a number. W blocks for
+ * that many milliseconds, and X exits. For the other letters, the number is the id of a callback: S schedules it,
+ * C cancels it, F refreshes it, R refs it and U unrefs it.
  * @typedef {any[]} Run
  */
 /** @typedef {[kind: string, delay: number, ...runs: Run[]]} Callback */
@@ -13,18 +15,18 @@
  * @property {Callback[]} callbacks
  * @property {boolean} handlesErrors
  * @property {boolean} handlesRejections
- * @property {number[]} [bodies] for each callback, the first that is to be the same function
+ * @property {number[]} [bodies] for each callback, the id of the first callback that shares its function
  */
 /**
  * @typedef {object} Host
  * @property {(line: string) => void} print
- * @property {() => number} now nanoseconds
- * @property {number} grain how far the true time can be ahead of that
+ * @property {() => number} now returns the time in nanoseconds
+ * @property {number} grain the clock's resolution: the true time can be this far ahead of `now`
  * @property {(ms: number) => void} [sleep]
  * @property {(body: () => void) => unknown} [afterAwait]
- * @property {(kind: string, id: number) => void} [listen] in place of `process.on` for 'exit' and 'beforeExit'
- * @property {Record<'ready' | 'pending' | 'close', (body: () => void, mayThrow?: boolean) => void>} [sources] other ways to reach these phases
- * @property {(count: number, time: number) => boolean} [holdsBack] whether so many items may stay unprinted at this time
+ * @property {(kind: string, id: number) => void} [listen] if present, is used in place of `process.on` for 'exit' and 'beforeExit'
+ * @property {Record<'ready' | 'pending' | 'close', (body: () => void, mayThrow?: boolean) => void>} [sources] cheaper ways to queue these kinds of callback
+ * @property {(count: number, time: number) => boolean} [holdsBack] whether this many events may stay buffered at this time
  */
 
 /** @param {Job} scenario @param {Host} host */
@@ -37,15 +39,21 @@ function player(scenario, host) {
   var callbacks = scenario.callbacks;
   var bodies = scenario.bodies;
   var sources = host.sources || { ready: ready, pending: pending, close: close };
-  var scenarioThrows = callbacks.some(function (callback) { return callback[KIND] === 'error'; });
+  var scenarioThrows = callbacks.some(function (callback) {
+    return callback[KIND] === 'error';
+  });
   var isLarge = callbacks.length > 3000;
   var measures = callbacks.length <= 5 && typeof process === 'object' && typeof process.cpuUsage === 'function';
-  /** In the form that Transcript.java describes. @type {(string | number)[]} */
+  /** The events that have not been printed yet, in the form that Transcript.java describes. @type {(string | number)[]} */
   var events = [];
   var lastTime = 0;
-  var runs = callbacks.map(function () { return 0; });
+  var runs = callbacks.map(function () {
+    return 0;
+  });
   /** @type {any[]} */
-  var handles = callbacks.map(function () { return NOT_SCHEDULED; });
+  var handles = callbacks.map(function () {
+    return NOT_SCHEDULED;
+  });
   /** @type {Record<number, {waiting: number[], latest: number, body: () => void, reason?: Error}>} */
   var shared = {};
   /** @type {NodeJS.CpuUsage | null} */
@@ -73,7 +81,7 @@ function player(scenario, host) {
     lastTime = time;
   }
 
-  /** @param {any} error one that is not the scenario's own */
+  /** @param {any} error an unexpected error, which the scenario did not throw on purpose */
   function fail(error) {
     over = true;
     host.print(String(error) + '\n' + (error && error.stack ? error.stack : ''));
@@ -119,7 +127,7 @@ function player(scenario, host) {
     while (host.now() < end);
   }
 
-  /** @param {string} letter @param {number} id @returns {Error | null} what to throw at the end */
+  /** @param {string} letter @param {number} id @returns {Error | null} the error that the callback must throw, if any */
   function perform(letter, id) {
     if (letter === 'W') block(id);
     if (letter === 'W' || (letter !== 'S' && handles[id] === NOT_SCHEDULED)) return null;
@@ -146,24 +154,43 @@ function player(scenario, host) {
   /** @param {number} id @returns {unknown} its handle */
   function schedule(id) {
     var group = bodies ? share(id, bodies[id]) : null;
-    var body = group ? group.body : function () { run(id); };
+    var body = group
+      ? group.body
+      : function () {
+          run(id);
+        };
     switch (callbacks[id][KIND]) {
-      case 'timeout': return setTimeout(body, callbacks[id][DELAY]);
-      case 'interval': return setInterval(body, callbacks[id][DELAY]);
-      case 'immediate': return setImmediate(body);
-      case 'tick': return process.nextTick(body);
-      case 'microtask': return queueMicrotask(body);
-      case 'reaction': return Promise.resolve().then(body);
-      case 'await': return host.afterAwait && host.afterAwait(body);
-      case 'ready': return sources.ready(body);
+      case 'timeout':
+        return setTimeout(body, callbacks[id][DELAY]);
+      case 'interval':
+        return setInterval(body, callbacks[id][DELAY]);
+      case 'immediate':
+        return setImmediate(body);
+      case 'tick':
+        return process.nextTick(body);
+      case 'microtask':
+        return queueMicrotask(body);
+      case 'reaction':
+        return Promise.resolve().then(body);
+      case 'await':
+        return host.afterAwait && host.afterAwait(body);
+      case 'ready':
+        return sources.ready(body);
       case 'io':
-      case 'socket': return require('fs').stat('.', body);
-      case 'pending': return sources.pending(body);
-      case 'close': return sources.close(body, scenarioThrows && throws(id));
-      case 'error': return errorFor(body);
-      case 'rejection': return Promise.reject(group ? (group.reason = group.reason || errorFor(body)) : errorFor(body));
-      case 'before-exit': return host.listen ? host.listen('before-exit', id) : process.on('beforeExit', body);
-      default: return host.listen ? host.listen('exit', id) : process.on('exit', body);
+      case 'socket':
+        return require('fs').stat('.', body);
+      case 'pending':
+        return sources.pending(body);
+      case 'close':
+        return sources.close(body, scenarioThrows && throws(id));
+      case 'error':
+        return errorFor(body);
+      case 'rejection':
+        return Promise.reject(group ? (group.reason = group.reason || errorFor(body)) : errorFor(body));
+      case 'before-exit':
+        return host.listen ? host.listen('before-exit', id) : process.on('beforeExit', body);
+      default:
+        return host.listen ? host.listen('exit', id) : process.on('exit', body);
     }
   }
 
@@ -188,7 +215,9 @@ function player(scenario, host) {
     var group = (shared[first] = shared[first] || {
       waiting: [],
       latest: id,
-      body: function () { run((group.latest = group.waiting.shift() || group.latest)); },
+      body: function () {
+        run((group.latest = group.waiting.shift() || group.latest));
+      },
     });
     group.waiting[callbacks[id][KIND] === 'close' ? 'unshift' : 'push'](id);
     return group;
@@ -218,11 +247,13 @@ function player(scenario, host) {
 
   /** @param {() => void} body */
   function pending(body) {
-    var socket = require('net').connect(NO_SOCKET).on('error', scenario.handlesErrors ? noop : body);
+    var socket = require('net')
+      .connect(NO_SOCKET)
+      .on('error', scenario.handlesErrors ? noop : body);
     var destroy = socket.destroy;
     if (!scenario.handlesErrors) return;
-    // Hook destroy() and not the 'error' event. That event is emitted from a tick, which comes too late if an error has
-    // delayed the drain.
+    // The socket's destroy() is called in the pending phase itself, while its 'error' event comes from a later tick. After
+    // an uncaught exception, Node may postpone ticks to another phase. So run the body from destroy().
     socket.destroy = function () {
       socket.destroy = destroy;
       try {
@@ -234,7 +265,7 @@ function player(scenario, host) {
     };
   }
 
-  /** @param {() => void} body @param {boolean} mayThrow a port would throw the error again from a tick */
+  /** @param {() => void} body @param {boolean} mayThrow whether the body may throw; a MessagePort would rethrow that error from a tick */
   function close(body, mayThrow) {
     if (mayThrow) require('net').connect(NO_SOCKET).on('error', noop).on('close', body).destroy();
     else channel().port1.on('close', body).close();
@@ -246,14 +277,14 @@ function player(scenario, host) {
     else fail(error);
   }
 
-  /** @param {unknown} promise one that was handled after its report */
+  /** @param {unknown} promise a promise that got a `catch` after it had been reported as unhandled */
   function handledLate(promise) {
     callbacks.forEach(function (callback, id) {
       if (handles[id] === promise && callback.length > FIRST_RUN + 1) run(id);
     });
   }
 
-  /** @param {number} id @returns {any} nothing if it was never scheduled */
+  /** @param {number} id @returns {any} the callback's handle, or undefined if it was never scheduled */
   function handleOf(id) {
     return handles[id] === NOT_SCHEDULED ? undefined : handles[id];
   }
@@ -277,7 +308,15 @@ function player(scenario, host) {
     run(0);
   }
 
-  return { begin: begin, run: run, flush: flush, handleOf: handleOf, stop: function () { over = true; } };
+  return {
+    begin: begin,
+    run: run,
+    flush: flush,
+    handleOf: handleOf,
+    stop: function () {
+      over = true;
+    },
+  };
 }
 
 if (typeof module === 'object' && module) module.exports = { player: player };

@@ -78,7 +78,7 @@ class Play {
     });
   }
 
-  /** Leaves nothing behind for the next scenario. */
+  /** Removes the scenario's timers and listeners, so that they cannot affect the next scenario. */
   end() {
     this.player.stop();
     this.callbacks.forEach(([kind, delay], id) => {
@@ -92,7 +92,9 @@ class Play {
         clearTimeout(setTimeout(noop, delay));
       }
     });
-    ['uncaughtException', 'unhandledRejection', 'rejectionHandled'].forEach((event) => process.removeAllListeners(event));
+    ['uncaughtException', 'unhandledRejection', 'rejectionHandled'].forEach((event) =>
+      process.removeAllListeners(event),
+    );
     this.player.flush();
     tell('idle');
   }
@@ -108,7 +110,8 @@ function playNext() {
   if (!play) return;
   // If the scenario schedules only ticks and microtasks, 'beforeExit' would not come again and the process would end.
   // So keep the loop alive for one more turn.
-  if (play.callbacks.every(([kind]) => /^(main|tick|microtask|reaction|await)$/.test(kind)) && reused) setImmediate(noop);
+  if (play.callbacks.every(([kind]) => /^(main|tick|microtask|reaction|await)$/.test(kind)) && reused)
+    setImmediate(noop);
   reused = true;
   play.player.begin();
 }

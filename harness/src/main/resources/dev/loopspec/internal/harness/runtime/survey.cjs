@@ -11,11 +11,12 @@ function survey(print, questions) {
     var answer;
     try {
       answer = question();
-    // eslint-disable-next-line no-unused-vars -- ECMAScript 5 wants a name here.
+      // eslint-disable-next-line no-unused-vars -- ECMAScript 5 wants a name here.
     } catch (lacking) {
       answer = false;
     }
-    if (answer) print('@loopspec ' + index + ' ' + (typeof answer === 'string' || typeof answer === 'number' ? answer : ''));
+    if (answer)
+      print('@loopspec ' + index + ' ' + (typeof answer === 'string' || typeof answer === 'number' ? answer : ''));
   });
 }
 

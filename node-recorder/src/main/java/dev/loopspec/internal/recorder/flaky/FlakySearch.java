@@ -110,7 +110,7 @@ public final class FlakySearch implements Diagnosis.Runner {
       throw new UnusableSubjectException(
           "the command did not end within "
               + time.toSeconds()
-              + " s, with no delay. Give a longer --time, and make sure that the runner is not in watch mode",
+              + " s, even before any delay was added. Give a longer --time, and make sure that the runner is not in watch mode",
           null);
     }
     if (first.pids.isEmpty() && first.failures.isEmpty()) {

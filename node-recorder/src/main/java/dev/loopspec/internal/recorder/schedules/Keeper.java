@@ -71,8 +71,8 @@ final class Keeper implements AutoCloseable {
   /**
    * Runs the script once.
    *
-   * @param orders the instructions for a controlled run, as JSON; see {@code Orders} in
-   *     {@code control.cjs}
+   * @param orders the instructions for a controlled run, as JSON; see {@code Orders} in {@code
+   *     control.cjs}
    * @throws UnsafeChangeException if the run was stopped before a change that could not be undone
    * @throws BadInputException if a file could not be restored
    */

@@ -209,7 +209,7 @@ public final class ScriptStudy implements AutoCloseable {
       gaps.add(
           new Gap(
               unsafe.getMessage()
-                  + ". That cannot be undone between runs, so the search stopped before it; give --allow-changes to search anyway"));
+                  + ". The script has to run many times, and that change could not be undone, so the run was stopped before it; give --allow-changes to search anyway"));
     }
   }
 

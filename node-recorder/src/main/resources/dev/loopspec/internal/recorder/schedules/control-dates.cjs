@@ -12,7 +12,7 @@ const RealDate = Date;
 const { getTime } = Date.prototype;
 const realDate = Date.now;
 const realStart = realDate();
-const CALENDAR = 'depends on the date or the time of day, and the search uses only one date and time';
+const CALENDAR = 'may depend on the date or the time of day, and only one start time is tried';
 const DAY_MS = 86400000;
 /**
  * On a real machine, Date.now() and the event loop's clock do not tick at the same instant. This offset imitates that.

@@ -120,7 +120,10 @@ function finishWork() {
   clock.unmeasured(() => {
     quietly(() => fs.read(ownFile, flag, 0, 1, 0, () => {}));
     for (const end = realNow() + LONGEST_WORK_MS; !Atomics.load(flag, 0); sleep(0.05)) {
-      if (realNow() > end) return void notControlled('has work on the thread pool that waits for something else');
+      if (realNow() > end)
+        return void notControlled(
+          'has a thread-pool request that does not finish by itself, such as a read from a pipe',
+        );
     }
   });
 }

@@ -46,7 +46,7 @@ function begin(expected) {
       if (fingerprint === (expected.fingerprint ?? fingerprint)) return;
       writeSync(
         2,
-        'loopspec: this run did not meet the same races as the one that the replay text stands for, so it proves nothing. ' +
+        'loopspec: this replay could not repeat the original run, so its result proves nothing. ' +
           'A module or an input has changed, or the script uses something that is not under control; run explain again\n',
       );
       reallyExit.call(process, REFUSED);

@@ -158,7 +158,9 @@ function goOnWithout(waits, wake) {
   if (waits && wake && !sockets.isHoldingBack()) beginToWait(wake);
   turnsDelayed = fileOrder.hasDelayed() ? turnsDelayed + 1 : 0;
   if (turnsDelayed > LONGEST_DELAY_IN_TURNS)
-    notTried(`has a request that could wait for more than ${LONGEST_DELAY_IN_TURNS} turns`);
+    notTried(
+      `has a request that could be delayed for more than ${LONGEST_DELAY_IN_TURNS} turns of the event loop, and longer delays are not tried`,
+    );
   const nothingCanCome = waits && !wake && (isQuietTurn || !outside.hasChannels());
   if (turnsDelayed > LONGEST_DELAY_IN_TURNS || (turnsDelayed > 0 && nothingCanCome)) fileOrder.giveUpWaiting();
 }
@@ -225,7 +227,7 @@ function duePass() {
   // Only Node 20 runs the timers a second time within one phase, and it then uses the previous clock reading.
   if (!wake || (passHasJustEnded && !timers.isDue(wake, { reading: clock.earliest().reading, delay: 0 }))) return null;
   if (++turnsWithNoWait > TURNS_OF_A_SPIN) {
-    notTried(`keeps the loop turning until ${wake.name} is due, and the search does not try every number of turns`);
+    notTried(`keeps the event loop busy until ${wake.name} is due, and not every possible number of turns is tried`);
     clock.waitFor(wake, true, [{ name: `the chain of ${TURNS_OF_A_SPIN} turns`, tookMs: 0 }]);
     turnsWithNoWait -= TURNS_OF_A_KNOWN_SPIN;
   }

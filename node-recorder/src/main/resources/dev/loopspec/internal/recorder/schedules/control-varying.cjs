@@ -89,7 +89,7 @@ function lineWith(pattern) {
 function readsAFineClock() {
   if (lineWithFraction)
     notTried(
-      'reads a clock and may compare it with a fraction of a millisecond, which is finer than the search goes',
+      'reads a clock and may compare it with a fraction of a millisecond, but only two times within each millisecond are tried',
       lineWithFraction,
     );
 }

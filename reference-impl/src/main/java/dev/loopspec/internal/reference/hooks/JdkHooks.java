@@ -143,7 +143,7 @@ final class JdkHooks implements ClassFileTransformer {
       throw new IllegalStateException(
           "This version of loopspec cannot explore on Java "
               + Runtime.version()
-              + ", because it found no place for these hooks: "
+              + ", because it could not find the JDK methods that it has to watch: "
               + missing);
     }
   }

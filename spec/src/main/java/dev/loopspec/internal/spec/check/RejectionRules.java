@@ -61,7 +61,7 @@ final class RejectionRules {
                   m ->
                       wasPassedOver(m)
                           && m.refuse(
-                              "%1$s was not reported together with the other rejections of its batch"))
+                              "%1$s was not reported together with the other rejections that were unhandled at the same time"))
               .keptBy(
                   REPORTS, m -> m.work.runs == 0 && isInBatch(m.past, m.work) && m.past.hasJobs()),
           rule(REJECTIONS_HANDLED_IN_BATCH)

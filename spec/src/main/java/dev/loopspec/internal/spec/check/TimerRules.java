@@ -136,7 +136,8 @@ final class TimerRules {
                   m ->
                       m.work.queued < m.past.brokenOffRank
                           && mayHaveBeenPicked(m)
-                          && m.refuse("%1$s ran though it was refreshed before an error"))
+                          && m.refuse(
+                              "%1$s ran at its old deadline, though it had been refreshed and a callback then threw"))
               .refusesStartAt(TIMERS, m -> m.work != m.past.timers.next && refusesForPicked(m))
               .refusesToLeave(Stage.FIRST_TIMERS, TimerRules::refusesForPicked)
               .refusesToLeave(Stage.TIMERS, TimerRules::refusesForPicked)

@@ -252,9 +252,9 @@ final class SizeProbes {
   }
 
   /**
-   * Returns a round in which a callback of kind {@code by} cancels, refreshes or unrefs
-   * {@code targets} callbacks of kind {@code kind}. One more callback of that kind is left
-   * unchanged, and must still run.
+   * Returns a round in which a callback of kind {@code by} cancels, refreshes or unrefs {@code
+   * targets} callbacks of kind {@code kind}. One more callback of that kind is left unchanged, and
+   * must still run.
    */
   private static Draft changing(Kind by, Kind kind, int targets, Step.Op change) {
     Draft draft = lone(by);

@@ -36,9 +36,9 @@ public final class Surroundings {
   }
 
   /**
-   * Maps each variation (a special condition of a run, such as another thread calling
-   * {@code close}) to the scenarios to run under it. The caller drops the scenarios that the loop
-   * cannot run.
+   * Maps each variation (a special condition of a run, such as another thread calling {@code
+   * close}) to the scenarios to run under it. The caller drops the scenarios that the loop cannot
+   * run.
    */
   public Map<Variation, List<Scenario>> all() {
     Map<Variation, List<Scenario>> all = new LinkedHashMap<>();

@@ -3,8 +3,8 @@ package dev.loopspec.internal.conformance.report.html;
 import dev.loopspec.scenario.Kind;
 
 /**
- * A row of the timeline in an HTML report. Most rows are phases of the event loop. The row
- * {@code DRAIN} is for the ticks, microtasks and unhandled rejections that are processed after each
+ * A row of the timeline in an HTML report. Most rows are phases of the event loop. The row {@code
+ * DRAIN} is for the ticks, microtasks and unhandled rejections that are processed after each
  * callback.
  *
  * <p>The kit never asks a loop which phase it is in. So a callback is drawn in the phase in which
