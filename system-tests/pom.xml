@@ -16,6 +16,8 @@
     <maven.install.skip>true</maven.install.skip>
     <maven.deploy.skip>true</maven.deploy.skip>
     <jar.skipIfEmpty>true</jar.skipIfEmpty>
+    <!-- These tests spend much of their time waiting, so two classes run at once. -->
+    <forkCount>2</forkCount>
   </properties>
 
   <dependencies>

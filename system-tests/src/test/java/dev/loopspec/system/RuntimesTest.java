@@ -52,7 +52,9 @@ class RuntimesTest {
   /** {@code -Dseeds=5 -Dscenarios=2000} is the long run. */
   @Test
   void node10DrainsOncePerPhaseAndBreaksTheSameRulesOnEverySeed() {
-    Run run = Run.of("check", "--runtime", Run.node(10), "--scenarios", 50, "--json").exits(1);
+    Run run =
+        Run.of("check", "--runtime", Run.node(10), "--seed", 0, "--scenarios", 50, "--json")
+            .exits(1);
     for (int seed = 1; seed <= Integer.getInteger("seeds", 1); seed++) {
       Run other =
           Run.of(

@@ -57,7 +57,7 @@ final class Destination {
     if (isOthers) {
       throw new BadInputException(
           recording,
-          "already exists as the fixture of another script or scenario; rename one of the two");
+          "already exists as the fixture of a different file; rename one of the two files");
     }
   }
 

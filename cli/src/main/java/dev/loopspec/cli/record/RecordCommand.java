@@ -40,7 +40,7 @@ import picocli.CommandLine.Parameters;
     name = "record",
     sortOptions = false,
     description = {
-      "Makes or updates fixtures from scripts or scenarios: name.json beside name.js.",
+      "Records what Node does with a script, as a test for your loop. The test for name.js is called a fixture, and is written to name.json.",
       "Each script is run many times, with your permissions. Record only scripts that you trust."
     })
 public final class RecordCommand implements Callable<Integer> {
@@ -51,7 +51,8 @@ public final class RecordCommand implements Callable<Integer> {
   @Parameters(
       arity = "1..*",
       paramLabel = "FILE",
-      description = "A script (.js, .cjs, .mjs, .ts), or a scenario (.json).")
+      description =
+          "A script (.js, .cjs, .mjs, .ts). You can also give a .json file that a failed check has saved; Node's outputs are then added to that file.")
   private List<Path> files = new ArrayList<>();
 
   @Option(
@@ -123,7 +124,7 @@ public final class RecordCommand implements Callable<Integer> {
     if (!isScript && !FixtureFolder.isFixture(file)) {
       throw new BadInputException(
           file,
-          "has the extension of neither a script (.js, .cjs, .mjs, .ts) nor a scenario (.json)");
+          "cannot be recorded: it must be a script (.js, .cjs, .mjs, .ts) or a .json file that loopspec has saved");
     }
     String text = isScript ? TextFiles.readScript(file) : "";
     Destination destination = new Destination(file, out);

@@ -73,7 +73,7 @@ class AxesTest {
     assertEquals(
         """
         check.after-poll broken (MUST)
-        The check phase MUST follow the poll phase, and run every immediate that was queued before it began.
+        The check phase MUST follow the poll phase, and run every immediate that was queued before the check phase began.
 
           const close = (callback) => new MessageChannel().port1.on('close', callback).close();
           const N = 4097;

@@ -55,7 +55,9 @@ public sealed interface Variation {
     REUSES_PROCESS
   }
 
-  /** Callbacks throw an error of this class. */
+  /**
+   * The callbacks that throw in the scenario use the kind of exception that {@code thrown} names.
+   */
   record Throws(Thrown thrown) implements Variation {}
 
   /** Another thread calls {@code close} while the first callback of this kind is running. */

@@ -23,7 +23,7 @@ public final class GapInSpecException extends RuntimeException {
                   runtime.name()
                       + " breaks "
                       + Blame.of(trace)
-                      + " on this scenario: "
+                      + " on this program: "
                       + violation.describe(id -> "callback " + id)
                       + ". That is one of Node's own bugs, or a gap in the spec that is worth reporting.");
             });

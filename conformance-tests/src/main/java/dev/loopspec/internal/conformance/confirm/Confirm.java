@@ -150,7 +150,7 @@ public final class Confirm {
                 ? Evidence.NONE
                 : Evidence.note(
                     cleared
-                        + " scenarios failed in a reused process but passed in a new one, so they do not count as failures"));
+                        + " test programs failed in a reused process but passed in a new one, so they do not count as failures"));
   }
 
   /**

@@ -64,7 +64,7 @@ final class SharedState {
         Evidence.ofSharedState(
             String.format(
                 Locale.ROOT,
-                "the loops share state. The same scenarios failed in %d of %d runs while other loops were running, and in none of %d runs alone. In one failing run, %s. Look for a static field, or set parallelism to 1 if the sharing is intended",
+                "the loops share state. The same test programs failed in %d of %d runs while other loops were running, and in none of %d runs alone. In one failing run, %s. Look for a static field, or set parallelism to 1 if the sharing is intended",
                 together.size(),
                 RUNS_TOGETHER,
                 RUNS_ALONE,

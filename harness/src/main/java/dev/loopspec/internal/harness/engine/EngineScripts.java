@@ -68,7 +68,7 @@ record EngineScripts(Dialect dialect) implements Scripts {
     }
     needs.put(
         "Function(" + Dialect.quote(script.replaceFirst("^#!", "//")) + ")",
-        "syntax that this engine cannot parse");
+        "newer JavaScript syntax than this engine can parse");
     return needs;
   }
 

@@ -52,7 +52,7 @@ public record Lift(
     } catch (BadInputException inexpressible) {
       if (problems.isEmpty()) {
         problems.add(
-            "does something that no scenario can express (" + inexpressible.getMessage() + ")");
+            "does something that a fixture cannot describe (" + inexpressible.getMessage() + ")");
       }
     }
     return new Lift(

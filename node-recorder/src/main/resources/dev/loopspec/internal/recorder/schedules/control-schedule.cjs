@@ -52,7 +52,7 @@ function showsRealTime(what, line) {
 function note(entry) {
   for (const character of entry.race ?? '') fingerprint = (Math.imul(fingerprint, 31) + character.charCodeAt(0)) >>> 0;
   if (log.length < LONGEST_LOG) log.push(Object.assign(entry, { run: rankOfRun() }));
-  else notTried('has too many races to try them all');
+  else notTried('has too many races to try them all; a smaller script may get a complete answer');
   return entry;
 }
 

@@ -89,7 +89,7 @@ function openerFor(type, resource, isChained) {
   const creator = state.open ?? state.runs[0];
   return () => {
     const problem = `waits for an asynchronous resource of type ${type}`;
-    state.problems.add(`${problem}, which a scenario cannot express`);
+    state.problems.add(`${problem}, which a fixture cannot describe`);
     if (RESOURCES.controlled.has(type) && !type.startsWith('HTTP'))
       notControlled(`${problem} in a way that is not under control`, line);
     open(adopt(creator, callback('socket', line)));
