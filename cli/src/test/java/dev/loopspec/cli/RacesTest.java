@@ -164,7 +164,7 @@ class RacesTest {
         "child-exit-before-data.js # child process",
         "random-branch.js # uses random numbers",
         "random-delay.js # uses random numbers, of which only a few are tried (line 2)",
-        "narrow-range-of-times.js # a fraction of a millisecond",
+        "narrow-range-of-times.js # fractions of a millisecond",
         "two-thousand-timers.js # too many timers"
       })
   void whatIsNotTriedIsNamed(String script, String reason) {

@@ -51,7 +51,7 @@ final class LoopThread {
 
   private String whereItWentWrong() {
     if (isOffTheLoop) {
-      return "in a task or a blocking call, which stands for code on a pool thread; use loop.executor() or whenComplete to get back to the loop's thread";
+      return "in a task or a blocking call. Outside the explorer that code would run on a pool thread, where it must not use the loop; use loop.executor() or whenComplete to get back to the loop's thread";
     }
     String name = ownerName;
     if (name != null) {

@@ -24,7 +24,7 @@ final class WellFormed {
       require(
           kinds.add(kind) || !single,
           id,
-          "is the second callback of a kind that a scenario can have only once");
+          "has the same kind as an earlier callback, but there can be only one callback of that kind");
       require(id == 0 || scheduled.get(id), id, "is never scheduled");
       require(Math.abs(callback.delayMs()) <= LONGEST_DELAY_MS, id, "has a delay beyond 2^63 ms");
       require(kind.isTimer() || callback.delayMs() == 0, id, "has a delay but is not a timer");

@@ -128,7 +128,7 @@ public final class CheckCommand implements Callable<Integer> {
       paramLabel = "ID",
       split = ",",
       description =
-          "Check only these rules or fixtures. The words size, time and threads each select the fixtures and one group of stress tests.")
+          "Check only these rules or fixtures. You can also give size, time or threads, which runs that group of stress tests and all the fixtures.")
   private List<String> only = new ArrayList<>();
 
   @Option(

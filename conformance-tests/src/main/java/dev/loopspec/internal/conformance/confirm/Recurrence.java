@@ -93,7 +93,7 @@ final class Recurrence {
     Failure.WrongTrace counted = failure.with(count.sentence());
     return count.failed == 1 && !source.isRace() && runner.lanes().limit() > 1
         ? counted.with(
-            "The failure happened while the kit was running several instances of your loop at once. Every later run was made alone, and passed. The cause may be rare timing, code that runs only on first use, or state that the instances share.")
+            "The failure happened while the kit was running several instances of your loop at once. The kit then repeated the test with only one instance running, and it passed every time. The cause may be rare timing, code that runs only on first use, or state that the instances share.")
         : counted;
   }
 

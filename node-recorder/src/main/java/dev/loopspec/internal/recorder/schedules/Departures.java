@@ -147,7 +147,7 @@ final class Departures {
       if (tried >= TIMES_ONE_BY_ONE && next.isPresent()) {
         gaps.add(
             new Gap(
-                "reads the clock at a point where it could show too many different times to try them all"));
+                "reads the clock at a point where the time has too many possible values to try them all"));
         next = later(entry, index, moment, value + (1L << (tried - TIMES_ONE_BY_ONE + 2)), tried);
       }
       next.ifPresent(this::offer);

@@ -67,7 +67,7 @@ const madeNow = (call) => ({ call, wokenAt: Infinity });
 /** @param {Call} call */
 function noteIfLong(call) {
   if (call.isLong)
-    notTried('uses a file in the middle of a copy, a large write or another long operation on it', call.line);
+    notTried('uses a file while a long operation on that file, such as a copy or a large write, is still running', call.line);
 }
 
 /**

@@ -87,7 +87,7 @@ function advance() {
 function logRead(line, place) {
   if (++readsAtThisTime > READS_OF_POLLING) {
     notTried(
-      'polls the clock from one callback after another, and the search does not try every number of such callbacks',
+      'keeps scheduling callbacks that check the clock, and the search does not try every possible number of them',
       line,
     );
     clock.block(1);
@@ -124,7 +124,7 @@ function beginLoop(line) {
  */
 function endLoop() {
   if (loop && loop.reads > 0)
-    notTried('reads the clock so often in one callback that the search cannot try every time for each read', loop.line);
+    notTried('reads the clock so often in one callback that the search cannot try every value that each read could return', loop.line);
   else if (loop?.isEmpty) busyWaits.add(loop.places[0]);
   loop = null;
   reads = [];

@@ -89,7 +89,7 @@ function lineWith(pattern) {
 function readsAFineClock() {
   if (lineWithFraction)
     notTried(
-      'reads a clock and may compare it with a fraction of a millisecond, but only two times within each millisecond are tried',
+      'may depend on fractions of a millisecond, but the search tries only two clock values within each millisecond',
       lineWithFraction,
     );
 }

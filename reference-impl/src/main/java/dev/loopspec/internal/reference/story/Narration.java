@@ -65,7 +65,7 @@ public final class Narration {
         + other.title()
         + ", "
         + (other.a() == Story.ABSENT
-            ? b + " happens, and the run ends without " + a
+            ? b + " happens, but " + a + " never does"
             : a + " comes after " + b)
         + ".\nIn "
         + usual.title()

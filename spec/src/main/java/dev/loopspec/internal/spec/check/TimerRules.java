@@ -137,7 +137,7 @@ final class TimerRules {
                       m.work.queued < m.past.brokenOffRank
                           && mayHaveBeenPicked(m)
                           && m.refuse(
-                              "%1$s ran at its old deadline, though it had been refreshed and a callback then threw"))
+                              "%1$s ran though it had been refreshed; after an error, Node lets such a refresh postpone the timer"))
               .refusesStartAt(TIMERS, m -> m.work != m.past.timers.next && refusesForPicked(m))
               .refusesToLeave(Stage.FIRST_TIMERS, TimerRules::refusesForPicked)
               .refusesToLeave(Stage.TIMERS, TimerRules::refusesForPicked)
