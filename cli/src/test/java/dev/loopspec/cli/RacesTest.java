@@ -141,7 +141,7 @@ class RacesTest {
           .says("Output 2: passes; ")
           .says("AssertionError")
           .says(
-              "In output 1, [B] the callback of setImmediate (line 4) happens, and the run ends without [A] the callback of setTimeout (line 3).");
+              "In output 1, [B] the callback of setImmediate (line 4) happens, but [A] the callback of setTimeout (line 3) never does.");
     }
   }
 

@@ -82,9 +82,9 @@ record Answer(String finding, ObjectNode json, List<Listed> outputs, int status)
   Answer comparedFor(Duration time) {
     return new Answer(
         finding
-            + "\nThe script takes too long to wait for, so this list was checked against ordinary runs of Node for only their first "
+            + "\nTo double-check this list, the script was also run in Node with its real clock. That is slow for this script, so only its first "
             + time.toSeconds()
-            + " s.",
+            + " s of output were double-checked.",
         json.deepCopy().put("comparedMs", time.toMillis()),
         outputs,
         status);

@@ -61,8 +61,9 @@ public record Run(Case source, Observation seen, boolean conforms) {
   /**
    * Whether this run may be used as evidence against the rule. A run that hung counts only against
    * the rule that the checker names for the hang, and not against the rule that its fixture was
-   * written for. The reason is that the kit stops running scenarios that keep hanging. So chance
-   * decides which fixtures get to hang, and the verdict must not depend on chance.
+   * written for. The reason is that the kit stops running scenarios that keep hanging. Fixtures run
+   * in parallel, so which of them hang before the kit stops varies from check to check, and the
+   * verdict must not vary with it.
    */
   private boolean canSpeakFor(Rule rule) {
     return !hung()

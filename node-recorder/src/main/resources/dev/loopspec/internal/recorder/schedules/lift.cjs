@@ -88,8 +88,8 @@ function openerFor(type, resource, isChained) {
   if (source) return () => open(source());
   const creator = state.open ?? state.runs[0];
   return () => {
-    const problem = `waits for an asynchronous resource of type ${type}`;
-    state.problems.add(`${problem}, which a fixture cannot describe`);
+    const problem = `waits for an event that Node calls ${type}`;
+    state.problems.add(`${problem}${line ? ` (${line})` : ''}, which loopspec cannot record`);
     if (RESOURCES.controlled.has(type) && !type.startsWith('HTTP'))
       notControlled(`${problem} in a way that is not under control`, line);
     open(adopt(creator, callback('socket', line)));
@@ -173,7 +173,7 @@ function errorEvent(emit, fromPromise) {
   close();
   const handler = (fromPromise && lastRejection) || callback('error');
   if (!fromPromise && /^(error|rejection|ready)$/.test(thrower.callback.kind))
-    state.problems.add('throws from an error handler, a rejection handler or a message listener');
+    state.problems.add('throws from an error handler, a rejection handler or a message listener, which loopspec cannot record');
   else if (!fromPromise) thrower.steps.push({ op: 'schedule', target: handler, blockedBefore: 0 });
   const handled = process.listenerCount('uncaughtException') > 0;
   state.handlesErrors ||= handled;

@@ -24,7 +24,7 @@ class StoryTest {
       textBlock =
           """
           wxyz | wyzx | In the failing run, [A] x comes after [B] z. In the passing run, A comes before B.
-          wxy  | wy   | In the failing run, [B] y happens, and the run ends without [A] x. In the passing run, A comes before B.
+          wxy  | wy   | In the failing run, [B] y happens, but [A] x never does. In the passing run, A comes before B.
           wx   | wyx  | In the failing run, [A] x comes after [B] y. In the passing run, A happens, and B does not.
           wxy  | wx   | none
           """)
