@@ -113,9 +113,9 @@ final class PollPhase {
   }
 
   /**
-   * Whether the last poll phase was ended as a shortcut, without offering a choice. If so, the
-   * timers phase that follows must not offer the choice of firing a timer before the remaining I/O.
-   * The next poll phase offers that same order, so it would be tried twice.
+   * Whether {@link #reducedStep} ended the last poll phase without offering a choice. If so, the
+   * next poll phase will offer the order in which a timer fires before the remaining I/O. The
+   * timers phase in between must not offer that order too, or the search would try it twice.
    */
   boolean endedSilently() {
     return endedSilently;
@@ -201,10 +201,10 @@ final class PollPhase {
   }
 
   /**
-   * Chooses a later step of a poll phase, and skips the choice of ending the phase where that makes
-   * no difference. If nothing can run between this poll phase and the next, the program cannot tell
-   * in which of the two a callback runs. The search then either stays in this phase or ends it,
-   * whichever keeps more orders possible.
+   * Like {@link #laterStep}, but skips a choice that makes no difference. If nothing can run
+   * between this poll phase and the next, the program cannot tell in which of the two a callback
+   * runs. So the search need not try both staying in this phase and ending it. This method does
+   * whichever of the two keeps more orders possible.
    *
    * @param timerCanWait whether the next timer was not yet due when this poll phase began, and
    *     nothing has used the clock since

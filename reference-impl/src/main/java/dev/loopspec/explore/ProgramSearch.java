@@ -83,8 +83,8 @@ final class ProgramSearch<T extends @Nullable Object> {
   Exploration<T> run() {
     Frontier<Branch> orders = new Frontier<>(0, settings.budget, SIMPLEST_FIRST);
     Frontier<Branch> times = new Frontier<>(0, settings.budget, SIMPLEST_FIRST);
-    // The first run loads classes and attaches the agent. That time does not count toward the time
-    // limit.
+    // The first run loads classes and attaches the Java agent that adds our hooks to the JDK. That
+    // time does not count toward the time limit.
     follow(Branch.ROOT, new Branching(orders, times));
     start = System.nanoTime();
     search(orders, new Branching(orders, times));

@@ -27,8 +27,8 @@ final class RunClock implements LoopClock {
    * What is known about one reading of the clock.
    *
    * @param onTime the time of the reading if the thread never pauses
-   * @param ceiling the latest time that the reading can have without a pause, since a wait ends at
-   *     the next timer's deadline
+   * @param ceiling the latest time that the reading can have without a pause. A slow task can make
+   *     the loop wait longer, but only until the next timer's deadline.
    * @param blockedMs how long the program has blocked since the previous reading
    * @param waitedUntil the deadline of the wait just before this reading, or {@code Time.START} if
    *     the loop did not wait
@@ -139,7 +139,10 @@ final class RunClock implements LoopClock {
     }
   }
 
-  /** The conditions under which a deadline has passed by the time that the next step runs. */
+  /**
+   * The conditions under which a deadline has passed by the time that the next task or callback
+   * runs.
+   */
   List<ClockReadings.Gap> toReach(Time deadline) {
     Reading last = readings.get(readings.size() - 1);
     return waitsUntil != null
@@ -197,8 +200,9 @@ final class RunClock implements LoopClock {
   }
 
   /**
-   * Returns the time to the program. We cannot see what the program does with the value, so each
-   * possible value is a separate option for the search.
+   * Returns the time to the program. We cannot see what the program does with the value, so any
+   * other value might give another result. Each possible value is therefore a separate option for
+   * the search.
    */
   @Override
   public long nanoTime() {

@@ -171,8 +171,9 @@ final class RunExecutor extends AbstractExecutorService implements ScheduledExec
   }
 
   /**
-   * Fails the run if it would have to wait, because no task can run during the wait. It does so by
-   * parking briefly, which the explorer detects like any other blocking wait.
+   * Fails the run if the caller would have to wait for a task. Tasks run one at a time, so none
+   * could finish during the wait. To fail the run, this method parks the thread briefly, which the
+   * explorer detects like any other blocking wait.
    */
   @Override
   public boolean awaitTermination(long timeout, TimeUnit unit) {

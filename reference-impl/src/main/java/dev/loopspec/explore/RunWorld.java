@@ -118,8 +118,9 @@ final class RunWorld implements World, LoopClock, PollPhase.Loop {
 
   /**
    * Starts a blocking call, which has two steps: the call itself on the pool, and later its
-   * callback in the poll phase. If a step has no effect, as with the callback {@code result -> {}},
-   * the search does not try that step in different orders.
+   * callback in the poll phase. A step that has no effect need not be tried in different orders. So
+   * an empty callback, such as {@code result -> {}}, may be left out of the queue (see {@link
+   * #unrefs}), and a call with no effect may be run at once.
    */
   @Override
   public void startWork(BlockingCall work) {

@@ -21,8 +21,9 @@ import org.jspecify.annotations.Nullable;
 
 /**
  * Explains why Node cannot print some given output. It takes the "closest" run: the permitted run
- * whose output matches the given lines for longest. Then it names the rule of the spec that forbids
- * the first line that differs, which is called the "wanted" line.
+ * whose output matches the given lines for longest. At the first position where the two differ, the
+ * given line is called the "wanted" line. This class names the rule of the spec that forbids the
+ * wanted line there.
  */
 final class Refusal {
   /**
@@ -67,10 +68,11 @@ final class Refusal {
 
   /**
    * Returns how many callbacks of the closest run came before it went a different way from the
-   * given output. Normally that is all but the last callback, which printed the differing line.
+   * given output. Normally that is all but the last callback, which printed some other line in
+   * place of the wanted line.
    *
    * <p>But the runs can part earlier. Suppose that timer X prints nothing and queues a tick that
-   * prints the differing line. Suppose also that the wanted line comes from a tick of immediate Y,
+   * prints that other line. Suppose also that the wanted line comes from a tick of immediate Y,
    * which has not run. The real difference is then that X ran before Y, so the count stops before
    * X.
    */

@@ -73,9 +73,9 @@ record Answer(String finding, ObjectNode json, List<Listed> outputs, int status)
   }
 
   /**
-   * Returns a copy with a remark that only the start of a plain run was compared, because the
-   * script takes too long. A plain run is one in which loopspec controls neither Node's clock nor
-   * the order of events. It is compared with the controlled runs.
+   * Returns a copy with a remark that the answer was double-checked only in part. The double-check
+   * compares the answer with a plain run, in which loopspec controls neither Node's clock nor the
+   * order of events. If the script takes too long, only the start of that run is compared.
    *
    * @param time how much of the plain run was compared
    */

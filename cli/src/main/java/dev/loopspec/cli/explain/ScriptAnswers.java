@@ -66,8 +66,9 @@ final class ScriptAnswers {
       try (study) {
         study.list(pause);
       }
-      // The script may have changed files that could not be restored, so the next runtime would not
-      // start from the same state.
+      // Skip the other runtimes if this search was stopped before a change to files that could not
+      // be undone. The script may then have been run once more with its changes left in place, so
+      // the next runtime would not start from the same files.
       if (study.wasStopped()) {
         break;
       }

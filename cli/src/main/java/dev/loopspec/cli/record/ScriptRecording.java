@@ -19,8 +19,8 @@ import java.util.Set;
  */
 final class ScriptRecording {
   /**
-   * The most runs of one script. The limit is a number of runs and not a time, so that recording
-   * the script again gives the same fixture.
+   * The most runs of one script. The limit is a number of runs and not a time, so that the fixture
+   * does not depend on how fast the machine is.
    */
   private static final int MOST_RUNS = 40;
 

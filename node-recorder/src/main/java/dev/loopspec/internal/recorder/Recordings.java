@@ -96,9 +96,10 @@ public final class Recordings {
   }
 
   /**
-   * Notes that the search for the script's outputs did not try every possible timing. That makes
-   * the fixture incomplete only if the script's callbacks do different things depending on their
-   * order.
+   * Notes that the search for the script's outputs did not try every possible timing. The fixture
+   * is marked as incomplete only if the runs on this runtime needed more than one variant. In that
+   * case what the callbacks do depends on their order, so an untried order might need yet another
+   * variant.
    */
   public void searchWasCut() {
     if (orders.size() > 1) {

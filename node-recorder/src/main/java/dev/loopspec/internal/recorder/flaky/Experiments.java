@@ -33,7 +33,7 @@ final class Experiments {
 
   /**
    * Delaying both sides of a race can hide the race, so one experiment picks at most a quarter of
-   * the places.
+   * the places, rounded up. The second delay of a pair (see below) comes on top of that.
    */
   private static final int SHARE = 4;
 
@@ -164,8 +164,8 @@ final class Experiments {
     if (sizes.isEmpty()) {
       chooseSizes();
     }
-    // Many short delays fit into one run, so the short lengths are chosen twice as often as the
-    // long ones.
+    // With a short length, one run can delay many places before it reaches mostMs. So the short
+    // lengths are chosen twice as often as the long ones.
     Size size =
         Collections.min(
             sizes, Comparator.comparingInt(one -> one.experiments * (one.isShort() ? 1 : 2)));
@@ -184,8 +184,8 @@ final class Experiments {
       Place place = size.waiting.remove();
       addDelay(place, ms, delays);
       ms *= growth;
-      // Some races need the delayed event to land between two later steps. Delaying a later step
-      // too widens that gap.
+      // Some tests fail only if the delayed event lands between two of their later steps. A second
+      // delay, at a later place, widens the gap between those steps.
       int next = places.indexOf(place) + 1;
       if (size.isShort()
           && size.passes > 1

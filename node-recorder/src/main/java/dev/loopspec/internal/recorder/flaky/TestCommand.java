@@ -164,8 +164,9 @@ public final class TestCommand {
   }
 
   /**
-   * Waits for the command to end, or kills it. Time is measured by counting polls, so that a freeze
-   * of the whole machine is not taken for a hang.
+   * Waits for the command to end, or kills it. To detect a hang, we count how often we have checked
+   * on the process, instead of reading the clock. If the whole machine freezes, the count stands
+   * still, so the freeze is not taken for a hang.
    */
   private TestRun.End await(Process process, Limits limits, File log, File output, TestRun run)
       throws InterruptedException, IOException {

@@ -17,7 +17,7 @@ import java.util.function.Predicate;
  * @param pause the total milliseconds for which the thread must be paused up to that entry
  * @param race a description, for the user, of the race that is decided at that entry
  * @param run the index of the latest callback that had begun by that entry
- * @param timesTried if the script reads the clock at that entry, how many earlier times have
+ * @param timesTried if the script reads the clock at that entry, how many other clock values have
  *     already been tried for that read
  */
 record Departure(

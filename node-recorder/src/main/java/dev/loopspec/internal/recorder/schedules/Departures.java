@@ -17,9 +17,10 @@ import java.util.function.Predicate;
  * Derives new schedules to try from the log of one run. A schedule lists the choices and timings of
  * a run, including any pauses, in which the thread does not run.
  *
- * <p>The clock readings in the log are treated as unknowns, which the logged comparisons of times
- * constrain (see {@link ClockReadings}). So we need not try a pause everywhere. A pause gets a new
- * schedule only where it would reverse the result of a comparison.
+ * <p>A pause matters where it changes the result of a comparison of two times, such as whether a
+ * timer is due. The log lists those comparisons, and {@link ClockReadings} works out which pauses
+ * would reverse each one. Only those pauses get a new schedule, so we need not try a pause
+ * everywhere.
  */
 final class Departures {
   /**
@@ -84,9 +85,10 @@ final class Departures {
       }
       case "repetition" -> isRepetition = true;
       case "choice" -> {
-        // Normally we branch only after the entry at which this run left its parent run. The choice
-        // of when a request executes is an exception. The request that it races with may appear
-        // only in this run, so the parent run may not have tried that choice.
+        // This run repeats an earlier run up to parent.entry(). The choices before that entry are
+        // normally skipped, because the earlier run has already offered their other options. The
+        // exception is the choice of when a request executes. The earlier run may have seen no
+        // reason to vary it, because the request that it races with may appear only in this run.
         boolean mayBeNew = isNew || (entry.has("isOfRequest") && !isRepetition);
         choice(entry, index, mayBeNew && !entry.path("isFixed").asBoolean());
       }
@@ -132,8 +134,9 @@ final class Departures {
 
   /**
    * Handles a log entry in which the script read the clock. We cannot see what the script does with
-   * the time. So the schedules that branch off later keep exactly this time, and one new schedule
-   * makes the read return a later time.
+   * the value, so any other value could change the rest of the run. The schedules that branch off
+   * after this entry therefore keep exactly this value. One new schedule makes the read return a
+   * later value.
    */
   private void shown(JsonNode entry, int index, long moment, boolean isOpen) {
     long value = entry.path("value").asLong();

@@ -13,9 +13,10 @@ final class Keys {
   static final String DATE = "d";
 
   /**
-   * When the script reads the clock, the time that it sees jumps ahead of the event loop's clock by
-   * this many more milliseconds. Consecutive reads by the same call in one callback jump only once.
-   * The jumps reveal which printed numbers are times.
+   * The milliseconds by which the script's clock jumps ahead each time the script reads it. The
+   * event loop's clock does not jump. Consecutive reads by the same call in one callback jump only
+   * once. This key is used to find out which printed numbers are times, because those numbers
+   * change with the size of the jumps.
    */
   static final String CLOCK_GAIN = "g";
 
@@ -26,8 +27,8 @@ final class Keys {
   static final String REAL_WAITS = "l";
 
   /**
-   * The index of the log entry at which we start to measure synchronous work. Before that entry,
-   * the durations come from the schedule.
+   * An index into the log that the run writes. From that entry on, we measure how long synchronous
+   * work takes. Before it, the durations come from the schedule's {@code w} keys.
    */
   static final String MEASURES_FROM = "n";
 

@@ -23,9 +23,10 @@ import java.util.stream.Stream;
  * @param ran the ids of the callbacks in the order in which they ran, without the main script
  * @param places for each callback, the line at which the script scheduled it, or an empty string
  * @param problems the things that the script did and that a scenario cannot express
- * @param isOwnOrder whether this version of Node gives this order by itself. It is false if, after
- *     a handled error, our hooks may have made the pending ticks and microtasks run early, at a
- *     point where only another version of Node runs them.
+ * @param isOwnOrder whether this version of Node gives this order without loopspec too. After a
+ *     handled error, Node may postpone the pending ticks and microtasks, and our hooks can make
+ *     them run earlier. The value is false if that may have happened, because only another version
+ *     of Node runs them at that earlier point.
  * @param isModule whether the script ran as an ES module
  * @param crash the error that ended the script, unless the script threw it on purpose; otherwise
  *     empty

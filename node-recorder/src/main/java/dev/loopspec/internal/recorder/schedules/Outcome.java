@@ -113,8 +113,8 @@ public final class Outcome {
 
   /**
    * Records one more run with this outcome. The run becomes the witness if it prints exactly the
-   * same text and is more likely, which means that it needs a shorter pause of the thread, or the
-   * same pause and a less slow request.
+   * same text and is simpler than the present witness. A run is simpler if it needs a shorter pause
+   * of the thread. If the pauses are equal, the run whose slow request takes less time is simpler.
    */
   void merge(Printout other, Needs needs, Supplier<Witness> otherWitness) {
     onTerminal.widen(other.onTerminal());

@@ -144,9 +144,9 @@ final class Outcomes {
   }
 
   /**
-   * Whether the outcome can print these lines. If the lines contain a long duration, we run the
-   * script with a clock that jumps ahead that far, because the script might then print something
-   * else.
+   * Whether the outcome can print these lines. The lines may show a long duration, and a script
+   * that sees so much time pass might print something else. In that case we rerun the script with a
+   * clock that jumps ahead that far, and check that the run still has this outcome.
    */
   boolean canPrint(Outcome outcome, List<String> lines) {
     return !outcome.printout().ending().equals(Ending.RUNS_ON)

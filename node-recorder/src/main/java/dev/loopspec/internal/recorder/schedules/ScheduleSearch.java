@@ -163,8 +163,9 @@ final class ScheduleSearch {
                         taken.departure.race(),
                         Story.atFirstDifference(other.operations, operations))));
     Optional<Made> made = Optional.of(new Made(outcome, operations));
-    // An outcome is normally checked against the goal only once. But if it prints durations, check
-    // it again, because this run may have shown that those durations can be shorter.
+    // An outcome is normally checked against the goal only once. An outcome that prints durations
+    // is checked again. It may have been rejected because the wanted durations were shorter than
+    // any seen so far, and this run may have shown shorter ones.
     if ((examined.add(outcome) || outcome.varies()) && goal.isReachedBy.test(outcome)) {
       found = Optional.of(outcome);
     }

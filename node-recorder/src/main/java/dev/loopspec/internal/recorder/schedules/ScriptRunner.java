@@ -175,7 +175,10 @@ final class ScriptRunner implements AutoCloseable {
     return kept;
   }
 
-  /** Ends the Node processes that were started in advance. A later run starts new ones. */
+  /**
+   * Ends the {@link Keeper}, and the Node processes that it has started in advance for the next
+   * runs. A later run starts new ones.
+   */
   @Override
   public void close() {
     if (keeper != null) {

@@ -108,8 +108,9 @@ public final class ScriptStudy implements AutoCloseable {
   }
 
   /**
-   * Passes each later controlled run that exits to the listener. The listener gets a record of the
-   * run's callbacks, and a list of the things that the script used and loopspec does not control.
+   * From now on, calls the listener after each controlled run in which the script exits. The
+   * listener gets a record of the run's callbacks, and a list of the things that the script used
+   * and loopspec does not control.
    */
   public void watchLifts(BiConsumer<Lift, List<String>> listener) {
     onRun = run -> listener.accept(Lift.of(run.report()), run.loose());

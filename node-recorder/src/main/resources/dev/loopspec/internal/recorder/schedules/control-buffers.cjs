@@ -47,7 +47,8 @@ function watchOutput(args, name) {
   args[1] = Array.isArray(args[1]) ? copies : copies[0];
   return () => {
     filling.delete(choice);
-    // Another request may have filled another part of the same buffer meanwhile.
+    // Copy only the bytes that this read has changed, because another request may have filled another part of the same
+    // buffer meanwhile.
     copies.forEach((copy, index) => copy.forEach((byte, at) => byte === before[index][at] || (own[index][at] = byte)));
   };
 }

@@ -78,8 +78,8 @@ function noteIfLong(call) {
 function findRaces({ call, wokenAt, parts }) {
   for (const earlier of executed.toReversed()) {
     if (earlier.number <= (call.task.after.get(earlier.call.task) ?? 0) || !clash(parts, earlier.parts)) continue;
-    // If this call was delayed until `earlier` had executed, there is no need to try delaying `earlier` too. That would
-    // put this call first, and the run in which this call does not wait for `earlier` already has that order.
+    // Do not try delaying `earlier` if it is the call that this call was waiting for. That would only put the two calls
+    // back in their original order, which the run without the wait has already tried.
     if (earlier.number !== wokenAt) earlier.choice.isFixed = false;
     [call, earlier.call].forEach(noteIfLong);
     merge(call.task.after, earlier.after);

@@ -111,16 +111,17 @@ function leaveUntried(some) {
 /** @param {string} line */
 function beginLoop(line) {
   const places = [...new Set(reads.slice(MOST_LOGGED_READS / 2).map(({ place }) => place))];
-  // A busy wait lasts equally long whenever it starts, so the search need not try other times for its reads. That
-  // includes the read just before the loop, which sets its deadline.
+  // A busy wait has the same length no matter when it starts, so the search need not try other times for its reads.
+  // That includes the read just before the loop, which sets its deadline.
   const first = reads.findIndex(({ place }) => places.includes(place));
   leaveUntried(reads.slice(Math.max(0, first - 1)));
   loop = { line, places, since: { wall: realNow(), cpu: cpuTime() }, passed: 0, reads: 1, isEmpty: false };
 }
 
 /**
- * Called when a loop of clock reads has ended, to decide what kind of loop it was. If the clock advanced at the loop's
- * last read, the loop was a busy wait. Otherwise the loop was doing a fixed amount of work.
+ * Called when a loop of clock reads has ended, to decide what kind of loop it was. A busy wait ends as soon as the
+ * clock reaches its deadline. So if the clock advanced at the loop's last read, we take the loop for a busy wait.
+ * Otherwise the loop was doing a fixed amount of work.
  */
 function endLoop() {
   if (loop && loop.reads > 0)
@@ -172,10 +173,10 @@ function read() {
 }
 
 /**
- * Called when the event loop has waited for a thread-pool request while no timer was set. Such a wait can last for any
- * time, but only a script that reads a clock can notice its length. So the wait is logged only if the script has read a
- * clock. If it were always logged, the search could make this wait longer instead of pausing the thread at a later
- * point where a pause is really needed.
+ * Called when the event loop has waited for a thread-pool request while no timer was set. Logging the wait lets the
+ * search make it as long as it likes. We log it only if the script has read a clock, because no other script can notice
+ * its length. Logging it always would do harm: where a run really needs a pause of the thread later on, the search
+ * could make this wait longer instead.
  * @param {import('./control-clock.cjs').Awaited[]} awaited
  */
 function waitedForARequest(awaited) {

@@ -13,8 +13,9 @@ const { named } = require('./stacks.cjs');
 
 const MOST_COMPARED = 50;
 /**
- * We need to know which clock reading each timer started from. So the reading's index is encoded in the fraction of the
- * value that Node gets, in units of this size.
+ * We need to know which clock reading each timer started from. So the time that we give to Node carries a tag in its
+ * fraction: the reading's index in `recent`, multiplied by TAG. When Node stores that time in a timer, we read the
+ * index back.
  */
 const TAG = 2 ** -21;
 const { Timeout, timerListMap } = internal('internal/timers');

@@ -127,7 +127,8 @@ function beginToWait(wake) {
   const isPatient =
     outside.isAwaited() &&
     choose(2, `whether ${wake.name} is due before an event arrives from another process or thread`) === 0;
-  // The clock must not jump while bytes are on their way.
+  // If a socket has sent bytes that have not been read yet, wait for them in real time. Otherwise the virtual clock
+  // would jump to the next timer before they arrive.
   waitingUntil = sockets.hasUnread()
     ? realNow() + LONGEST_REAL_WAIT_MS
     : isPatient
@@ -295,8 +296,9 @@ function begins({ kind, isOwn }) {
 }
 
 /**
- * Called when one of the script's callbacks has ended. We ignore an HTTP server's timeout timer while the server is
- * receiving no request. The callback may have begun a request, so check again whether that timer matters.
+ * Called when one of the script's callbacks has ended. An HTTP server has a timer that checks for timeouts, and we
+ * ignore that timer while no HTTP request is being received. One may have begun to arrive in this callback, so check
+ * again whether the timer has to run.
  */
 function ends() {
   if (!outside.hasHandles() || pass) return;

@@ -9,8 +9,8 @@ const { fromRoot, log, plan } = require('./delay-plan.cjs');
  * @typedef {object} Test
  * @property {string} file empty if it is not known
  * @property {string} name empty for the pseudo-test that stands for everything outside the tests
- * @property {boolean} isProgram whether a package's call counts as the tested program's, and so may be delayed, when we
- *   cannot trace it to the user's code or to the runner
+ * @property {boolean} isProgram applies to a call that a package makes, and that we can trace neither to the user's
+ *   code nor to the runner. If true, such a call counts as part of the program under test, and may be delayed.
  * @property {number} beganAt
  * @property {boolean} [hasEnded]
  * @property {boolean} [hasTimedOut] whether the runner's timeout timer has fired for this test
@@ -31,8 +31,8 @@ function isUsersScript() {
 }
 
 /**
- * The file and name of the test that started this process or worker, if a test did. Everything here belongs to that
- * test.
+ * The file and name of the test that started this process or worker, if a test did. Everything that this process or
+ * worker does then belongs to that test.
  * @type {[string, string] | null}
  */
 const parent = JSON.parse(process.env.LOOPSPEC_TEST ?? 'null');

@@ -217,8 +217,8 @@ public final class ClockReadings {
   }
 
   /**
-   * Maps the number of each reading that needs a pause just before it to the length of that pause,
-   * in milliseconds.
+   * Returns the pauses that the run needs. Each key is the number of a reading, and its value is
+   * the length in milliseconds of the pause just before that reading.
    */
   public Map<Integer, Long> late() {
     pauseOfARealRun();

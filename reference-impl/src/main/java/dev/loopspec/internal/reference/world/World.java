@@ -95,7 +95,8 @@ public interface World {
    * Gives the world two ways to ask about the loop's timers.
    *
    * @param moments lists the moments that the loop still holds: first its next wake-up time, then
-   *     the timers' expiries and deadlines. Equal states of the loop give the same order.
+   *     the timers' expiries and deadlines. Two runs in which the loop is in the same state list
+   *     them in the same order.
    * @param timersHoldLoop says whether any timer keeps the loop alive
    */
   default void attach(Supplier<long[]> moments, BooleanSupplier timersHoldLoop) {}
