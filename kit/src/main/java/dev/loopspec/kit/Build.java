@@ -28,8 +28,8 @@ record Build(String testClass, Properties properties, Path folder, Shell shell) 
   }
 
   /**
-   * Whether this is a Gradle build. An IDE does not set Gradle's system property, so in that case
-   * we look at which build files exist.
+   * Whether this is a Gradle build. Gradle sets a system property, but that is missing when an IDE
+   * runs the tests. So without the property, we look at which build files exist.
    */
   private boolean isGradle() {
     return properties.containsKey("org.gradle.test.worker")

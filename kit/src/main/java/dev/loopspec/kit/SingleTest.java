@@ -6,7 +6,7 @@ import java.util.List;
 /**
  * Runs the whole conformance check as one JUnit 4 or TestNG test. Without this class, a build that
  * does not use the JUnit Platform would pass without checking anything. The class is not abstract,
- * because Gradle would then hide it from TestNG.
+ * because Gradle hides an abstract class from TestNG.
  */
 @PublicApi
 public class SingleTest {

@@ -60,8 +60,8 @@ public enum Kind {
   }
 
   /**
-   * Whether a scenario may make a callback of this kind throw. It may only if the error would go
-   * straight to the error handler.
+   * Whether a scenario may make a callback of this kind throw. That is allowed only for the kinds
+   * whose errors go straight to the error handler.
    */
   public boolean canThrow() {
     // READY is excluded because Node catches the error of a message port's listener, and rethrows

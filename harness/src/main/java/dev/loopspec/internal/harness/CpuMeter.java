@@ -15,8 +15,9 @@ public final class CpuMeter {
   public CpuMeter() {}
 
   /**
-   * The fraction of one core that the thread has used since the last call. The result is 1 if the
-   * thread is waiting, because a waiting thread is not being starved of CPU time.
+   * The fraction of one core that the thread has used since the last call. Callers take a low
+   * result to mean that the thread is being starved of CPU time. So the result is 1 for a thread
+   * that is waiting, and needs no CPU time.
    */
   public double shareOf(Thread thread) {
     long cpu = timeOf(thread);
@@ -34,8 +35,8 @@ public final class CpuMeter {
   }
 
   /**
-   * Whether a thread is ready to run Java code. It is not if it is waiting, or is inside a system
-   * call.
+   * Whether a thread is ready to run Java code. The result is false if the thread is waiting, or is
+   * inside a system call.
    */
   @SuppressWarnings("deprecation")
   public static boolean canRun(Thread thread) {

@@ -94,9 +94,9 @@ public record Patience(
   }
 
   /**
-   * Whether to stop a run because it is past its time limit. A silent run is normally not stopped
-   * here, so that a hang is later reported as a hang. The exception is a scenario whose own waits
-   * are longer than the limit.
+   * Whether to stop a run because it is past its time limit. A silent run is normally left running,
+   * so that it can be reported as a hang if it stays silent. But if the scenario's own waits are
+   * longer than the limit, silence is expected, and even a silent run is stopped.
    */
   boolean cuts(Duration elapsed, boolean isSilent) {
     return !limit.isZero()

@@ -17,9 +17,9 @@ public final class Watchdog {
   public static final Duration SLICE = Duration.ofMillis(100);
 
   /**
-   * On a busy machine, a slice can count as only a fraction of a slice (see {@link
-   * Watched#cpuShare}). This is the smallest such fraction, which ensures that the wait always
-   * ends.
+   * On a busy machine, only the part of a slice in which the run was not waiting for a CPU may
+   * count as silence (see {@link Watched#cpuShare}). At least this fraction of each silent slice
+   * counts, so that the watchdog gives up in the end even on a run that gets no CPU time.
    */
   private static final double LEAST_SHARE = 0.1;
 

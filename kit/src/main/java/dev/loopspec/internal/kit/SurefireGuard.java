@@ -42,8 +42,9 @@ public final class SurefireGuard implements LauncherDiscoveryListener {
     if (classPath == null) {
       return;
     }
-    // If the build has its own JUnit Platform engine, its tests already ran on the platform before
-    // the kit was added. Then only a mismatch of versions can break them.
+    // If the build has its own JUnit Platform engine, the user's tests ran on the platform even
+    // before the kit was added. The kit can then break them only by bringing in a version of
+    // Jupiter that does not match the platform's version.
     if (classPath.contains("junit-platform-engine")) {
       requireMatchingJupiter();
     } else {

@@ -50,9 +50,9 @@ final class BrokenRules {
     broken.addAll(
         shownByFixtures(fixtureRuns.stream().filter(run -> !run.passes(known)).toList(), known));
     broken.addAll(blame(all, broken));
-    // Drop each rule that none of its own fixtures shows to be broken, and that is not needed to
-    // explain any failing run. Such a rule may have been listed as broken by the user. Or a broader
-    // rule that was added later may explain the same runs.
+    // Keep a rule only if one of its own fixtures shows it to be broken, or if it is needed to
+    // explain some failing run. A rule can fail both tests for two reasons: it is here only because
+    // the user listed it as broken, or a broader rule that was added later explains the same runs.
     for (Rule rule : Rulebook.all()) {
       if (broken.contains(rule)
           && !isShown(rule, fixtureRuns)

@@ -74,8 +74,9 @@ final class Consequences {
   /**
    * Whether ticks and microtasks ran in the order in which they were queued, as if they shared one
    * queue. That single mistake breaks both {@code drain.ticks-first} and {@code
-   * drain.microtasks-to-the-end}. It needs this special test, because ignoring just one of the two
-   * rules does not make the failing runs pass.
+   * drain.microtasks-to-the-end}. It needs this special test. Normally a rule counts as a side
+   * effect if ignoring the causing rule alone makes the failing runs pass. With this mistake, the
+   * runs pass only if both rules are ignored.
    */
   private static boolean runsJobsFromOneQueue(Trace trace) {
     List<Event> ofJobs =

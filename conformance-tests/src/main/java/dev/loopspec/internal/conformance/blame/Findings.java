@@ -80,9 +80,10 @@ public final class Findings {
     Set<Rule> directed = wave == Wave.FIXTURES || wave == Wave.DIRECTED ? small : byDirected;
     Map<Rule, Failure> large = new LinkedHashMap<>(byLarge);
     for (Run run : more.runsOf(Case::isLarge)) {
-      // A random scenario may have hit a race between threads by chance. The large run that targets
-      // that race gives a clearer message. So the large run is reported as the failure, even if a
-      // random scenario has already broken the same rule.
+      // A large run is normally reported only for a rule that no earlier run has broken. For a
+      // large run that looks for a race between threads, the random scenarios are left out of that
+      // comparison. One of them may have hit the same race by luck, and the large run gives the
+      // clearer message.
       Set<Rule> broken =
           union(run.source().isRace() ? directed : union(directed, small), large.keySet());
       Witnesses.inLargeRun(run, broken, known)

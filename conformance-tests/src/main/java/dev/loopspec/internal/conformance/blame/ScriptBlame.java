@@ -67,9 +67,9 @@ public final class ScriptBlame {
   }
 
   /**
-   * Returns the rule that the fixture tests if that is a MUST rule, and otherwise {@code general}.
-   * Returns empty for a user's script, which may crash or print other text for reasons unrelated to
-   * the loop.
+   * Returns the rule to blame for a script that crashed, hung or printed the wrong text. If the
+   * fixture tests a MUST rule, that rule is blamed, and otherwise {@code general}. No rule is
+   * blamed for a user's script, which may go wrong for reasons unrelated to the loop.
    */
   private static Optional<Rule> ownRuleOr(ScriptRun run, RuleId general) {
     return run.script().isOwn()

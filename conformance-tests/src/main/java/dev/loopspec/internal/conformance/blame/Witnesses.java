@@ -111,8 +111,9 @@ public final class Witnesses {
   }
 
   /**
-   * Returns all the other broken rules. If this rule is a MUST rule, every SHOULD rule is added,
-   * unless waiving the SHOULD rules would make all the given runs pass.
+   * Returns the broken rules other than {@link #rule}, so that they can be waived. If {@link #rule}
+   * is a MUST rule, every SHOULD rule is included too. The exception is when all the given runs
+   * would then pass, which would leave no failure to report.
    */
   private Set<Rule> allOthers(List<Run> runs) {
     Set<Rule> others = BrokenRules.without(broken, rule);

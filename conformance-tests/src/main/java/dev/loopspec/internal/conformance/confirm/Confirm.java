@@ -154,10 +154,11 @@ public final class Confirm {
   }
 
   /**
-   * Returns the run to use as evidence in place of the given run. Some runs schedule one callback
-   * object several times. The kit then has to guess which scheduling each call belongs to, and a
-   * wrong guess can blame the wrong rule. So if the same scenario also fails with a separate object
-   * for each callback, that second run is returned.
+   * Returns the run to use as evidence in place of the given run. In some runs, several callbacks
+   * share one {@code Runnable}. When the loop calls it, the kit has to guess which callback is
+   * meant, and a wrong guess can blame the wrong rule. So if such a run breaks a MUST rule, its
+   * scenario is run again with a separate {@code Runnable} for each callback. If the new run also
+   * breaks a MUST rule, it is returned. Otherwise the given run is returned.
    */
   private Run plainTwinOf(Run run) {
     boolean needsTwin =

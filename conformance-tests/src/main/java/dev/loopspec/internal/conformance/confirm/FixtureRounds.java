@@ -16,8 +16,9 @@ import java.util.stream.Stream;
 
 /**
  * Runs a fixture again if its run did not really test the rule that the fixture was written for.
- * That happens when the thread stalls, for example on a busy machine, and shifts a timer so much
- * that any order of the callbacks would have been legal.
+ * That can happen on a busy machine. If the loop's thread is held up, the times at which timers are
+ * due can shift so much that any order of the callbacks is legal. The run then proves nothing about
+ * the rule.
  */
 final class FixtureRounds {
   private static final int MOST_ROUNDS = 30;

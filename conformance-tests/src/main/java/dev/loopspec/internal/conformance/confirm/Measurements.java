@@ -159,8 +159,9 @@ final class Measurements {
                             steps ->
                                 steps.stream().filter(step -> step.op() != Step.Op.BLOCK).toList()))
                 .toList());
-    // Scenarios with an interval are skipped. If an interval is late after its own slow callback,
-    // the loop counts the period from the end of that callback. That breaks a different rule.
+    // Skip scenarios with an interval, because there the lateness can have another cause. A loop
+    // may wrongly count the interval's period from the end of its slow callback, which breaks a
+    // different rule.
     if (quick.equals(slowed) || slowed.has(Kind.INTERVAL) || isOnTimeOnce(wait)) {
       return Optional.empty();
     }

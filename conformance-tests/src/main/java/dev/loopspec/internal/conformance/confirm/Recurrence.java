@@ -58,8 +58,8 @@ final class Recurrence {
 
   /**
    * Chooses between the failure as first found and its minimised version. To save time, the
-   * minimiser takes a run for hung after only a short time without a callback. So a minimised hang
-   * is used only if it also hangs for the full timeout.
+   * minimiser uses a short timeout to detect hangs, so a minimised program may only be slow. It is
+   * therefore run again with the full timeout, and is chosen only if it still hangs.
    */
   private Failure.WrongTrace sure(Failure.WrongTrace first, Failure.WrongTrace smallest) {
     return !first.run().hung() || smallest.run().equals(first.run())

@@ -51,8 +51,8 @@ public record Run(Case source, Observation seen, boolean conforms) {
   }
 
   /**
-   * Whether this run is evidence that the rule is broken. It is if it still fails after the other
-   * rules that it breaks have been waived.
+   * Whether this run is evidence that the rule is broken. For that, the run must still fail after
+   * every other rule that it breaks has been waived.
    */
   public boolean shows(Rule rule) {
     return !conforms && canSpeakFor(rule) && Blame.shows(rule, trace());
@@ -60,10 +60,12 @@ public record Run(Case source, Observation seen, boolean conforms) {
 
   /**
    * Whether this run may be used as evidence against the rule. A run that hung counts only against
-   * the rule that the checker names for the hang, and not against the rule that its fixture was
-   * written for. The reason is that the kit stops running scenarios that keep hanging. Fixtures run
-   * in parallel, so which of them hang before the kit stops varies from check to check, and the
-   * verdict must not vary with it.
+   * the rules that the checker finds broken in its trace. It does not count against a rule merely
+   * because its fixture was written for that rule.
+   *
+   * <p>Otherwise the verdict would vary from check to check. After a few similar hangs, the kit
+   * skips the remaining fixtures of that sort. Fixtures run in parallel, so thread timing decides
+   * which of them have hung by then, and which are skipped.
    */
   private boolean canSpeakFor(Rule rule) {
     return !hung()

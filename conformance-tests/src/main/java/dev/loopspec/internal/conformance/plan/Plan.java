@@ -175,8 +175,8 @@ public final class Plan {
 
   /**
    * Whether to run this script. If the user asks for fewer random scenarios than the default, fewer
-   * scripts are run too. Only scripts that test nothing beyond their fixture's scenario are
-   * dropped.
+   * scripts are run too. A script may be dropped only if it tests nothing new: its fixture has
+   * already been run as a scenario, and that run covers the same behaviour.
    */
   private boolean isWorthRunning(FixtureScript script) {
     StoredFixture fixture = script.fixture();

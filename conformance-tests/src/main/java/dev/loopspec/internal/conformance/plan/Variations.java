@@ -144,9 +144,9 @@ final class Variations {
     AtomicInteger count = new AtomicInteger();
     Function<Scenario, Case> varied =
         scenario -> varied(scenario, count.incrementAndGet(), avoided);
-    // The generator makes few scenarios that exit or crash, because a JavaScript runtime needs a
-    // new process after each. A Java loop needs no new process, so it gets extra scenarios with
-    // 'exit' or 'beforeExit' handlers.
+    // Random scenarios rarely exit or crash, because a JavaScript runtime needs a new process after
+    // each one that does. A Java loop has no such cost. So for a Java loop, generate extra
+    // scenarios and keep those that have an 'exit' or 'beforeExit' handler.
     Stream<Scenario> endings =
         RandomScenarios.of(subject.capabilities(), settings.getSeed() + Integer.MAX_VALUE)
             .limit(subject.isJava() ? 2L * Math.min(settings.getScenarios(), MOST_SIFTED) : 0)
@@ -159,9 +159,9 @@ final class Variations {
   }
 
   /**
-   * Random scenarios with several timers, and with all their delays multiplied. The long delays
-   * reach the coarser levels of a loop that uses a timing wheel. Each scenario takes about a
-   * second.
+   * Random scenarios with several timers, and with all their delays multiplied. A loop may keep its
+   * timers in a timing wheel with several levels, and only long delays test the coarser levels.
+   * Each scenario takes about a second.
    */
   private Stream<Case> slowed(long seed, Effort effort) {
     return RandomScenarios.of(subject.capabilities(), ~seed)

@@ -25,8 +25,8 @@ public final class Hangs {
   private static final int HANGS_PER_KIND = 3;
 
   /**
-   * The check stops running scenarios altogether once the number of hangs is about this many times
-   * the number of loops that run in parallel.
+   * Limits the total number of hangs, to about this many for each loop that runs in parallel. Once
+   * the limit is reached, all remaining scenarios are skipped.
    */
   private static final int HANGS_PER_LANE = 2;
 

@@ -17,8 +17,9 @@ import java.util.stream.Stream;
 
 /**
  * A program in which several timers become due while one callback blocks the thread. That callback
- * then queues more work, which must run after the timers. So a late timer shows as a wrong order,
- * which a slow machine cannot cause.
+ * then queues more work, which must run after the timers. A loop that treats a timer as due too
+ * late runs that work first. So the test needs no measurement of lateness, and a slow machine
+ * cannot make it fail.
  *
  * @param delays the delays of the timers in milliseconds, the longest first
  * @param by the kind of the blocking callback, and of the work that it queues

@@ -48,9 +48,9 @@ public record Rounds(
   static final int SCATTER = 1009;
 
   /**
-   * The most times that a timer may fire although every round refreshes it. Such a timer legally
-   * fires whenever the gap between two rounds is longer than its delay, and the scenario has to
-   * list each of those runs.
+   * How many runs the scenario lists for a bystander timer that every round refreshes. Despite the
+   * refreshes, such a timer legally fires whenever the gap between two rounds is longer than its
+   * delay. A scenario has to list every run that may happen.
    */
   private static final int MOST_REFRESHED_RUNS = 1000;
 
@@ -299,8 +299,8 @@ public record Rounds(
 
   /**
    * Whether a simplified round is still valid. Exactly one callback that the round schedules must
-   * have the step {@link #NEXT}. And the round's own main script must not throw, because it runs as
-   * a part of the callback that starts the round.
+   * have the step {@link #NEXT}. And the main script of {@code unit} must not throw. Its steps are
+   * copied into the callback that starts the round, so an error would cut that callback short.
    */
   private static boolean goesOn(Scenario unit) {
     return unit.steps().filter(NEXT::equals).count() == 1

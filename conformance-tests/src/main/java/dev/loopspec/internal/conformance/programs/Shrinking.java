@@ -143,8 +143,9 @@ public final class Shrinking {
   }
 
   /**
-   * Whether the scenario is sure to end. It is not if a timer could run more often than the number
-   * of runs that the scenario lists for that timer.
+   * Whether the scenario is sure to end. The result is false if a timer could run more often than
+   * the scenario describes. So an interval must cancel itself in its last run, and a timeout must
+   * have one more run for each step that refreshes it.
    */
   private static boolean comesToAnEnd(Scenario scenario) {
     return IntStream.range(0, scenario.size())

@@ -113,8 +113,9 @@ public final class Presenter {
    * wrong line.
    *
    * <p>Such a program has too many possible outputs to list, so the output of loopspec's reference
-   * loop is shown as Node's. That output is omitted if it already differs from {@code got} before
-   * the excerpt begins, which a legal race can cause.
+   * loop is shown as Node's. The two loops may legally resolve a race in different ways. So if the
+   * reference loop's output already differs from {@code got} before the excerpt begins, it is
+   * omitted.
    */
   private static FailureReport.Lines excerpt(
       Scenario scenario, Axis axis, List<String> got, int firstWrong) {

@@ -83,9 +83,10 @@ public final class Report {
       FailureReport report = Presenter.of(failure);
       failures.put(failure.rule(), breaksTheExample(failure) ? report.withUsualCause() : report);
     }
-    // A broken rule that is a side effect of another is reported under that other rule, but only if
-    // both rules fail the check. If the user has listed the causing rule as known to be broken, the
-    // side effect must be reported separately. Otherwise the check would pass.
+    // If one broken rule is a side effect of another, it is reported under the rule that causes it.
+    // That is done only if both rules fail the check. For example, the user may have listed the
+    // cause as known to be broken. If the side effect were reported under that rule, no failure
+    // would be left, and the check would pass.
     this.followsFrom = new LinkedHashMap<>(findings.consequences());
     followsFrom
         .entrySet()
@@ -102,9 +103,9 @@ public final class Report {
   }
 
   /**
-   * Whether the loop fails the example that the spec gives for the broken rule. The spec also names
-   * the mistake that usually breaks the rule, and that mistake makes the example fail. So if the
-   * example passes, the cause is something else, and naming the usual one would mislead.
+   * Whether the loop fails the example that the spec gives for the broken rule. Only then does the
+   * report quote the rule's "usual cause" from the spec. A loop with that usual mistake fails the
+   * example. So a loop that passes the example has some other mistake, and the quote would mislead.
    */
   private boolean breaksTheExample(Failure failure) {
     Rule rule = failure.rule();

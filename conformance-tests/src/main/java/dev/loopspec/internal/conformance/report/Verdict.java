@@ -15,8 +15,9 @@ import java.util.Optional;
  * @param causes the rules that do not hold, the likeliest cause first
  * @param ownFixtures a result for each of the user's fixtures
  * @param faults the problems that fail the check but break no particular rule, such as shared state
- * @param leftOpen whether the check is incomplete. It is if a script's output could not be judged,
- *     or if a rule is inconclusive and no broken rule is the reason
+ * @param leftOpen whether the check is incomplete. That is the case if a script's output could not
+ *     be judged. It is also the case if a rule is inconclusive, unless the loop's other faults kept
+ *     that rule from being tested
  * @param reach the largest sizes and delays at which the loop passed the stress tests
  * @param notes information for the user that is not about a fault
  */
@@ -53,8 +54,8 @@ public record Verdict(
       Optional<FailureReport> failure,
       Optional<Rule> followsFrom) {
     /**
-     * Whether this rule is reported as a separate failure. It is if it fails the check, and is not
-     * a side effect of another broken rule.
+     * Whether this rule is reported as a separate failure. For that, the rule must fail the check,
+     * and must not be a side effect of another broken rule.
      */
     public boolean failsByItself() {
       return fails && followsFrom.isEmpty();

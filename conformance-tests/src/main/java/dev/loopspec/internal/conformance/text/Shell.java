@@ -30,8 +30,8 @@ public enum Shell {
 
   /**
    * Guesses the shell on Windows from the names of the parent processes. Every shell there starts a
-   * batch file through cmd, so cmd among the parents proves nothing. It is chosen only if no other
-   * shell is among the parents.
+   * batch file through cmd, so cmd can be a parent whichever shell the user has. The guess is
+   * therefore cmd only if no other shell is among the parents.
    */
   static Shell among(List<String> ancestors) {
     for (String program : ancestors) {

@@ -61,8 +61,8 @@ record EngineScripts(Dialect dialect) implements Scripts {
     if (code.contains("Atomics.wait")) {
       needs.put(Survey.CAN_SLEEP, "Atomics.wait");
     }
-    // In Bun, a message port has an `on` method only once worker_threads is loaded, and the script
-    // that is being examined does not load that module.
+    // In Bun, a message port has an `on` method only once worker_threads is loaded. This script
+    // does not load that module, so it counts as needing a feature that Bun lacks.
     if (code.contains("MessageChannel") && !script.contains("worker_threads")) {
       needs.put("!process.versions.bun && new MessageChannel().port1.on", "MessagePort.on()");
     }

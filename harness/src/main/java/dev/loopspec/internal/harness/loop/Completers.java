@@ -260,8 +260,8 @@ final class Completers {
 
     /**
      * Puts this share at the back of the queue and returns the share at the front, so that older
-     * I/O completes after newer I/O. If the last completion then fails to wake the loop, no later
-     * completion can hide the fault by waking it.
+     * I/O completes after newer I/O. A faulty loop may fail to wake up for the older I/O. That I/O
+     * has to complete last, because any later completion could wake the loop and so hide the fault.
      */
     private Share newerThan(Share share) {
       shares.add(share);

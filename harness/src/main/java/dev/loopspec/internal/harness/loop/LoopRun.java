@@ -247,15 +247,15 @@ final class LoopRun implements Playing, Player.Listener {
       cancelTimers();
       return false;
     }
-    // After close(), a loop may either run or drop its remaining callbacks, so those callbacks are
-    // ignored. But a callback that runs on a different thread from the loop's is a fault, and is
-    // still recorded.
+    // After close(), a loop may either run or drop its remaining callbacks, so a callback that
+    // still runs on the loop's thread is ignored. A callback that runs on any other thread is a
+    // fault, so it is recorded.
     return !closedEarly || !Thread.currentThread().equals(loopThread);
   }
 
   /**
-   * Cancels the timers of a run that has a time limit and is already over. The loop can then end
-   * even if its {@code close} method does nothing.
+   * Cancels the timers once the run is over, so that the loop can end even if its {@code close}
+   * method does nothing. This is done only for a run that has a time limit.
    */
   private void cancelTimers() {
     if (!cancelledTimers

@@ -66,8 +66,8 @@ final class LoopThreads {
   private final Queue<CompletableFuture<?>> closing = new ConcurrentLinkedQueue<>();
 
   /**
-   * Set if a thread of an earlier loop has kept using the CPU until the wait for it timed out.
-   * Waiting for that thread again would be pointless.
+   * Set once {@link #awaitClosed} has timed out because a thread of an earlier loop kept using the
+   * CPU. Later calls then do not wait for the threads to become idle, which would be pointless.
    */
   private volatile boolean neverFallQuiet;
 

@@ -191,8 +191,9 @@ final class RecorderProcess {
     @Override
     public void close() {
       events.close();
-      // Do not reuse the process if the semaphore has an unused permit. That happens if the
-      // scenario ended only after the watchdog had given up.
+      // Do not reuse the process if `signals` has an unused permit, because the next scenario would
+      // seem to end at once. A permit is left over if this scenario ended only after the watchdog
+      // had given up.
       if (isIdle && signals.availablePermits() == 0 && !transcript.hasFailed()) {
         onIdle.accept(RecorderProcess.this);
       } else {

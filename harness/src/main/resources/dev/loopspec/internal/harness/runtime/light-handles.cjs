@@ -1,5 +1,6 @@
-// Cheap ways to reach libuv's poll, pending and close phases in Node, for scenarios with many thousands of callbacks.
-// A MessageChannel or a net.Socket for each callback would cost ten times as much as the callback itself.
+// Cheap ways to queue a callback for the poll, pending or close phase of Node's event loop, for test programs with many
+// thousands of callbacks. A MessageChannel or a net.Socket for each callback would cost ten times as much as the
+// callback itself.
 'use strict';
 const { MessageChannel } = require('worker_threads');
 

@@ -91,8 +91,8 @@ function player(scenario, host) {
   /** @param {number} id */
   function run(id) {
     if (over) return;
-    // On a coarse clock, record the latest time at which the callback can have started. For an end we record the
-    // earliest time.
+    // A coarse clock gives only a range for the true time. Record the latest possible time for a callback's start, and
+    // (below) the earliest possible time for its end.
     note('B', id, host.now() + host.grain, 0);
     if (cpuAtEnd) {
       var used = process.cpuUsage(cpuAtEnd);
@@ -252,8 +252,9 @@ function player(scenario, host) {
       .on('error', scenario.handlesErrors ? noop : body);
     var destroy = socket.destroy;
     if (!scenario.handlesErrors) return;
-    // The socket's destroy() is called in the pending phase itself, while its 'error' event comes from a later tick. After
-    // an uncaught exception, Node may postpone ticks to another phase. So run the body from destroy().
+    // The body has to run in the pending phase. The socket's 'error' event comes from a tick, and after an uncaught
+    // exception Node may postpone ticks to another phase. So run the body from the socket's destroy() instead, which
+    // Node calls in the pending phase itself.
     socket.destroy = function () {
       socket.destroy = destroy;
       try {

@@ -71,8 +71,8 @@ class Play {
       },
       // A large run buffers its events, but only briefly, so that we can still see how far it got if it hangs.
       holdsBack: (count, time) => !exiting && callbacks.length > LARGE && count < 8000 && time - printedAt < 5e6,
-      // The cheap handles use Node's internals. That is safe here, because any other runtime gets its large scenarios
-      // in a process of their own.
+      // light-handles.cjs uses Node's internals. That is safe, because only Node runs large scenarios in this script.
+      // On any other runtime, the kit starts a separate process for each large scenario.
       sources: callbacks.length > LARGE ? require('./light-handles.cjs') : undefined,
       listen: (kind, id) => void (this.hooks[kind] = id),
     });
@@ -87,8 +87,8 @@ class Play {
       if (kind === 'immediate' && global.clearImmediate !== undefined) clearImmediate(handle);
       if ((kind === 'timeout' || kind === 'interval') && global.clearTimeout !== undefined) {
         clearTimeout(handle);
-        // Clearing an unref'd timer leaves its empty list behind, which would affect the next scenario. Setting and
-        // clearing a ref'd timer with the same delay removes that list.
+        // Node keeps one list of timers for each delay. Clearing an unref'd timer leaves its empty list behind, which
+        // would affect the next scenario. Setting and clearing a ref'd timer with the same delay removes that list.
         clearTimeout(setTimeout(noop, delay));
       }
     });

@@ -1,4 +1,5 @@
-// Finds out what an engine has. It is ECMAScript 5, and answers in "@loopspec" lines.
+// Finds out which features a JavaScript engine has, and prints the answers in lines that begin with "@loopspec". It is
+// written in ECMAScript 5 so that any engine can run it.
 'use strict';
 
 /**
@@ -21,7 +22,7 @@ function survey(print, questions) {
 }
 
 /**
- * The smallest step by which a clock advances, in the clock's own unit. Returns nothing if the clock never advances.
+ * The smallest step by which a clock advances, in the clock's own unit. Returns false if the clock never advances.
  * @param {() => number} now
  */
 function leastStep(now) {

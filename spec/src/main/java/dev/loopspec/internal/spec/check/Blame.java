@@ -17,9 +17,9 @@ import java.util.stream.Collectors;
  * waiving rules: the checker is told to assume that those rules are broken, and to ignore the
  * violations that follow. A MUST rule is blamed only for failures that no SHOULD rule explains.
  *
- * <p>If several rules would explain a trace equally well, ties are broken in this order: the rule
- * that the trace's program was written to test, the priority in {@link Excuses}, the rule that
- * rejected the trace, and the order of the spec.
+ * <p>If several rules would explain a trace equally well, the rule that the trace's program was
+ * written to test is blamed. Further ties are broken first by the priority in {@link Excuses}, then
+ * in favour of the rule that rejected the trace, and last by the order of the spec.
  */
 public final class Blame {
   private static final int PASSES = Integer.MAX_VALUE;

@@ -61,8 +61,9 @@ public final class Checker {
   }
 
   /**
-   * Whether the trace passes with the given rules waived, without any of those waivers hiding a
-   * violation of {@code rule}.
+   * Whether the trace is free of violations of {@code rule}, although the given rules are waived.
+   * Two things must hold: the trace passes, and none of the waivers hides a violation of {@code
+   * rule}.
    */
   public static boolean isClearOf(Rule rule, Trace trace, Set<Rule> waived) {
     return new Checker(trace, new Waivers(waived, rule), null).read().isEmpty();
@@ -157,9 +158,9 @@ public final class Checker {
   }
 
   /**
-   * Whether the loop may end at this point. An unhandled rejection can end the loop without running
-   * any callback, so the trace has no event for it. This is therefore the first point at which we
-   * can check for such a rejection.
+   * Whether the loop may end at this point. A rejection that no handler gets always lets the loop
+   * end. Such a rejection runs no callback, so the trace has no event for its report. So the
+   * checker has to look for the rejection here, when the loop ends.
    */
   private boolean mayEnd() {
     if (past.hasFatalRejection()) {

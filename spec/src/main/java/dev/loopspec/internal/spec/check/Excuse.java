@@ -46,8 +46,8 @@ final class Excuse {
   }
 
   /**
-   * When this rule is waived, let the callbacks whose phase it decides run in any phase. The same
-   * goes for all other kinds of callback that belong to that phase.
+   * For a rule that says in which phase some callbacks run. When the rule is waived, every kind of
+   * callback that belongs to that phase may run in any phase.
    */
   Excuse letsItsCallbacksRunAnywhere() {
     runsAnywhere = true;

@@ -81,8 +81,9 @@ final class Excuses {
   private static final List<Excuse> TABLE =
       List.of(
           broken(CALLBACKS_ONE_THREAD)
-              // Callbacks on the wrong thread must still run in the order of their queue, unless
-              // two callbacks have run at the same time.
+              // Once a callback has run on the wrong thread, only the rules about the order within
+              // a queue are still enforced. If two callbacks have run at the same time, even those
+              // rules are dropped.
               .afterItsFirstViolationExcuses(
                   m -> m.past.anyOverlap || m.past.running() != Work.NONE || !m.isBy(IN_ORDER)),
           broken(CALLBACKS_NEVER_INLINE).afterItsFirstViolationExcuses(m -> true),
@@ -141,10 +142,10 @@ final class Excuses {
           broken(TIMERS_SAME_DELAY_IN_ORDER).excuses(m -> isInferred(m) || isByAListRule(m)),
           broken(TIMERS_EARLIER_FIRST).excuses(m -> isInferred(m) || isByAListRule(m)),
           broken(TIMERS_DELAY_LIMITS)
-              // A loop that ignores Node's limits on delays may really wait for a huge delay, or
-              // may throw when it is given one. It may also fail to repeat an interval whose delay
-              // is zero. Any other delay that Node would adjust can only change the order of
-              // timers.
+              // Node adjusts some delays before it uses them. A loop that does not may really wait
+              // for a huge delay, or may throw when it is given one. It may also fail to repeat an
+              // interval whose delay is zero. With any other unadjusted delay, only the order of
+              // the timers can go wrong.
               .excuses(
                   m ->
                       (m.isBy(CALLBACKS_CALLS_RETURN) && endsArmingAHugeDelay(m.past.trace))
@@ -228,9 +229,10 @@ final class Excuses {
                           && m.isBy(RuleId.Group.EXIT)),
           broken(ERRORS_UNHANDLED_ENDS_LOOP).afterItsFirstViolationExcuses(m -> true),
           broken(ERRORS_HANDLER_RUNS_NEXT)
-              // A loop may wrongly queue the error handler as a microtask. The handler may still
-              // happen to run next, but the other microtasks then run before the ticks. Or a loop
-              // may call the error handler only once, and then a later rejection may end the loop.
+              // This covers two bugs. First, a loop may queue the error handler as a microtask. The
+              // handler may still happen to run next, but the loop then goes on with the other
+              // microtasks, ahead of the ticks. Second, a loop may call the error handler only
+              // once. A later rejection then has no handler, and may end the loop.
               .excuses(
                   m ->
                       m.past.handledRank >= 0

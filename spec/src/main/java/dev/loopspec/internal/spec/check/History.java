@@ -62,8 +62,8 @@ final class History {
   int runOfPhaseRank;
 
   /**
-   * The kind of the latest tick, microtask or rejection report. It is null if none has run since
-   * the callback that {@link #phaseKind} describes.
+   * The kind of the latest tick, microtask or rejection report in the current drain. It is reset to
+   * null whenever {@link #phaseKind} is set, so null means that the drain has run nothing yet.
    */
   @Nullable Kind lastJob;
 
@@ -77,8 +77,8 @@ final class History {
   int handledRank = -1;
 
   /**
-   * The rank at which the error handler last finished with an error that came from a timer or a
-   * tick.
+   * The rank at which the error handler last returned, counting only the errors that a timer or a
+   * tick threw.
    */
   int brokenOffRank = -1;
 

@@ -49,8 +49,7 @@ final class ListHeap {
   }
 
   /**
-   * A lower bound on the deadline of each list's first timer. It does not allow for {@link
-   * Deadline#SLACK}.
+   * A time before which no list's first timer is due. It does not allow for {@link Deadline#SLACK}.
    */
   long earliestDeadline() {
     if (heap.size() > Move.MOST_RIVALS) {

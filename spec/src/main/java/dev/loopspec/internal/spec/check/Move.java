@@ -10,10 +10,12 @@ import java.util.function.Predicate;
 import org.jspecify.annotations.Nullable;
 
 /**
- * The loop's next step in the trace, such as starting a callback, which the rules are asked to
- * judge. A rule that objects to the step "refuses" it. This object then also describes the refusal,
- * so that the refusal can be overruled: another rule may permit the step, or the refusal may follow
- * from a rule that is already assumed to be broken (a waiver).
+ * The loop's next step in the trace, such as starting a callback. The rules are asked to judge each
+ * step, and a rule that objects to the step "refuses" it.
+ *
+ * <p>This object also holds the details of the current refusal, which decide whether the refusal is
+ * overruled. It is overruled if another rule permits the step. It is also overruled by a "waiver":
+ * the refusal follows from a rule that is already assumed to be broken.
  */
 final class Move {
   /**
@@ -107,8 +109,9 @@ final class Move {
   }
 
   /**
-   * Whether the test is true for the callback that should have run first. For a refusal at the
-   * moment {@code START_AT}, the callback that is starting is tested too.
+   * Whether the test is true for a callback that the current refusal is about. The callback that
+   * should have run first is always tested. The starting callback is tested too, but only if the
+   * refusal was made at the moment {@link RuleDefinition.Moment#START_AT}.
    */
   boolean involves(Predicate<Work> test) {
     return (rival != Work.NONE && test.test(rival))
@@ -140,8 +143,9 @@ final class Move {
 
   /**
    * Like {@link #refuse}, but if this step has already been refused once, the failure message keeps
-   * the earlier reason. The earlier reason explains why the callback cannot have run in a later
-   * phase either.
+   * the earlier reason. The checker tries the step in each phase that the loop could be in. The
+   * earlier reason is the more useful one, because it says why the loop cannot have moved on to a
+   * later phase and run the callback there.
    */
   boolean refuseUnlessExplained(String why) {
     rival = Work.NONE;
@@ -204,8 +208,8 @@ final class Move {
   }
 
   /**
-   * If the loop hung, refuses that ending because of a waiting callback that should have run.
-   * {@code isDue} says which callbacks should have run.
+   * Refuses the end of the trace if the loop hung while a waiting callback was ready to run. {@code
+   * isDue} says whether a waiting callback was ready.
    */
   boolean refuseStall(Predicate<Work> isDue) {
     return stallsInATurn()

@@ -6,9 +6,9 @@ package dev.loopspec.internal.spec.check;
  * index of an event in the trace.
  *
  * <p>Two positions that differ only in their ranks and times are always merged. The merged position
- * permits whatever either of the two permitted. Merging keeps the number of positions small. It
- * also means that the checker never becomes stricter because it has found one more way to reach a
- * position.
+ * permits whatever either of the two permitted. Merging keeps the number of positions small. And
+ * because a merge can only widen what a position permits, finding one more way to reach a position
+ * never makes the checker stricter.
  */
 final class Position {
   /** A placeholder for tests that do not depend on the position. */
@@ -62,8 +62,8 @@ final class Position {
   long readBy = Deadline.LONG_AGO;
 
   /**
-   * A lower bound on this timers phase's reading of the clock. It follows from the deadlines of the
-   * timers that the phase has run.
+   * The time that this timers phase read from the clock is no earlier than this. A phase runs only
+   * timers that are due, so the deadline of each timer that it has run is such a bound.
    */
   long reached = Deadline.LONG_AGO;
 

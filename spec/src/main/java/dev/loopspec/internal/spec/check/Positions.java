@@ -121,8 +121,9 @@ final class Positions {
     }
     Position changed = add(now, entered);
     // Normally stop at the goal stage, because going round the loop once more would change nothing.
-    // There are two exceptions: a handled error may still be keeping the loop alive, or a timers
-    // phase that runs no timer may still reorder Node's lists of timers.
+    // There are two exceptions. If a handled error is keeping the loop alive, the next check phase
+    // ends that. And if the first timer in one of Node's lists of timers was cancelled or
+    // refreshed, the next timers phase may reorder the lists, even if it runs no timer.
     if (changed != null
         && (changed.stage != goal || changed.heldByError || !past.timers.leftLists.isEmpty())) {
       leave(changed);

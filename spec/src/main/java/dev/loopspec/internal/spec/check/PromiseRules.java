@@ -22,9 +22,9 @@ final class PromiseRules {
   private PromiseRules() {}
 
   /**
-   * Rejects the starting microtask if it overtakes an older microtask. Only pairs in which exactly
-   * {@code promiseJobs} (0, 1 or 2) of the two microtasks come from promises are considered,
-   * because each count has its own rule.
+   * Refuses the starting microtask if it overtakes an older microtask. Promises may have queued
+   * neither, one or both of the two microtasks, and each of these cases has its own rule. {@code
+   * promiseJobs} (0, 1 or 2) says which case to check.
    */
   static boolean refusesOutOfOrder(Move m, int promiseJobs) {
     Work older = m.past.microtasks.first;

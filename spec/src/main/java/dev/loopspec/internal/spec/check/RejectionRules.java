@@ -94,8 +94,9 @@ final class RejectionRules {
   }
 
   /**
-   * Whether the rejection that is being reported now has been given a handler, and its batch of
-   * reports has already gone past it.
+   * Whether a rejection is being reported after its batch skipped it. A batch may skip a rejection
+   * that has been given a handler in the meantime, but the loop must not report that rejection
+   * later.
    */
   private static boolean wasPassedOver(Move m) {
     return m.work.kind == Kind.REJECTION
@@ -123,18 +124,18 @@ final class RejectionRules {
   }
 
   /**
-   * Whether an unhandled rejection ended the loop while ticks or microtasks were still waiting. The
-   * program has no handler in that case, so the report runs no callback. The mistake therefore
-   * shows only when the loop ends.
+   * Whether an unhandled rejection ended the loop while ticks or microtasks were still waiting. A
+   * rejection ends the loop only if the program has no handler to report it to. So the trace has no
+   * event for the premature report, and the mistake shows only when the loop ends.
    */
   private static boolean endsBeforeTheDrain(Move m) {
     return m.past.hasFatalRejection() && !m.past.isEnding() && refusesForJobs(m);
   }
 
   /**
-   * Queues the 'rejectionHandled' event if a rejection gets a handler after it was reported. A
-   * scenario describes what the handler for that event does as the second run of the rejection's
-   * callback.
+   * Queues the 'rejectionHandled' event if a rejection gets a handler after it was reported. In a
+   * test program, the handler for that event has no callback of its own. It is the second run of
+   * the rejection's callback, so that callback is queued again.
    */
   private static void announceIfReported(History past, Work rejection, Event call) {
     if (rejection.kind == Kind.REJECTION

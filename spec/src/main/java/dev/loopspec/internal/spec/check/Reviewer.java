@@ -43,9 +43,11 @@ final class Reviewer {
 
   /**
    * Records the rules that the loop has kept by starting this callback now. One of those rules is
-   * picked as the reason why the callback ran at this point. A MAY rule is preferred to a SHOULD,
-   * and a SHOULD to a MUST. Among rules of the same level, a rule that says more than which phase
-   * the callback belongs to is preferred. If there is still a tie, the first rule in the spec wins.
+   * picked as the reason why the callback ran at this point.
+   *
+   * <p>A MAY rule is preferred to a SHOULD, and a SHOULD to a MUST. Among rules of the same level,
+   * those that decide in which phase a callback runs are picked last, because they say the least.
+   * If there is still a tie, the first rule in the spec wins.
    */
   void begins(Move move, List<Position> positions, boolean spoilt) {
     RuleDefinition reason = null;

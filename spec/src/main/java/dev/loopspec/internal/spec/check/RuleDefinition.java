@@ -128,8 +128,8 @@ final class RuleDefinition {
   }
 
   /**
-   * Refuses a transition out of these stages. {@link Move#next} is the stage that it leads to. For
-   * the stages IDLE and OVER, which have no next stage, the test is asked whether the loop may end.
+   * Refuses a transition out of these stages. {@link Move#next} is the stage that it leads to. The
+   * stages IDLE and OVER have no next stage, so for them the test can refuse to let the loop end.
    */
   RuleDefinition refusesToTurn(Set<Stage> stages, Predicate<Move> test) {
     return add(refusals, Moment.TURNING, stages, test);

@@ -97,10 +97,12 @@ public final class Rulebook {
   }
 
   /**
-   * The predicates that can reject a step of the loop at the given kind of moment. Some rules, once
-   * violated, make the checker ignore later violations (see {@link
-   * Excuse#afterItsFirstViolationExcuses}). Those rules are sorted first, because the current step
-   * may be their first violation, and that has to be known before the other rules judge the step.
+   * The predicates that can reject a step of the loop at the given kind of moment.
+   *
+   * <p>The first violation of certain rules makes the checker ignore violations of other rules from
+   * then on (see {@link Excuse#afterItsFirstViolationExcuses}). The current step may be such a
+   * first violation. So the predicates of those rules come first in the array, and the violation is
+   * known by the time that the other rules judge the step.
    */
   static Clause[] refusals(Moment moment, @Nullable Enum<?> about) {
     return DEFINITIONS.stream()

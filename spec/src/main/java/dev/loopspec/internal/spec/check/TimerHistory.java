@@ -54,8 +54,9 @@ final class TimerHistory {
   long earliestPlaceAtDrain;
 
   /**
-   * Setting a timer makes Node read the clock. These two fields are the times of the latest such
-   * readings in the timers phase: one before the current timer's drain, and one during it.
+   * Setting a timer makes Node read the clock. These two fields say when that last happened in the
+   * timers phase: the first up to the start of the current timer's drain, and the second during
+   * that drain.
    */
   long readBeforeDrain = Deadline.LONG_AGO;
 

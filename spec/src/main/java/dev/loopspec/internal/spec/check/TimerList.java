@@ -29,8 +29,8 @@ final class TimerList extends WorkQueue {
   @Nullable Deadline placeWhenLeft;
 
   /**
-   * The place that the list had when Node deleted it for being empty. Only the first deletion
-   * counts, until a timer of this list runs and resets the field.
+   * The place that the list had when Node deleted it for being empty. If the list is deleted again,
+   * the field keeps the place from the first deletion. It is reset when a timer of this list runs.
    */
   @Nullable Deadline placeWhenDropped;
 

@@ -203,9 +203,10 @@ final class TimerRules {
   private static void repeat(History past, Work timer, Event end) {
     TimerHistory timers = past.timers;
     if (timer.kind == Kind.INTERVAL && !timer.cancelled) {
-      // The interval restarts from Node's clock reading at the start of its callback. That reading
-      // is after the interval's previous deadline, unless the trace shows that the interval ran
-      // early.
+      // The interval's next delay counts from the time that Node read from the clock just before
+      // the callback. That time lies between the end of the previous callback and the start of this
+      // one. It is also no earlier than the deadline for which the interval has just run, unless
+      // the trace shows that the interval ran early.
       long from =
           timers.ranFor.surelyNotDueAt(timers.beganAt)
               ? timers.beganAfter
@@ -249,9 +250,10 @@ final class TimerRules {
   }
 
   /**
-   * Node picks the next due timer before it runs the ticks and microtasks, and runs that timer even
-   * if one of those refreshes it. This method rejects a step that skips such a timer. It does not
-   * apply after an error in a timer or a tick, because Node then picks again.
+   * Refuses a step that skips the timer which Node has already picked to run next. After a timer's
+   * callback, Node picks the next due timer before it runs the ticks and microtasks. It then runs
+   * the picked timer even if a tick or a microtask has refreshed it. Nothing is refused after an
+   * error in a timer or a tick, because Node then picks again.
    */
   private static boolean refusesForPicked(Move m) {
     TimerHistory timers = m.past.timers;

@@ -20,10 +20,12 @@ final class Waivers {
   private final @Nullable Excuse underTest;
 
   /**
-   * Prepares to waive the given rules. If {@code underTest} is not null, the waivers must not hide
-   * a violation of that rule. So a refusal that a broken {@code underTest} would explain is excused
-   * only by a waived rule of a weaker level, such as a SHOULD rule when {@code underTest} is a
-   * MUST.
+   * Prepares to waive the given rules.
+   *
+   * <p>If {@code underTest} is not null, the waivers must not hide a violation of that rule. A
+   * refusal may be such a violation if waiving {@code underTest} would excuse it. That refusal then
+   * counts, unless a waived rule of a weaker level excuses it too. For example, a SHOULD rule is
+   * weaker than a MUST rule.
    */
   Waivers(Set<Rule> rules, @Nullable Rule underTest) {
     this.underTest = underTest == null ? null : Excuses.of(RuleId.of(underTest));

@@ -38,9 +38,9 @@ final class Work {
   int queued;
 
   /**
-   * The kind of the callback that queued this callback, and the index of the event at which that
-   * origin began. Ticks and microtasks do not count as origins. For work that they queue, the
-   * origin is the callback after which they ran.
+   * The "origin" is the callback that queued this work. These two fields are the origin's kind, and
+   * the index of the event at which the origin began. If a tick or a microtask queued this work,
+   * the origin is the callback after which that tick or microtask ran.
    */
   Kind origin = Kind.MAIN;
 

@@ -355,8 +355,9 @@ public final class Player {
 
   /**
    * Makes a call to the loop, and records it. The event is recorded first, so that it comes before
-   * any callback that the call runs inline. The function gets the player as an argument instead of
-   * capturing it, which saves an allocation in each of millions of steps.
+   * any callback that the call runs inline. The lambda {@code call} gets the player as an argument,
+   * so that it need not capture anything. A capturing lambda would be allocated anew for each of
+   * millions of steps.
    */
   private void call(Event.Type type, int target, ObjIntConsumer<Player> call) {
     int index = note(type, target);

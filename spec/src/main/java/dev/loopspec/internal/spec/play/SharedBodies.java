@@ -72,8 +72,9 @@ public final class SharedBodies {
 
   /**
    * Returns, for each callback, the id of the first callback with the same body. Callbacks with
-   * consecutive ids get different bodies, so that we can tell which of two queue entries a loop has
-   * cancelled. Close callbacks, which cannot be cancelled, are the exception.
+   * consecutive ids get different bodies. If two neighbours in a queue had the same body, we could
+   * not tell which of them a loop has cancelled. Close callbacks cannot be cancelled, so they may
+   * share a body even if their ids are consecutive.
    */
   public static int[] firstsOf(Scenario scenario) {
     Set<Integer> refreshed =
@@ -106,8 +107,9 @@ public final class SharedBodies {
 
   /**
    * Whether all close callbacks are scheduled by one run of one callback, and so run in the same
-   * close phase. Only then can they share a body. A loop may run them newest first or oldest first,
-   * so with several phases we could not tell which callback was running.
+   * close phase. Only then can they share a body. A loop may run the callbacks of one phase newest
+   * first or oldest first. If the callbacks were spread over several phases, we could not tell
+   * which of them a run of the body stood for.
    */
   private static boolean areOfOnePhase(Scenario scenario) {
     return scenario.callbacks().stream()
@@ -124,8 +126,9 @@ public final class SharedBodies {
   }
 
   /**
-   * Whether the order in which the rejections are reported is fixed. It is not fixed if a promise
-   * gets its handler after the main script, because that rejection may or may not be reported.
+   * Whether the order in which the rejections are reported is fixed. The order is not fixed if a
+   * callback other than the main script attaches a handler to a rejected promise. That rejection
+   * may or may not be reported.
    */
   private static boolean areReportedInOrder(Scenario scenario) {
     return !scenario.hearsOfLateHandling()

@@ -32,8 +32,9 @@ public record Probes(List<List<Probe>> beside, List<Probe> alone) {
     }
     SizeProbes size = new SizeProbes(subject, effort);
     ThreadProbes threads = new ThreadProbes(subject, effort, seed);
-    // The failure message shows the first probe that fails. The probes that fill a queue come
-    // first, because the size at which they fail does not depend on timing.
+    // The order matters, because the failure message shows the first probe that fails. The probes
+    // that fill a queue come first. They make the best examples, because the size at which they
+    // fail does not depend on timing.
     List<List<Probe>> series =
         new ArrayList<>(
             List.of(size.ofFullQueues(), size.ofTimers(), size.ofQueuesInUse(), size.ofMixtures()));

@@ -105,9 +105,10 @@ final class TimeProbes {
             .collect(Collectors.toCollection(ArrayList::new));
     Collections.shuffle(delays, random);
     int beats = Math.max(1, waitMs / (BEAT_MS + 1));
-    // The timeout for detecting a hang grows by the scenario's longest delay, counting only delays
-    // up to Trace.NEAR. Some timers here have such a delay, although they will only be cancelled.
-    // They get a separate probe, so that a hang in the other probe is still detected quickly.
+    // Before the kit calls a run hung, it waits for the longest delay in the scenario, ignoring
+    // delays above Trace.NEAR. So a long delay just below that limit slows the detection of a hang,
+    // even if its timer will only be cancelled. Such timers get a separate probe, so that a hang
+    // with the other timers is still detected quickly.
     IntPredicate isNear = ms -> ms > waitMs && ms <= Trace.NEAR.toMillis();
     for (IntPredicate some : List.of(isNear.negate(), isNear)) {
       addWatched(delays.stream().filter(some::test).toList(), beats);
@@ -118,10 +119,10 @@ final class TimeProbes {
   }
 
   /**
-   * Adds a probe that sets timers with the given delays, runs a chain of {@code beats} short
-   * timers, and then cancels the first timers. That shows that no long timer fires early, without
-   * waiting until it is due. If {@code beats} is 0, nothing is cancelled, and the probe waits for
-   * every timer.
+   * Adds a probe that checks that long timers do not fire early, without waiting until they are
+   * due. The probe sets a long timer for each of the given delays. It then runs {@code beats} short
+   * timers, one after another, and finally cancels the long timers. If {@code beats} is 0, the long
+   * timers are not cancelled, and the probe waits for all of them.
    */
   private void addWatched(List<Integer> delays, int beats) {
     Draft beat = new Draft();

@@ -117,8 +117,10 @@ final class Generator {
     if (ends && has.contains(Capability.BEFORE_EXIT) && oneIn(60)) {
       hooks.add(schedule(Kind.BEFORE_EXIT, 1));
     }
-    // Fill in the callbacks breadth first. A callback can then cancel, refresh or unref callbacks
-    // that were scheduled after it, because those already exist.
+    // Fill in the callbacks breadth first. A step can cancel, refresh or unref only a callback that
+    // has already been generated. With this order, all the callbacks that one parent schedules
+    // exist before any of them gets its steps. So a callback can also change one that was scheduled
+    // after it.
     for (int id = 0; id < drafts.size(); id++) {
       fill(id);
     }

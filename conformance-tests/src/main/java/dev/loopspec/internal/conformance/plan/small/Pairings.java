@@ -11,10 +11,10 @@ import java.util.stream.IntStream;
 import java.util.stream.Stream;
 
 /**
- * Small scenarios that cover every pair of features. They make every call from every kind of
- * callback. They also apply every sequence of two changes (cancel, refresh, ref, unref) to a timer
- * or an immediate before, while and after it runs. Random scenarios would cover some of these pairs
- * only with some seeds.
+ * Small scenarios that cover every pair of features. Each call to the loop is made from each kind
+ * of callback. Each sequence of two changes (cancel, refresh, ref, unref) is applied to a timer or
+ * an immediate: before it runs, while it runs, and after it has run. Random scenarios are not
+ * enough, because which pairs they cover depends on the seed.
  */
 public final class Pairings {
   private static final int HOUR_MS = 3_600_000;
@@ -48,8 +48,9 @@ public final class Pairings {
   }
 
   /**
-   * Which other callback is queued when a timer or an immediate is changed. If the change makes the
-   * loop miscount its outstanding work, that other callback never runs.
+   * Which other callback, if any, is queued when a timer or an immediate is changed. The other
+   * callback detects a miscount: if the change makes the loop think that no work is left, the loop
+   * ends before that callback has run.
    */
   private enum Beside {
     NOTHING,
