@@ -49,13 +49,13 @@ class ShortagesTest {
   void threads() throws Exception {
     String mock = Run.mock(folder, "few-threads");
     check(ReferenceLoop.class, process -> process.environment().put("LD_PRELOAD", mock))
-        .says("at once instead of 64");
+        .says("at once from 64 to");
   }
 
   @Test
   void cpuTime() {
     check(OddLoops.SlowInACrowd.class, process -> {})
-        .says("counts as slow and not as hung")
+        .says("does not count as a hang")
         .says("because the loops did not get enough CPU time");
   }
 }

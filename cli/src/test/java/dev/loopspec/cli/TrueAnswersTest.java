@@ -207,7 +207,7 @@ class TrueAnswersTest {
   void aScriptThatTakesTooLongIsComparedAsFarAsItGot() {
     explainText("console.log('a'); setTimeout(console.log, 60000, 'b');")
         .exits(0)
-        .says("a plain run was compared for only its first 2 s");
+        .says("only its first 2 s of output were double-checked");
   }
 
   @Test

@@ -306,7 +306,7 @@ final class ContractFaults {
           new Fault(
               "poll waits by a stale clock",
               "poll.wakes-for-timers",
-              "about as long as the slow callback before it took",
+              "The slow callback before it took about that long",
               () ->
                   new PlainLoop() {
                     long lastCallbackBegan;

@@ -73,7 +73,7 @@ final class PropertySettings {
                 + key
                 + ": "
                 + (bad instanceof NumberFormatException
-                    ? "'" + value + "' is not a whole number"
+                    ? "'" + value + "' is not a whole number, or is too large"
                     : bad.getMessage()),
             bad);
       }

@@ -16,7 +16,7 @@ class PropertySettingsTest {
       value = {
         "loopspec.strct # true # did you mean 'loopspec.strict'?",
         "loopspec.strict # yes # -Dloopspec.strict: 'yes' is neither true nor false",
-        "loopspec.seed # x # -Dloopspec.seed: 'x' is not a whole number",
+        "loopspec.seed # x # -Dloopspec.seed: 'x' is not a whole number, or is too large",
         "loopspec.parallelism # 0 # must be from 1 to",
         "loopspec.knownBroken # check.in-order, close.by-agee # did you mean 'close.by-age'?"
       })

@@ -30,7 +30,7 @@ public record Exploration<T extends @Nullable Object>(
     }
     return String.format(
         Locale.ROOT,
-        "Not every schedule was run: only the simplest %,d, and %,d more at random. %s",
+        "Not every schedule was run. The explorer ran the %,d simplest, and then %,d random ones. %s",
         schedules,
         sampled,
         String.join(" ", reasons));

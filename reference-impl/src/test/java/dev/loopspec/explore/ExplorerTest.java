@@ -121,7 +121,7 @@ class ExplorerTest {
     Explorer brief = explorer.schedules(500);
     Exploration<List<Integer>> found = brief.explore(calls(7));
     assertEquals(
-        "Not every schedule was run: only the simplest 500, and 100 more at random. The program has more schedules than the setting 'schedules' allows.",
+        "Not every schedule was run. The explorer ran the 500 simplest, and then 100 random ones. The program has more schedules than the setting 'schedules' allows.",
         found.summary());
     assertEquals(found, brief.explore(calls(7)));
     assertFalse(found.results().equals(brief.seed(2).explore(calls(7)).results()));

@@ -19,8 +19,8 @@ import java.util.function.Consumer;
  *
  * <p>A callback may return with its thread's interrupt flag set, as is usual after catching an
  * {@link InterruptedException}. The flag is not a request to stop. The loop must go on, must still
- * be able to sleep, and may clear the flag. The kit itself interrupts a thread only after {@link
- * #close}.
+ * be able to sleep, and may clear the flag. The kit itself interrupts a thread only when the run is
+ * over and it is closing the loop.
  *
  * <p>Each method that registers a handler may be called more than once, even from inside a handler.
  * The loop may then call all the handlers in the order of their registration, as Node does, or only

@@ -137,7 +137,7 @@ public final class ExplainCommand implements Callable<Integer> {
     if (replay != null) {
       if (isFixture || commands.size() > 1 || output != null || report != null || json) {
         throw new IllegalArgumentException(
-            "--replay takes a script, at most one --runtime, and no other option");
+            "--replay takes a script and at most one --runtime, and cannot be combined with --output, --report or --json");
       }
       return replay(Schedule.parse(replay), commands.get(0));
     }

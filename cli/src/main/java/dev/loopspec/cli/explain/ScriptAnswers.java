@@ -198,7 +198,9 @@ final class ScriptAnswers {
         return Answer.permitted(
             study.runtime().name()
                 + " printed these lines"
-                + (outcome.get().varies() ? ", apart from times that a pause can explain" : "")
+                + (outcome.get().varies()
+                    ? ", although the printed times may differ, as they would on a slower machine"
+                    : "")
                 + (output.needs().isEmpty() ? "" : "; that " + output.needsInWords()),
             output);
       }

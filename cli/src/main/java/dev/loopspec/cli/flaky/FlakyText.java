@@ -150,12 +150,12 @@ final class FlakyText {
         };
     return String.format(
             Locale.ROOT,
-            "In %,d %s, %s. The search delayed %,d of the %,d calls that could be slow, by up to %,d ms in each test.",
+            "In %,d %s, %s. The search found %,d calls that could be slow, and tried delaying %,d of them. The delays in one test added up to at most %,d ms.",
             report.runs(),
             report.runs() == 1 ? "run" : "runs",
             found(report),
-            report.triedPlaces(),
             report.places(),
+            report.triedPlaces(),
             mostMs)
         + end
         + (report.sawEveryTest()

@@ -136,7 +136,8 @@ final class Destination {
       return new ObjectMapper().readTree(manifest.toFile()).path("type").asText().equals("module");
     } catch (IOException error) {
       throw new BadInputException(
-          manifest, "is not valid JSON, so Node would run no script below it");
+          manifest,
+          "is not valid JSON, so Node would refuse to run scripts in its folder or subfolders");
     }
   }
 

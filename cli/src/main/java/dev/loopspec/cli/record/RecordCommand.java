@@ -168,7 +168,7 @@ public final class RecordCommand implements Callable<Integer> {
                     + (problems.isEmpty()
                         ? "printed an output on "
                             + runtime.name()
-                            + " that loopspec's model of the script cannot produce"
+                            + " that the rules do not allow for the callbacks that were recorded"
                         : String.join("; it ", problems))
                     + ". Nothing was written.\n"
                     + seen(printed)));

@@ -27,7 +27,7 @@ import picocli.CommandLine.Parameters;
 @Command(
     name = "rules",
     description =
-        "Lists the rules. With an id, prints that rule in full, with a quotation to paste into a review.")
+        "Lists the rules. Given a rule's id, prints that rule in full, in a form that you can quote in a code review.")
 public final class RulesCommand implements Callable<Integer> {
   @CommandLine.Spec private CommandLine.Model.@Nullable CommandSpec command;
 

@@ -61,9 +61,9 @@ public record FixtureOrders(List<Output> outputs, List<String> incomplete) {
       }
       if (!orders.unknownRuns().isEmpty()) {
         incomplete.add(
-            "has a "
+            "may run its "
                 + variant.scenario().kind(Collections.min(orders.unknownRuns())).noun()
-                + " that could run more times than were recorded, so the output of the extra runs is unknown");
+                + " more times than were recorded, so the output of the extra runs is unknown");
       }
     }
     found.replaceAll(

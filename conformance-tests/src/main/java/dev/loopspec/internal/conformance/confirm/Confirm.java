@@ -132,16 +132,12 @@ public final class Confirm {
                 Collectors.partitioningBy(
                     run -> run.source().conditions().has(Variation.Simple.REUSES_PROCESS)));
     List<Run> reused = requireNonNull(byReuse.get(true));
-    List<Run> fresh =
+    List<Run> repeats =
         runner
             .lanes()
-            .map(
-                reused.stream(),
-                run ->
-                    runner
-                        .play(run.source().under(Variation.Simple.NONE))
-                        .filter(again -> !again.passes(batch.broken())));
-    int cleared = reused.size() - fresh.size();
+            .map(reused.stream(), run -> runner.play(run.source().under(Variation.Simple.NONE)));
+    List<Run> fresh = repeats.stream().filter(again -> !again.passes(batch.broken())).toList();
+    int cleared = repeats.size() - fresh.size();
     return evidence
         .withRuns(requireNonNull(byReuse.get(false)))
         .plus(Evidence.of(fresh))
@@ -149,8 +145,9 @@ public final class Confirm {
             cleared == 0
                 ? Evidence.NONE
                 : Evidence.note(
-                    cleared
-                        + " test programs failed in a reused process but passed in a new one, so they do not count as failures"));
+                    "failures in a reused process do not count if the test passes in a new process. That applied to "
+                        + cleared
+                        + " of the test programs"));
   }
 
   /**

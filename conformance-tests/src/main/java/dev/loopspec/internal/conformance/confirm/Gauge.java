@@ -89,7 +89,7 @@ enum Gauge {
               + amount
               + " late"
               + each
-              + ", which is about as long as the slow callback before it took";
+              + ". The slow callback before it took about that long, so the loop may be computing its wait from an old reading of the clock";
     };
   }
 }

@@ -202,7 +202,8 @@ final class Measurements {
               .map(Collections.nCopies(atOnce, one).stream(), same -> tryOnce(gauge, same, delay));
       if (round.isEmpty()) {
         return Reading.prevented(
-            gauge.rule(), "the loop did not finish its wait, or its CPU time cannot be read");
+            gauge.rule(),
+            "either the test that waits for a timer or I/O did not finish, or the loop's CPU time cannot be read");
       }
       for (Try next : round) {
         if (gauge.isTooMuch(next.run, next.lastWait)) {
@@ -262,8 +263,8 @@ final class Measurements {
                         Gauge.LATENESS.rule(),
                         run,
                         latest,
-                        "the loop was still asleep 50 ms after its I/O had completed, "
+                        "on "
                             + times
-                            + " times")));
+                            + " occasions, the loop was still asleep 50 ms after its I/O had completed")));
   }
 }

@@ -101,7 +101,7 @@ final class Stalls {
                     .toList())
             .plus(
                 Evidence.note(
-                    "in one run no callback came for over 3 s. The run then resumed, and did not stall when it was repeated, so it counts as slow and not as hung")),
+                    "in one test, the loop ran no callback for over 3 s. This does not count as a hang, because the loop resumed, and did not stall when the test was repeated")),
         true);
   }
 
@@ -127,7 +127,7 @@ final class Stalls {
             foundHang
                 ? notes
                 : Evidence.note(
-                    "in a large program no callback came for over 3 s. It counts as slow and not as hung, because it resumed, or because the loop got gradually slower as the size grew");
+                    "in a stress test, the loop ran no callback for over 3 s. This does not count as a hang: either the loop resumed, or it just gets slower as the test gets larger");
       }
     }
     return evidence.withRuns(runs).plus(notes);

@@ -58,10 +58,10 @@ public final class Lanes {
     return limit == atFirst
         ? Optional.empty()
         : Optional.of(
-            "the check went on with "
-                + limit
-                + " loops at once instead of "
+            "the kit reduced the number of loops that it runs at once from "
                 + atFirst
+                + " to "
+                + limit
                 + ", because "
                 + cause);
   }

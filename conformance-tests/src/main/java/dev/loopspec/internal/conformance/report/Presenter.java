@@ -53,7 +53,7 @@ public final class Presenter {
     ScriptRun run = failure.run();
     StoredFixture stored = run.fixture();
     String remark =
-        "This output came from running the script itself. The same callbacks run in the right order when the kit schedules them, so look at the other functions and arguments that the script uses.";
+        "This output came from running the script itself. When the kit scheduled the same callbacks with its own code, their order was right. So look at what else the script uses, such as other functions or extra arguments.";
     return new FailureReport(
         failure.rule(),
         stored.script(),

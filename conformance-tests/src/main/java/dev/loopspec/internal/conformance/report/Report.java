@@ -184,7 +184,9 @@ public final class Report {
     }
     if (evidence.sharedState().isPresent()) {
       return result(
-          rule, Status.INCONCLUSIVE, "not tested: the check stopped, since the loops share state");
+          rule,
+          Status.INCONCLUSIVE,
+          "not tested: the check stopped, because instances of your loop share state");
     }
     if (Reading.MEASURED_RULES.contains(rule)) {
       String obstacle =

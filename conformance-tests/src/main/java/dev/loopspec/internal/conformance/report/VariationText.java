@@ -66,7 +66,7 @@ final class VariationText {
               "In this run the handlers were registered only at the end of the first callback that threw or rejected.");
       case AWAITS_COMPLETION ->
           List.of(
-              "In this run the callback that started the I/O waited until another thread had completed it. Do not hold a lock that completion needs while you run a callback.");
+              "In this run the callback that started the I/O waited until another thread had completed it. While a callback runs, the loop must not hold a lock that another thread needs in order to complete I/O.");
       case COMPLETES_LATE ->
           List.of(
               "In this run another thread completed the I/O late, even if the loop had ended by then.");
@@ -75,7 +75,7 @@ final class VariationText {
       case CLOSED_AFTER_THE_END -> closed("after the loop had ended");
       case REGISTERS_AGAIN ->
           List.of(
-              "In this run each handler was registered twice, and again whenever it ran. The newest registration must be called, and only for later events.");
+              "In this run each handler was registered twice at the start, and once more each time that it ran. The loop must call the newest handler. A handler that is registered during an event must not get that same event.");
       case LEAVES_INTERRUPT_FLAG ->
           List.of(
               "In this run each callback returned with its thread's interrupt flag set. The loop must not take that as a request to stop. Clear the flag before the loop waits.");
@@ -103,7 +103,7 @@ final class VariationText {
             names ->
                 "In this run "
                     + String.join(" and ", names)
-                    + " were scheduled as the same object. The loop must treat each scheduling as separate work.")
+                    + " were scheduled as the same object. The loop must run that object once for each time that it was scheduled.")
         .toList();
   }
 }

@@ -39,7 +39,7 @@ class LanesTest {
         });
     assertEquals(
         Optional.of(
-            "the check went on with 4 loops at once instead of 8, because memory ran short"),
+            "the kit reduced the number of loops that it runs at once from 8 to 4, because memory ran short"),
         lanes.note());
   }
 }

@@ -20,7 +20,7 @@ record ControlledRun(Schedule given, Printout printout, JsonNode report) {
   List<String> loose() {
     return report.isMissingNode() && printout.ending().exits()
         ? List.of(
-            "ends its process in a way that cannot be watched, such as by a signal or a crash")
+            "ends before loopspec can record the run, for example through a signal or a crash")
         : texts("loose");
   }
 

@@ -87,7 +87,7 @@ public final class PastedOutput {
       return new Refusal(
           line,
           Optional.empty(),
-          "the line is in the right place, but its text is wrong: " + instead);
+          "the closest possible output has a different line at this point: " + instead);
     }
     return closest
         .witness()

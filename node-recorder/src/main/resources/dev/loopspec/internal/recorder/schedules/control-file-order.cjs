@@ -67,7 +67,10 @@ const madeNow = (call) => ({ call, wokenAt: Infinity });
 /** @param {Call} call */
 function noteIfLong(call) {
   if (call.isLong)
-    notTried('uses a file while a long operation on that file, such as a copy or a large write, is still running', call.line);
+    notTried(
+      'uses a file while a long operation on that file, such as a copy or a large write, is still running',
+      call.line,
+    );
 }
 
 /**

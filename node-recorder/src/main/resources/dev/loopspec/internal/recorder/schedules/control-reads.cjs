@@ -87,7 +87,7 @@ function advance() {
 function logRead(line, place) {
   if (++readsAtThisTime > READS_OF_POLLING) {
     notTried(
-      'keeps scheduling callbacks that check the clock, and the search does not try every possible number of them',
+      'polls the clock from repeated callbacks. How many run depends on the machine's speed, and only some counts were tried',
       line,
     );
     clock.block(1);

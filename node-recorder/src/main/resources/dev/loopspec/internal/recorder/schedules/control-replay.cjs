@@ -47,7 +47,7 @@ function begin(expected) {
       writeSync(
         2,
         'loopspec: this replay could not repeat the original run, so its result proves nothing. ' +
-          'A module or an input has changed, or the script uses something that is not under control; run explain again\n',
+          'A module or an input has changed, or the script uses something whose timing loopspec does not control; run explain again\n',
       );
       reallyExit.call(process, REFUSED);
     },

@@ -228,7 +228,9 @@ function duePass() {
   // Only Node 20 runs the timers a second time within one phase, and it then uses the previous clock reading.
   if (!wake || (passHasJustEnded && !timers.isDue(wake, { reading: clock.earliest().reading, delay: 0 }))) return null;
   if (++turnsWithNoWait > TURNS_OF_A_SPIN) {
-    notTried(`keeps the event loop busy until ${wake.name} is due, and not every possible number of turns is tried`);
+    notTried(
+      `keeps the event loop busy until ${wake.name} is due. The number of turns depends on the machine's speed, and only some counts were tried`,
+    );
     clock.waitFor(wake, true, [{ name: `the chain of ${TURNS_OF_A_SPIN} turns`, tookMs: 0 }]);
     turnsWithNoWait -= TURNS_OF_A_KNOWN_SPIN;
   }

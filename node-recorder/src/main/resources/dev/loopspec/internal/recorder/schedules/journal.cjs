@@ -66,7 +66,7 @@ function snapshot(path, mayBeRemoved) {
   used.bytes += stats.isFile() ? stats.size : 0;
   if (used.bytes > MOST_BYTES || ++used.files > MOST_FILES) {
     throw new CannotSave(
-      `changes ${path}, which takes it past the limit of ${MOST_BYTES >> 20} MB or ${MOST_FILES} existing files that loopspec can back up`,
+      `changes ${path}, which loopspec cannot back up, because one run's backups are limited to ${MOST_BYTES >> 20} MB and ${MOST_FILES} files`,
     );
   }
   const { mode, uid, gid, atimeMs, mtimeMs } = stats;

@@ -91,7 +91,7 @@ function openerFor(type, resource, isChained) {
     const problem = `waits for an event that Node calls ${type}`;
     state.problems.add(`${problem}${line ? ` (${line})` : ''}, which loopspec cannot record`);
     if (RESOURCES.controlled.has(type) && !type.startsWith('HTTP'))
-      notControlled(`${problem} in a way that is not under control`, line);
+      notControlled(`${problem}, whose timing loopspec does not control`, line);
     open(adopt(creator, callback('socket', line)));
   };
 }
@@ -173,7 +173,9 @@ function errorEvent(emit, fromPromise) {
   close();
   const handler = (fromPromise && lastRejection) || callback('error');
   if (!fromPromise && /^(error|rejection|ready)$/.test(thrower.callback.kind))
-    state.problems.add('throws from an error handler, a rejection handler or a message listener, which loopspec cannot record');
+    state.problems.add(
+      'throws from an error handler, a rejection handler or a message listener, which loopspec cannot record',
+    );
   else if (!fromPromise) thrower.steps.push({ op: 'schedule', target: handler, blockedBefore: 0 });
   const handled = process.listenerCount('uncaughtException') > 0;
   state.handlesErrors ||= handled;

@@ -68,7 +68,7 @@ public record Schedule(SortedMap<String, Long> items) {
       throw new IllegalArgumentException(
           "'"
               + text
-              + "' is not a replay text of this version of loopspec, or is mistyped; copy the whole text from the 'Again:' line");
+              + "' is not a replay text of this version of loopspec, or is mistyped; copy the whole replay text again");
     }
     return schedule;
   }

@@ -95,8 +95,8 @@ final class CallbackRules {
       return m.endsAs(FAILED) && m.refuse("the loop itself failed");
     }
     return m.endsAs(STALLED)
-        ? m.refuse("a call from %2$s to the loop never returned", caller)
+        ? m.refuse("%2$s called one of the loop's methods, and that call never returned", caller)
         : (m.endsAs(FAILED) || m.endsAs(ENDED))
-            && m.refuse("a call from %2$s to the loop failed", caller);
+            && m.refuse("%2$s called one of the loop's methods, and that call failed", caller);
   }
 }

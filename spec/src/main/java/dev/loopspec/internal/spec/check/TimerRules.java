@@ -137,7 +137,7 @@ final class TimerRules {
                       m.work.queued < m.past.brokenOffRank
                           && mayHaveBeenPicked(m)
                           && m.refuse(
-                              "%1$s ran though it had been refreshed; after an error, Node lets such a refresh postpone the timer"))
+                              "%1$s ran though it had just been refreshed. Node would have postponed it, because the previous timer or one of its ticks threw an error"))
               .refusesStartAt(TIMERS, m -> m.work != m.past.timers.next && refusesForPicked(m))
               .refusesToLeave(Stage.FIRST_TIMERS, TimerRules::refusesForPicked)
               .refusesToLeave(Stage.TIMERS, TimerRules::refusesForPicked)
