@@ -87,7 +87,7 @@ function advance() {
 function logRead(line, place) {
   if (++readsAtThisTime > READS_OF_POLLING) {
     notTried(
-      'polls the clock from repeated callbacks. How many run depends on the machine's speed, and only some counts were tried',
+      "polls the clock from repeated callbacks. How many run depends on the machine's speed, and only some counts were tried",
       line,
     );
     clock.block(1);
@@ -125,7 +125,10 @@ function beginLoop(line) {
  */
 function endLoop() {
   if (loop && loop.reads > 0)
-    notTried('reads the clock so often in one callback that the search cannot try every value that each read could return', loop.line);
+    notTried(
+      'reads the clock so often in one callback that the search cannot try every value that each read could return',
+      loop.line,
+    );
   else if (loop?.isEmpty) busyWaits.add(loop.places[0]);
   loop = null;
   reads = [];
