@@ -86,7 +86,7 @@ class ScriptsOnNodeTest {
       value = {
         "console.log(process.pid); # differs between runs with the same schedule",
         "require('os').freemem(); # uses os.freemem (line 1)",
-        "require('fs').stat('.', () => console.log(performance.now() > 5000)); # reads the clock after a request",
+        "require('fs').stat('.', () => console.log(performance.now() > 5000)); # reads the clock after asynchronous I/O",
         "require('readline').createInterface(require('stream').Readable.from([String.fromCharCode(13)])); # crlfDelay",
         "const fs = require('fs'); fs.mkdir(__dirname + '/a/b', { recursive: true }, () => {}); fs.existsSync(__dirname + '/a'); # in the middle of",
         "new WeakRef({}); # uses WeakRef (line 1)",

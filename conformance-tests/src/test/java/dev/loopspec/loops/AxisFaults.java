@@ -297,7 +297,7 @@ public final class AxisFaults {
           new Fault(
               "a wake-up is lost in 200 ns",
               "poll.wakes-for-io",
-              "Completing thread 1 had nothing left",
+              "I/O thread 1 had completed all its I/O",
               () -> losingWakeUps(Long.MAX_VALUE)),
           new Fault(
               "the same, but it looks again after 100 ms",

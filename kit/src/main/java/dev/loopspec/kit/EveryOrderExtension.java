@@ -87,8 +87,7 @@ final class EveryOrderExtension implements InvocationInterceptor, ParameterResol
       context.publishReportEntry("loopspec", found.summary());
       if (settings.requireExhaustive() && settings.replay().isEmpty()) {
         throw Findings.withoutStack(
-            "No schedule failed, but requireExhaustive is set and some schedules were not run. "
-                + found.summary());
+            "No schedule failed, but requireExhaustive is set. " + found.summary());
       }
     }
   }

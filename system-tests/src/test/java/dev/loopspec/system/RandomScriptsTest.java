@@ -68,9 +68,10 @@ class RandomScriptsTest {
   }
 
   /**
-   * Three things are left out. For message ports, the spec permits orders that no Node gives. For
-   * handled errors, Node's versions differ. And there are never more requests than the pool has
-   * threads.
+   * Compares explain's list with the oracle's, except where they are known to differ. The scenarios
+   * use no message ports (Capability.IO), for which the spec permits orders that no Node gives.
+   * They handle no errors, because Node's versions differ there. And they make at most four
+   * requests, because the oracle does not model a full thread pool.
    */
   @Test
   void theListForAPrintedScenarioIsTheOracles() {

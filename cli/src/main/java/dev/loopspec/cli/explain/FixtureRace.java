@@ -52,7 +52,7 @@ final class FixtureRace {
     int line = Arrays.mismatch(earlier.lines().toArray(), later.lines().toArray()) + 1;
     Scenario scenario = later.trace().scenario();
     if (!scenario.equals(earlier.trace().scenario())) {
-      return "the version of Node, or on an earlier race that changes which callbacks the script schedules";
+      return "something that the fixture does not record. The script scheduled different callbacks in the two runs; run explain on the script itself to see why";
     }
     // Start from the callbacks that print the first differing line. Callbacks that print nothing
     // may have swapped places before that, without any effect on the output.

@@ -40,8 +40,8 @@ public final class Watchdog {
     }
 
     /**
-     * The fraction of the last slice in which the run was not waiting for a CPU. It is 1 if the run
-     * slept or had a core to itself, and less if other threads took its CPU time.
+     * How much of the CPU time that the run wanted it really got, since the watchdog last looked.
+     * It is 1 if the run slept or had a core to itself, and less if it had to wait for a core.
      */
     default double cpuShare() {
       return 1;

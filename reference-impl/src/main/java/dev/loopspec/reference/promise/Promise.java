@@ -304,7 +304,11 @@ public final class Promise<T extends @Nullable Object> {
   }
 
   <U extends @Nullable Object> Promise<U> onThisLoop(Promise<U> other) {
-    if (requireNonNull(other, "a promise was expected, not null").loop != loop) {
+    if (requireNonNull(
+                other,
+                "a promise is required here, not null; check what the callback of thenCompose or a similar method returns")
+            .loop
+        != loop) {
       throw new IllegalArgumentException(
           "a promise cannot wait for a promise that belongs to a different loop");
     }

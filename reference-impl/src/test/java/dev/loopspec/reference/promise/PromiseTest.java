@@ -60,7 +60,10 @@ class PromiseTest {
             Promise.resolve(loop, 1)
                 .thenCompose(n -> null)
                 .catching(reason -> seen.add(reason.getMessage())));
-    assertEquals(List.of("a promise was expected, not null"), seen);
+    assertEquals(
+        List.of(
+            "a promise is required here, not null; check what the callback of thenCompose or a similar method returns"),
+        seen);
   }
 
   @Test

@@ -188,13 +188,13 @@ final class Completers {
         + IntStream.range(0, completers.size())
             .mapToObj(
                 index ->
-                    "\nCompleting thread "
+                    "\nThe kit's I/O thread "
                         + (index + 1)
                         + (completers.get(index).completing
-                            ? " was "
+                            ? " was still inside a call that completes I/O, in the state "
                                 + LoopThreads.whereStands(
                                     completers.get(index).thread, STACK_FRAMES)
-                            : " had nothing left to complete."))
+                            : " had completed all its I/O, so it was not stuck in the loop's code."))
             .collect(Collectors.joining());
   }
 
