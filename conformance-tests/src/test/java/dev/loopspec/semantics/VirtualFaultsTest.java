@@ -18,11 +18,13 @@ import java.util.ArrayList;
 import java.util.List;
 import java.util.function.Supplier;
 import java.util.stream.Stream;
+import org.junit.jupiter.api.Tag;
 import org.junit.jupiter.api.Test;
 import org.junit.jupiter.params.ParameterizedTest;
 import org.junit.jupiter.params.provider.MethodSource;
 
 /** The faulty loops in virtual time, where the checker alone decides the result. */
+@Tag("slow")
 class VirtualFaultsTest {
 
   static Stream<Fault> faults() {

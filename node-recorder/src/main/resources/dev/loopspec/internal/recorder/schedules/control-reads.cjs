@@ -172,7 +172,8 @@ function read() {
   logRead(line, place);
   // console.time only prints the time that it reads, and never branches on it. So the search need not try other times.
   if (between.some((file) => file.startsWith('node:internal/console/'))) leaveUntried(reads.slice(-1));
-  else if (hasWaitedUnlogged) notTried('reads the clock after asynchronous I/O, so the time depends on how long that I/O took', line);
+  else if (hasWaitedUnlogged)
+    notTried('reads the clock after asynchronous I/O, so the time depends on how long that I/O took', line);
 }
 
 /**
