@@ -115,7 +115,7 @@ final class ContractFaults {
           new Fault(
               "handlers are called from the live list",
               "callbacks.calls-return",
-              "again whenever it ran",
+              "once more each time that it ran",
               () ->
                   new PlainLoop() {
                     final List<Consumer<Throwable>> handlers = new ArrayList<>();
@@ -211,7 +211,7 @@ final class ContractFaults {
           new Fault(
               "poll holds the lock that completion needs",
               "callbacks.calls-return",
-              "Do not hold a lock",
+              "must not hold a lock",
               () ->
                   new PlainLoop() {
                     final Object lock = new Object();
