@@ -17,8 +17,6 @@
     <rhino.version>1.9.1</rhino.version>
     <javet.version>5.0.4</javet.version>
     <javet.arch>x86_64</javet.arch>
-    <!-- These tests spend much of their time waiting, so two classes run at once. -->
-    <forkCount>2</forkCount>
   </properties>
 
   <dependencies>

@@ -17,7 +17,9 @@ import java.util.Objects;
 import java.util.Queue;
 import java.util.Set;
 import java.util.concurrent.ConcurrentLinkedQueue;
+import java.util.concurrent.CountDownLatch;
 import java.util.concurrent.Semaphore;
+import java.util.concurrent.TimeUnit;
 import java.util.concurrent.atomic.AtomicBoolean;
 import java.util.concurrent.atomic.AtomicInteger;
 import java.util.concurrent.atomic.AtomicLong;
@@ -219,11 +221,24 @@ final class OddLoops {
   /** A correct loop that cannot be created while 40 others are open. */
   static final class SharesFewDescriptors extends Right {
     private static final Semaphore DESCRIPTORS = new Semaphore(40);
+    private static final CountDownLatch RAN_OUT = new CountDownLatch(1);
 
     SharesFewDescriptors() throws IOException {
       if (!DESCRIPTORS.tryAcquire()) {
+        RAN_OUT.countDown();
         throw new IOException("Too many open files");
       }
+    }
+
+    /** Waits for the shortage, since quick runs might otherwise never be 40 at a time. */
+    @Override
+    public void run(Runnable main) {
+      try {
+        RAN_OUT.await(10, TimeUnit.SECONDS);
+      } catch (InterruptedException stopped) {
+        Thread.currentThread().interrupt();
+      }
+      super.run(main);
     }
 
     @Override

@@ -204,7 +204,7 @@ class RacesTest {
   void otherTextIsBlamedOnNoRule() {
     JsonNode answer = judge("coloured.js", 24, "n false\n1\n2").exits(1).json();
     assertTrue(
-        answer.path("why").asText().contains("its text is wrong") && !answer.has("rule"),
+        answer.path("why").asText().contains("has a different line") && !answer.has("rule"),
         answer.toString());
   }
 

@@ -57,7 +57,8 @@ class RecordLosesNothingTest {
     String scenario =
         "{\"format\":1,\"variants\":[{\"scenario\":{\"callbacks\":[{\"id\":0,\"kind\":\"main\",\"runs\":[[]]}]}}]}";
     Path saved = file("x.json", scenario);
-    record(file("x.js", "console.log(1);"), "--replace").isRefusedWith("holds a saved scenario");
+    record(file("x.js", "console.log(1);"), "--replace")
+        .isRefusedWith("was not recorded from a script");
     assertEquals(scenario, TextFiles.read(saved));
     file("out/x.js", "console.log(2);");
     record(saved, "--out", folder.resolve("out")).isRefusedWith("is the fixture of another script");

@@ -84,11 +84,11 @@ class ScriptsOnNodeTest {
       delimiter = '#',
       quoteCharacter = '"',
       value = {
-        "console.log(process.pid); # differs between runs with the same schedule",
+        "console.log(process.pid); # differs even between runs with the same timing",
         "require('os').freemem(); # uses os.freemem (line 1)",
         "require('fs').stat('.', () => console.log(performance.now() > 5000)); # reads the clock after asynchronous I/O",
         "require('readline').createInterface(require('stream').Readable.from([String.fromCharCode(13)])); # crlfDelay",
-        "const fs = require('fs'); fs.mkdir(__dirname + '/a/b', { recursive: true }, () => {}); fs.existsSync(__dirname + '/a'); # in the middle of",
+        "const fs = require('fs'); fs.mkdir(__dirname + '/a/b', { recursive: true }, () => {}); fs.existsSync(__dirname + '/a'); # while a long operation on that file",
         "new WeakRef({}); # uses WeakRef (line 1)",
         "require('inspector'); # uses inspector (line 1)",
         "console.log(new Date().getDay() > 6); # the date or the time of day",
@@ -98,7 +98,7 @@ class ScriptsOnNodeTest {
         "console.log(Math.random() < 2); # random numbers",
         "new (require('worker_threads').Worker)('0', { eval: true }); # worker thread",
         "require('child_process').execFile('true', () => console.log('done')); # child process",
-        "for (const n of 'abcdefg') require('fs').stat('.', () => console.log(n)); # more schedules than could be tried in the time"
+        "for (const n of 'abcdefg') require('fs').stat('.', () => console.log(n)); # than could be tried within the time limit"
       })
   void itSaysWhyAnAnswerIsIncomplete(String script, String reason) {
     JsonNode result =

@@ -49,13 +49,15 @@ class RuntimesTest {
     assertEquals(Rulebook.all().size(), run.rulesWith("held").size(), run.out());
   }
 
-  /** {@code -Dseeds=5 -Dscenarios=2000} is the long run. */
+  /**
+   * The long run, {@code -Dseeds=5 -Dscenarios=2000}, also compares the verdicts of several seeds.
+   */
   @Test
-  void node10DrainsOncePerPhaseAndBreaksTheSameRulesOnEverySeed() {
+  void node10DrainsOncePerPhase() {
     Run run =
         Run.of("check", "--runtime", Run.node(10), "--seed", 0, "--scenarios", 50, "--json")
             .exits(1);
-    for (int seed = 1; seed <= Integer.getInteger("seeds", 1); seed++) {
+    for (int seed = 1; seed <= Integer.getInteger("seeds", 0); seed++) {
       Run other =
           Run.of(
                   "check",

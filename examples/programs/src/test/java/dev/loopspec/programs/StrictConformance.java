@@ -12,7 +12,7 @@ import java.util.function.BiConsumer;
 abstract class StrictConformance extends EventLoopConformance {
   @Override
   protected Settings configure(Settings defaults) {
-    return defaults.strict(true);
+    return defaults.strict(true).scenarios(500);
   }
 
   /**

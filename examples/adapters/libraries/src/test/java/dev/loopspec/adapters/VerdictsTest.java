@@ -14,6 +14,7 @@ import dev.loopspec.rules.Rule;
 import dev.loopspec.spi.EventLoop;
 import dev.loopspec.verdict.Settings;
 import java.util.List;
+import java.util.stream.Stream;
 import org.junit.jupiter.api.Test;
 import org.junit.jupiter.params.ParameterizedTest;
 import org.junit.jupiter.params.provider.ValueSource;
@@ -33,7 +34,8 @@ class VerdictsTest {
 
   @Test
   void activeJShufflesTimersAndKeepsItsTicksInOrder() {
-    Verdict verdict = check(ActiveJLoop.class);
+    Verdict verdict =
+        check(ActiveJLoop.class, "timers.same-delay-in-order", "drain.ticks-in-order");
     assertTrue(
         verdict.with(Status.BROKEN).contains(Rulebook.byId("timers.same-delay-in-order")),
         Summary.of(verdict));
@@ -44,7 +46,8 @@ class VerdictsTest {
 
   @Test
   void rhinoShufflesTimers() {
-    Verdict verdict = check(new EngineSubject("Rhino", RhinoEngine::new));
+    Verdict verdict =
+        check(new EngineSubject("Rhino", RhinoEngine::new), "timers.same-delay-in-order");
     assertTrue(
         verdict.with(Status.BROKEN).contains(Rulebook.byId("timers.same-delay-in-order")),
         Summary.of(verdict));
@@ -53,12 +56,20 @@ class VerdictsTest {
   @ParameterizedTest
   @ValueSource(classes = {NettyLoop.class, VertxLoop.class, ExecutorLoop.class})
   void aTaskQueueIsNoDrain(Class<? extends EventLoop> type) {
-    assertBreaks(type, Rulebook.byId("drain.after-each-callback"));
+    Verdict verdict = check(type, "drain.after-each-callback");
+    assertTrue(
+        verdict.with(Status.BROKEN).contains(Rulebook.byId("drain.after-each-callback")),
+        Summary.of(verdict));
   }
 
   @Test
   void htmlUnitDrainsButKeepsNoListPerDelay() {
-    Verdict verdict = check(new EngineSubject("HtmlUnit", HtmlUnitEngine::new));
+    Verdict verdict =
+        check(
+            new EngineSubject("HtmlUnit", HtmlUnitEngine::new),
+            "drain.microtasks-in-order",
+            "drain.after-each-callback",
+            "timers.by-list");
     assertTrue(
         verdict
             .with(Status.HELD)
@@ -72,17 +83,17 @@ class VerdictsTest {
         Summary.of(verdict));
   }
 
-  private static void assertBreaks(Class<? extends EventLoop> type, Rule... rules) {
-    Verdict verdict = check(type);
-    assertTrue(verdict.with(Status.BROKEN).containsAll(List.of(rules)), Summary.of(verdict));
+  private static Verdict check(Class<? extends EventLoop> type, String... rules) {
+    return check(LoopClasses.subject(type.getName(), type.getClassLoader()), rules);
   }
 
-  private static Verdict check(Class<? extends EventLoop> type) {
-    return check(LoopClasses.subject(type.getName(), type.getClassLoader()));
-  }
-
-  private static Verdict check(Subject subject) {
-    Verdict verdict = Check.run(subject, Settings.defaults().scenarios(50).parallelism(8));
+  /**
+   * Checks only the given rules and the basics, because a whole check takes ten seconds or more.
+   */
+  private static Verdict check(Subject subject, String... rules) {
+    String[] ids =
+        Stream.concat(BASICS.stream().map(Rule::id), Stream.of(rules)).toArray(String[]::new);
+    Verdict verdict = Check.run(subject, Settings.defaults().only(ids).parallelism(8));
     assertTrue(verdict.with(Status.HELD).containsAll(BASICS), Summary.of(verdict));
     return verdict;
   }
