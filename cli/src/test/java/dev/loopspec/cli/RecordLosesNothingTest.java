@@ -61,7 +61,7 @@ class RecordLosesNothingTest {
         .isRefusedWith("was not recorded from a script");
     assertEquals(scenario, TextFiles.read(saved));
     file("out/x.js", "console.log(2);");
-    record(saved, "--out", folder.resolve("out")).isRefusedWith("is the fixture of another script");
+    record(saved, "--out", folder.resolve("out")).isRefusedWith("the fixture of a different file");
     Path data = file("data.json", "{\"mine\": true}");
     record(file("data.js", "console.log(1);")).isRefusedWith("not a loopspec fixture");
     assertEquals("{\"mine\": true}", TextFiles.read(data));

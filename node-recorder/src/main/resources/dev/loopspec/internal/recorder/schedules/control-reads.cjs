@@ -42,6 +42,7 @@ const ON_BEHALF = /^node:internal\/(perf|process|console|util)\/|^$/;
  * @property {{wall: number, cpu: number}} since
  * @property {number} passed how many milliseconds the clock has advanced during the loop
  * @property {number} reads how often the loop has read the clock since the clock last advanced
+ * @property {boolean} isQuick whether the loop has ever read the clock many times while the clock stood still
  * @property {boolean} isEmpty
  */
 
@@ -115,7 +116,15 @@ function beginLoop(line) {
   // That includes the read just before the loop, which sets its deadline.
   const first = reads.findIndex(({ place }) => places.includes(place));
   leaveUntried(reads.slice(Math.max(0, first - 1)));
-  loop = { line, places, since: { wall: realNow(), cpu: cpuTime() }, passed: 0, reads: 1, isEmpty: false };
+  loop = {
+    line,
+    places,
+    since: { wall: realNow(), cpu: cpuTime() },
+    passed: 0,
+    reads: 1,
+    isQuick: false,
+    isEmpty: false,
+  };
 }
 
 /**
@@ -138,17 +147,20 @@ function endLoop() {
  * Returns how many milliseconds the clock should advance at this read.
  * @param {Loop} running
  */
-function timeDue({ places, since, passed, reads: unmoved, isEmpty }) {
+function timeDue({ places, since, passed, reads: unmoved, isQuick, isEmpty }) {
   const elapsed = realNow() - since.wall;
   if (busyWaits.has(places[0]) || (isEmpty && passed > SURELY_BUSY_MS / 2)) return STEP_MS;
   const owed = (/** @type {number} */ real) => (real - clock.LEAST_WORK_MS) / 2 - passed;
   const due = owed(elapsed) < STEP_MS ? 0 : owed(Math.min(elapsed, cpuTime() - since.cpu));
-  return due < STEP_MS ? 0 : unmoved > 1 ? STEP_MS : due;
+  // A stall of the machine makes much time due at once. A quick loop catches up in single steps, because one jump could
+  // pass its deadline by a different amount in each run.
+  return due < STEP_MS ? 0 : isQuick || unmoved > 1 ? STEP_MS : due;
 }
 
 /** @param {Loop} running */
 function readInLoop(running) {
   running.reads++;
+  running.isQuick ||= running.reads > READS_OF_AN_EMPTY_LOOP;
   const due = timeDue(running);
   if (due === 0) return;
   running.isEmpty ||= running.passed > 0 && running.reads > READS_OF_AN_EMPTY_LOOP;
