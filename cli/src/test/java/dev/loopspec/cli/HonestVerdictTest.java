@@ -25,6 +25,7 @@ class HonestVerdictTest {
 
   @ParameterizedTest
   @ValueSource(classes = {OddLoops.ExitsTheJvm.class, OddLoops.ExitsOnCreation.class})
+  @Tag("slow")
   void aLoopThatExitsTheJvmDoesNotConform(Class<?> loop) {
     Run run =
         Run.inJvm(folder, process -> {}, "check", "--loop", loop.getName(), "--json")
@@ -60,6 +61,7 @@ class HonestVerdictTest {
   }
 
   @Test
+  @Tag("slow")
   void timeToStartIsNoHang() {
     Stream.of(OddLoops.ColdStart.class, OddLoops.ColdTicks.class)
         .parallel()

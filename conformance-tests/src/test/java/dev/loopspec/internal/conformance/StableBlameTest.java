@@ -15,11 +15,13 @@ import java.util.List;
 import java.util.function.Supplier;
 import java.util.stream.IntStream;
 import java.util.stream.Stream;
+import org.junit.jupiter.api.Tag;
 import org.junit.jupiter.api.Test;
 import org.junit.jupiter.params.ParameterizedTest;
 import org.junit.jupiter.params.provider.CsvSource;
 
 /** The list of broken rules does not depend on the seed. */
+@Tag("slow")
 class StableBlameTest {
   private static final int SEEDS = Integer.getInteger("seeds", 3);
 
