@@ -73,6 +73,8 @@ class CommandsTest {
   @Test
   void badUsageGetsOneLine() {
     Run.of("check", "--runtime", "no-such-runtime").isRefusedWith("cannot start 'no-such-runtime'");
+    Run.of("check", "--loop", "a.B", "--runtime", "node").isRefusedWith("give only one of");
+    Run.of("check", "--classpath", folder).isRefusedWith("name that class with --loop");
     Run.of("check", "--scenarios", -1).isRefusedWith("from 0 to");
     Run.of("check", "--known-broken", "drain.tick-first")
         .isRefusedWith("did you mean 'drain.ticks-first'?");

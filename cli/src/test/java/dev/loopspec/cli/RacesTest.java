@@ -165,6 +165,7 @@ class RacesTest {
         "random-branch.js # uses random numbers",
         "random-delay.js # uses random numbers, of which only a few are tried (line 2)",
         "narrow-range-of-times.js # fractions of a millisecond",
+        "tick-after-handled-error.js # cannot control when it then runs (line 3)",
         "two-thousand-timers.js # too many timers"
       })
   void whatIsNotTriedIsNamed(String script, String reason) {

@@ -152,10 +152,12 @@ public final class CheckCommand implements Callable<Integer> {
     if (report != null) {
       Page.requireReplaceable(report, List.of());
     }
-    if (Stream.of(loop, engine, runtime).filter(Objects::nonNull).count() > 1
-        || (loop == null && engine == null && !classPath.isEmpty())) {
+    if (Stream.of(loop, engine, runtime).filter(Objects::nonNull).count() > 1) {
+      throw new IllegalArgumentException("give only one of --loop, --engine and --runtime");
+    }
+    if (loop == null && engine == null && !classPath.isEmpty()) {
       throw new IllegalArgumentException(
-          "give only one of --loop, --engine and --runtime. --classpath needs --loop or --engine");
+          "--classpath says where to find your class, so name that class with --loop or --engine");
     }
     Settings settings = settings();
     try (Terminal terminal = new Terminal(requireNonNull(command).commandLine())) {

@@ -269,7 +269,7 @@ function timersPhase() {
  * Called when one of the script's callbacks begins.
  * @param {import('./lift-model.cjs').Callback} target
  */
-function begins({ kind, isOwn }) {
+function begins({ kind, isOwn, line }) {
   ranSincePoll = true;
   silentLooks = 0;
   buffers.callbackBegins();
@@ -277,7 +277,8 @@ function begins({ kind, isOwn }) {
     drain.wasMoved ||= drain.isEarly && Boolean(isOwn);
     if (drain.wasMoved)
       notTried(
-        'continues after a handled error, and loopspec cannot control when the waiting ticks and microtasks then run',
+        "has a tick or microtask queued when 'uncaughtException' handles an error, and loopspec cannot control when it then runs",
+        line,
       );
     drain.isOwed &&= !isOwn;
     return;
@@ -293,8 +294,12 @@ function begins({ kind, isOwn }) {
   waitingUntil = null;
   if (kind !== 'socket' || !outside.hasConnections()) return;
   clock.mayHaveTaken(SOCKET_EVENT_MS, 'an event of a socket');
-  if (pool.deliverable().some((one) => !one.isInner))
-    notTried('uses sockets and the thread pool at once, and only some orders of their events are tried');
+  const request = pool.deliverable().find((one) => !one.isInner);
+  if (request)
+    notTried(
+      'uses sockets and the thread pool at once, and only some orders of their events are tried',
+      request.lifted.line,
+    );
 }
 
 /**
