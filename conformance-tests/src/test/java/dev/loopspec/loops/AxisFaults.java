@@ -12,6 +12,7 @@ import java.util.List;
 import java.util.Map;
 import java.util.Queue;
 import java.util.Set;
+import java.util.concurrent.ConcurrentHashMap;
 import java.util.concurrent.ConcurrentLinkedQueue;
 import java.util.concurrent.atomic.AtomicBoolean;
 import java.util.concurrent.locks.LockSupport;
@@ -362,6 +363,22 @@ public final class AxisFaults {
         return queue == immediates ? Math.min(most, queue.size()) : queue.size();
       }
     };
+  }
+
+  /**
+   * Imitates a race, without depending on luck. These loops cut a long queue of immediates short,
+   * but only the first time that any of them sees a queue of that length.
+   */
+  public static Supplier<EventLoop> failingOnceAtEachSize() {
+    Set<Integer> seen = ConcurrentHashMap.newKeySet();
+    return () ->
+        new PlainLoop() {
+          @Override
+          int budget(Collection<?> queue) {
+            boolean fails = queue == immediates && queue.size() > 4096 && seen.add(queue.size());
+            return fails ? 4096 : queue.size();
+          }
+        };
   }
 
   private static PlainLoop intervalStopsAfter(int most) {

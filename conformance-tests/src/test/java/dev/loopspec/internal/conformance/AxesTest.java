@@ -1,6 +1,7 @@
 package dev.loopspec.internal.conformance;
 
 import static org.junit.jupiter.api.Assertions.assertEquals;
+import static org.junit.jupiter.api.Assertions.assertFalse;
 import static org.junit.jupiter.api.Assertions.assertTrue;
 
 import dev.loopspec.internal.conformance.output.Outputs;
@@ -92,6 +93,16 @@ class AxesTest {
         TextFiles.read(
                 Path.of(VerdictPage.write(folder.resolve("report.html"), verdict, any -> "")))
             .contains("breaks at N = 4,097"));
+  }
+
+  @Test
+  void aSizeThatFailsOnlySometimesIsNotCalledALimit() {
+    Verdict verdict =
+        Check.run(new VirtualSubject(AxisFaults.failingOnceAtEachSize()), QUICK.only("size"));
+    String remarks = String.join("\n", verdict.failures().get(0).remarks());
+    assertTrue(
+        remarks.startsWith("At this value of N the program fails in only some runs"), remarks);
+    assertFalse(remarks.contains("Look for a limit"), remarks);
   }
 
   @Test

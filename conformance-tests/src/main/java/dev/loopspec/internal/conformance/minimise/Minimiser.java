@@ -3,9 +3,12 @@ package dev.loopspec.internal.conformance.minimise;
 import dev.loopspec.internal.conformance.blame.Witnesses;
 import dev.loopspec.internal.conformance.evidence.Failure;
 import dev.loopspec.internal.conformance.evidence.Run;
+import dev.loopspec.internal.conformance.plan.Case;
 import dev.loopspec.internal.conformance.play.Runner;
 import dev.loopspec.internal.conformance.play.SizeSearch;
 import dev.loopspec.internal.conformance.programs.Program;
+import dev.loopspec.scenario.Kind;
+import dev.loopspec.scenario.Scenario;
 import dev.loopspec.scenario.Trace;
 import java.time.Duration;
 import java.util.ArrayDeque;
@@ -31,6 +34,8 @@ public final class Minimiser {
    * tried this many times.
    */
   private static final int TRIES_WHILE_LONG = 8;
+
+  private static final int REPEATS_AT_A_LIMIT = 5;
 
   private final Runner runner;
   private final long end = System.nanoTime() + TIME.toNanos();
@@ -94,14 +99,32 @@ public final class Minimiser {
     if (shrink()) {
       holdsFor = resize();
     }
-    return holdsFor == 0
-        ? best
-        : best.with(
-            String.format(
-                Locale.ROOT,
-                "The rule holds for N = %,d, and breaks at N = %,d. Look for a limit of that size, such as a budget or a fixed capacity.",
-                holdsFor,
-                best.run().source().program().size()));
+    return holdsFor == 0 ? best : best.with(remarkOnSize(holdsFor));
+  }
+
+  /**
+   * Says what the smallest failing size means. A race makes runs of one size pass or fail by luck,
+   * and the search then ends at an arbitrary size. So the size is called a limit only if it fails
+   * every time.
+   */
+  private String remarkOnSize(int holdsFor) {
+    Case source = best.run().source();
+    boolean failsEveryTime =
+        Stream.generate(() -> runner.playInSearchOf(best.run(), source))
+            .limit(REPEATS_AT_A_LIMIT)
+            .allMatch(again -> again.map(best::isShownBy).orElse(true));
+    if (failsEveryTime) {
+      return String.format(
+          Locale.ROOT,
+          "The rule holds for N = %,d, and breaks at N = %,d. Look for a limit of that size, such as a budget or a fixed capacity.",
+          holdsFor,
+          source.program().size());
+    }
+    Scenario scenario = best.run().trace().scenario();
+    return "At this value of N the program fails in only some runs, so the fault depends on more than the size."
+        + (scenario.has(Kind.IO) || scenario.has(Kind.SOCKET)
+            ? " In this run other threads completed the I/O, so a race between threads is one possible cause."
+            : "");
   }
 
   /** Finds the smallest size that fails. Returns the largest size that was seen to pass, or 0. */
