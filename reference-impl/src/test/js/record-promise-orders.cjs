@@ -1,16 +1,23 @@
 'use strict';
-// Runs small promise programs on this Node, and prints each with the order that it gave.
-// PromiseOrdersTest plays the same programs on the Java promise.
+// Runs small promise programs on this Node, and prints each program with the events that it caused.
+// PromiseOrdersTest runs the same programs on the Java promise, and expects the same events.
 //
-// A program is a list of statements; statement N makes promise N, the value vN and the error eN.
-//   resolved | rejected | pending     makes a promise
-//   then P R | catch P R | finally P R | both P R R     reacts to promise P
-//   resolve P | reject P | adopt P Q     settles the pending promise P
-//   all P... | allSettled P... | race P... | any P...     combines promises; then shows the result as text
-// A reaction R is `return`, `throw`, or the number of the promise that it returns.
-// A statement that starts with `tick`, `microtask` or `immediate` runs from there.
-// An order has `N:argument` for a reaction, `!reason` for an unhandled rejection, and `.` for each
-// link of a microtask chain that runs alongside and so counts the steps.
+// A program is a list of statements, numbered from 0. Statement N creates promise N, and uses "vN"
+// as its value and "eN" as its error. Below, P and Q are the numbers of promises.
+//
+//   resolved, rejected, pending            creates a promise in that state
+//   then P R, catch P R, finally P R       calls that method of P with the callback R
+//   both P R R                             calls P.then with two callbacks
+//   resolve P, reject P                    settles P, which was created as pending
+//   adopt P Q                              resolves P with the promise Q
+//   all, allSettled, race or any, P Q...   combines the promises, and converts the result to text
+//
+// The callback R is `return`, `throw`, or the number of a promise to return. The prefix `tick`,
+// `microtask` or `immediate` postpones a statement to a callback of that kind.
+//
+// The event `N:argument` means that statement N's callback ran, and `!reason` is an unhandled
+// rejection. To show how many microtasks each statement takes, a separate chain of microtasks runs
+// at the same time, and each of them adds the event `.`.
 
 const RULER_STEPS = 12;
 const RANDOM_PROGRAMS = 400;

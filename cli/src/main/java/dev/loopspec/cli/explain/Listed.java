@@ -72,7 +72,7 @@ record Listed(
                   order.filter(Order::needsSlack).stream()
                       .map(
                           one ->
-                              "a clock that is up to 2 ms behind, or a wait for I/O that ends early ("
+                              "Node's clock to be up to 2 ms behind, or its event loop to wake up before any timer or I/O is ready ("
                                   + RuleId.TIMERS_CLOCK_SLACK.rule()
                                   + ")");
               String pause =

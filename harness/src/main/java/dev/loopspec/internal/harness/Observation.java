@@ -10,7 +10,7 @@ import java.util.Optional;
  * @param error what the loop or the engine threw, if the run failed
  * @param oversleeps how many times the loop was still asleep 50 ms after another thread had
  *     completed its I/O
- * @param wasSerial whether the threads that were meant to race with each other hardly ever ran at
+ * @param wasSerial whether the run failed to test a race, because its threads hardly ever ran at
  *     the same moment
  */
 public record Observation(

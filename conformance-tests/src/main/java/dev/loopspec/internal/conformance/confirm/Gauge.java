@@ -14,8 +14,8 @@ import java.util.concurrent.CompletableFuture;
  * pass. A late try counts against the loop only if the control thread woke on time.
  *
  * <p>A busy machine can make a spinning loop seem idle, by giving it little CPU time. So the loop
- * passes on CPU time only after several good tries in a row. A good try counts only if the control
- * thread did get CPU time.
+ * must use little CPU time in several tries in a row. Such a try counts only if the spinning
+ * control thread got CPU time, which shows that the loop could have had some too.
  */
 enum Gauge {
   CPU_TIME(RuleId.POLL_SLEEPS_WHEN_IDLE, 4),

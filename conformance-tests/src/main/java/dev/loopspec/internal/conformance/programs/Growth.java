@@ -6,7 +6,8 @@ package dev.loopspec.internal.conformance.programs;
  * with three rounds, and each round starts two more.
  *
  * @param first how many rounds the main script starts
- * @param every only every n-th round starts more rounds, and this is n
+ * @param every which rounds start more rounds: 1 means each round, 2 means every second round, and
+ *     so on
  * @param adds how many more rounds each of those starts
  */
 public record Growth(int first, int every, int adds) {

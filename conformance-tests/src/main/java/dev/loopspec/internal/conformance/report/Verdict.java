@@ -15,9 +15,8 @@ import java.util.Optional;
  * @param causes the rules that do not hold, the likeliest cause first
  * @param ownFixtures a result for each of the user's fixtures
  * @param faults the problems that fail the check but break no particular rule, such as shared state
- * @param leftOpen whether the check is incomplete. That is the case if a script's output could not
- *     be judged. It is also the case if a rule is inconclusive, unless the loop's other faults kept
- *     that rule from being tested
+ * @param leftOpen whether the check is incomplete. It is incomplete if a script's output could not
+ *     be judged, or if a rule is inconclusive for a reason other than the loop's own faults
  * @param reach the largest sizes and delays at which the loop passed the stress tests
  * @param notes information for the user that is not about a fault
  */

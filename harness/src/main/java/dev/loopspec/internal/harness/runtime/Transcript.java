@@ -12,11 +12,13 @@ import java.util.Optional;
 
 /**
  * Parses what {@code player.cjs} prints while it executes one scenario (a test program). Each line
- * is a comma-separated list. An event takes four items: a letter for its type, the id of its
- * callback, the nanoseconds since the previous event, and its duration in nanoseconds.
+ * is a list of items, separated by commas. Each event is four consecutive items: a letter for its
+ * type, the id of its callback, the nanoseconds since the previous event, and its duration in
+ * nanoseconds.
  *
- * <p>Three lower-case letters report the script's state instead: {@code i} is followed by the idle
- * CPU time, {@code x} means that the process is exiting, and {@code f} means that the run failed.
+ * <p>Three lower-case letters are not events, and report on the whole run: {@code i} is followed by
+ * the idle CPU time, {@code x} means that the process is exiting, and {@code f} means that the run
+ * failed.
  */
 public final class Transcript {
   /**

@@ -10,8 +10,8 @@ import java.util.function.UnaryOperator;
  * @param lines how many lines match, counted from the start
  * @param firstWrongRun the index, in the order of execution, of the callback that printed the first
  *     wrong line. Changing what happens after that callback cannot make the output match.
- * @param printed the normalised output. It is either both streams together or standard output
- *     alone, whichever matches better.
+ * @param printed the normalised output. It is standard output either with or without standard
+ *     error, whichever matches better.
  */
 record Agreement(int lines, int firstWrongRun, List<String> printed) {
   static final Agreement NOTHING_WANTED = new Agreement(0, Integer.MAX_VALUE, List.of());

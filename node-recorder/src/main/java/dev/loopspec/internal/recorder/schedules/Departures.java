@@ -85,10 +85,10 @@ final class Departures {
       }
       case "repetition" -> isRepetition = true;
       case "choice" -> {
-        // This run repeats an earlier run up to parent.entry(). The choices before that entry are
-        // normally skipped, because the earlier run has already offered their other options. The
-        // exception is the choice of when a request executes. The earlier run may have seen no
-        // reason to vary it, because the request that it races with may appear only in this run.
+        // Up to parent.entry(), this run repeats an earlier run, so the other options of those
+        // choices are already queued. But look again at each choice of when a request executes.
+        // That choice is varied only if another request races with this one, and the other request
+        // may appear for the first time in this run.
         boolean mayBeNew = isNew || (entry.has("isOfRequest") && !isRepetition);
         choice(entry, index, mayBeNew && !entry.path("isFixed").asBoolean());
       }

@@ -210,7 +210,7 @@ public final class ScriptStudy implements AutoCloseable {
       gaps.add(
           new Gap(
               unsafe.getMessage()
-                  + ". The script has to run many times, and that change could not be undone, so the run was stopped before it; give --allow-changes to search anyway"));
+                  + ". The search runs the script many times and restores your files after each run. It would not be able to restore them here, so it stopped the script just before that point. To search anyway, add --allow-changes"));
     }
   }
 

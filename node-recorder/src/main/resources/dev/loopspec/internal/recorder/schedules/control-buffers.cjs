@@ -28,7 +28,11 @@ const viewsIn = (args) =>
 function watchInput(args, line) {
   const bytes = () => clock.unmeasured(() => Buffer.concat(viewsIn(args)));
   const before = bytes();
-  return () => void (before.equals(bytes()) || notTried('changes a buffer that the thread pool is using', line));
+  return () =>
+    void (
+      before.equals(bytes()) ||
+      notTried('changes a buffer that the thread pool is using, so the pool may see the old or the new bytes', line)
+    );
 }
 
 /**

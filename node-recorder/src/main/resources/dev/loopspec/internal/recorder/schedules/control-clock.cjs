@@ -247,7 +247,8 @@ function watchBlocking(hasThreads) {
   });
   intercept(binding('spawn_sync'), 'spawn', (call, [options]) => {
     const start = realNow();
-    if (!isPredictable(options)) notControlled('starts a child process', nearestLine());
+    if (!isPredictable(options))
+      notControlled('starts a child process, which loopspec does not control', nearestLine());
     const result = unmeasured(call);
     spend(Math.max(2, realNow() - start), FOR_EVER);
     return result;

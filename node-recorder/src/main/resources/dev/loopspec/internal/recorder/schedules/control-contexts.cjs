@@ -27,7 +27,11 @@ function prepare(context) {
 
 function watch() {
   intercept(binding('contextify').ContextifyScript.prototype, 'runInContext', (call, [context, timeout]) => {
-    if (timeout > 0) showsRealTime('gives vm a timeout, which goes by the real clock', nearestLine());
+    if (timeout > 0)
+      showsRealTime(
+        "passes a timeout to Node's vm module, and loopspec cannot control when that timeout fires",
+        nearestLine(),
+      );
     prepare(context);
     return call();
   });

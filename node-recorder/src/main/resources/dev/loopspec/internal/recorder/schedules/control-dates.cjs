@@ -120,7 +120,7 @@ function watchFileTimes() {
                   const { depth, line } = site();
                   if (depth <= 1)
                     showsRealTime(
-                      'reads the time of a file that has just changed, which comes from the real clock',
+                      'reads the timestamp of a file that has just changed, and loopspec cannot control that timestamp',
                       line,
                     );
                   return value;

@@ -71,7 +71,7 @@ function noteStandardStreams(operation, args, line) {
   // We supply standard input from a file (schedule key `i`). With a real pipe, the data and the end of the input could
   // both arrive in one poll phase, with no immediates between them. The search cannot try that order.
   if (args[0] === 0 && given.has('i') && binding('timers').immediateInfo[0] > 0)
-    notTried('reads standard input while immediates are queued', line);
+    notTried('reads standard input while immediates are queued, and only some orders of the two are tried', line);
 }
 
 /**

@@ -29,7 +29,8 @@ function noteUse(operation, file) {
   const path = typeof file === 'string' ? file : '';
   readsStandardInput ||= (file === 0 && operation.startsWith('read')) || STANDARD_INPUT.test(path);
   if (EVER_CHANGING.test(path)) showsRealTime(`reads ${path}, which can differ in every run`, nearestLine());
-  if (operation === 'statfs') notControlled('asks how full a file system is', nearestLine());
+  if (operation === 'statfs')
+    notControlled('asks how full a file system is, which can differ in every run', nearestLine());
 }
 
 /** @param {string} operation @param {() => any} call @param {any[]} args */

@@ -204,7 +204,7 @@ function watchLookup(lookup) {
   const isLookup = requests.some((other) => other.isLookup !== 'no') ? 'behind' : 'first';
   const held = Object.assign(request('lookup'), { isLookup });
   if (!LOCAL_HOST.test(lookup.hostname ?? lookup.host))
-    notControlled('looks up a name that is not localhost', held.lifted.line);
+    notControlled('looks up a host name other than localhost, so the result depends on the network', held.lifted.line);
   lookup.oncomplete = holding(held, lookup.oncomplete);
 }
 

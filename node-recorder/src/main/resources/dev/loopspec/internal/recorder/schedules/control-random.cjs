@@ -72,7 +72,11 @@ function watch() {
       if (!/^(sign|encrypt|wrapKey|encapsulate)/.test(name)) return;
       intercept(SubtleCrypto.prototype, name, (call, args) => {
         const isRepeatable = args.some((arg) => REPEATABLE_ALGORITHM.test(typeof arg === 'string' ? arg : arg?.name));
-        if (!isRepeatable) notControlled('uses an algorithm that draws random numbers of its own', nearestLine());
+        if (!isRepeatable)
+          notControlled(
+            'uses an algorithm that draws its own random numbers, which loopspec cannot control',
+            nearestLine(),
+          );
         return call();
       });
     }),

@@ -191,8 +191,8 @@ function read() {
 /**
  * Called when the event loop has waited for a thread-pool request while no timer was set. Logging the wait lets the
  * search make it as long as it likes. We log it only if the script has read a clock, because no other script can notice
- * its length. Logging it always would do harm: where a run really needs a pause of the thread later on, the search
- * could make this wait longer instead.
+ * its length. For those other scripts, logging it would do harm. The search could then lengthen this wait in place of
+ * pausing the thread later, and so hide that an output needs a pause.
  * @param {import('./control-clock.cjs').Awaited[]} awaited
  */
 function waitedForARequest(awaited) {

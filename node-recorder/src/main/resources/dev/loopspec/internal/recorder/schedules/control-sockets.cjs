@@ -82,7 +82,7 @@ function connects(end, host, port) {
   const isLocal = port === undefined || LOOPBACK.test(host);
   const server = servers.findLast(({ address }) => isLocal && address === (port ?? host));
   if (!server && (port !== undefined || quietly(() => existsSync(host)))) {
-    notControlled('connects to another process', line);
+    notControlled('connects to another process, whose timing loopspec does not control', line);
     talksToOthers = true;
   }
   if (!server?.isOpen) return;
@@ -107,7 +107,7 @@ function writes(end, write) {
   const status = write();
   end.sent = end.handle.bytesWritten;
   if (end.sent - (peer?.handle.bytesRead ?? 0) > ONE_READ)
-    notControlled('sends so much at once that the kernel decides how it is split', nearestLine());
+    notControlled('writes so much to a socket at once that the kernel decides how the data is split', nearestLine());
   end.awaitsReply = true;
   if (peer) peer.awaitsReply = false;
   return status;
@@ -155,7 +155,7 @@ function accepts(server, handle) {
     end.connection = connection;
     connection.ends.push(end);
   } else {
-    notControlled('accepts a connection from another process', server.line);
+    notControlled('accepts a connection from another process, whose timing loopspec does not control', server.line);
     talksToOthers = true;
   }
 }
@@ -191,7 +191,9 @@ function created(type, resource) {
 function noteServersForOthers() {
   servers
     .filter(({ isPublic }) => isPublic)
-    .forEach(({ line }) => notControlled('listens for clients from other processes', line));
+    .forEach(({ line }) =>
+      notControlled('listens for clients from other processes, which could connect at any time', line),
+    );
 }
 
 module.exports = {

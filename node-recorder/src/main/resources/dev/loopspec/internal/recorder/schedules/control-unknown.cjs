@@ -11,7 +11,7 @@ const { directLine, nearestLine } = require('./stacks.cjs');
 /** @param {string} name @param {string} line */
 function used(name, line) {
   if (CHANGE_FILES_UNSEEN.has(name)) stopBefore(`uses ${name}, which may change any file`);
-  showsRealTime(`uses ${name}`, line);
+  showsRealTime(`uses ${name}, which loopspec does not control`, line);
 }
 
 /**
@@ -46,8 +46,9 @@ function watchMembers(owner, name) {
 
 /** @param {string} type the type of an async resource that has just been created */
 function created(type) {
-  if (!RESOURCES.controlled.has(type))
-    notControlled(RESOURCES.others.get(type) ?? `creates a ${type}, which loopspec does not know`, nearestLine());
+  if (RESOURCES.controlled.has(type)) return;
+  const use = RESOURCES.others.get(type) ?? `creates a ${type}`;
+  notControlled(`${use}, which loopspec does not control`, nearestLine());
 }
 
 /**
@@ -64,7 +65,10 @@ function watchCarriageReturns({ Interface, kSawReturnAt }) {
     },
     set(time) {
       if (time && Number.isFinite(this.crlfDelay))
-        showsRealTime("relies on readline's crlfDelay, which goes by the real clock", nearestLine());
+        showsRealTime(
+          "depends on readline's crlfDelay, which is a time limit that loopspec cannot control",
+          nearestLine(),
+        );
       times.set(this, time);
     },
   });

@@ -228,7 +228,7 @@ function guardProcesses() {
   });
   beforeCall(binding('pipe_wrap').Pipe.prototype, 'bind', ([path]) => quietly(() => saveBefore('mkdir', [path])));
   beforeCall(process, 'dlopen', () => stopBefore('loads a native addon, which may change any file'));
-  beforeCall(process, 'execve', () => stopBefore('replaces itself by another program'));
+  beforeCall(process, 'execve', () => stopBefore('replaces itself by another program, which may change any file'));
 }
 
 /**

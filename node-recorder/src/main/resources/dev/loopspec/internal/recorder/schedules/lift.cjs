@@ -51,7 +51,10 @@ let onEnd = () => {};
 
 /** @param {Callback} job */
 const jobOpener = (job) => () => {
-  if (!openMicrotask({ ...job, runs: [] })) notControlled('resolves a promise from outside the event loop');
+  if (!openMicrotask({ ...job, runs: [] }))
+    notControlled(
+      'has a promise that is resolved from outside the event loop, at a moment that loopspec cannot control',
+    );
 };
 
 /** @param {string} type @param {any} resource @param {boolean} isChained @returns {() => void} */

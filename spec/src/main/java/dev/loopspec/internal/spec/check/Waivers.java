@@ -22,10 +22,10 @@ final class Waivers {
   /**
    * Prepares to waive the given rules.
    *
-   * <p>If {@code underTest} is not null, the waivers must not hide a violation of that rule. A
-   * refusal may be such a violation if waiving {@code underTest} would excuse it. That refusal then
-   * counts, unless a waived rule of a weaker level excuses it too. For example, a SHOULD rule is
-   * weaker than a MUST rule.
+   * <p>{@code underTest} is a rule whose violations the waivers must not hide, or null. If breaking
+   * that rule could explain why a step was refused, the step counts as a violation even though a
+   * waived rule could explain it too. The exception is a waived rule of a weaker level, such as a
+   * SHOULD rule when a MUST rule is under test. The step is then put down to the weaker rule.
    */
   Waivers(Set<Rule> rules, @Nullable Rule underTest) {
     this.underTest = underTest == null ? null : Excuses.of(RuleId.of(underTest));

@@ -16,12 +16,22 @@ final class Traces {
   private Traces() {}
 
   /**
-   * Reads runs separated by "|". A run is a callback's letter (or "main") and then its doings:
-   * {@code @5.5} sets the time in ms, {@code +a:timeout:5} schedules, {@code -a} cancels, {@code
-   * ~a} refreshes, {@code !a} unrefs and {@code ^a} refs. A last run of "ended" or "stalled" is the
-   * ending. A time before the letter is when the run begins. A trace that starts with "[none]" has
-   * no handlers, and one with "[late]" hears of late handling. {@code a'} begins on another thread,
-   * and {@code a?} is a handler that gets another object than was thrown.
+   * Builds a trace from text such as {@code main +a:timeout:5 | @6 a | ended}. Each part between
+   * the bars is one run of a callback. It has the callback's name, followed by the calls that the
+   * callback makes.
+   *
+   * <pre>{@code
+   * +a:timeout:5   schedules a timeout of 5 ms, and names it a
+   * -a  ~a         cancels a, refreshes a
+   * !a  ^a         unrefs a, refs a
+   * a'             as a run's name: a runs on another thread
+   * a?             as a run's name: the handler a gets a different object than was thrown
+   * }</pre>
+   *
+   * <p>A word such as {@code @5.5} sets the clock, in milliseconds, for the words that follow it.
+   * The last part may be "ended" or "stalled", which says how the trace ends. If the text starts
+   * with "[none]", the program has no handlers for errors or rejections. If it starts with
+   * "[late]", the program also listens for {@code 'rejectionHandled'}.
    */
   static Trace parse(String text) {
     List<Callback> callbacks = new ArrayList<>(List.of(Callback.of(Kind.MAIN)));

@@ -105,10 +105,10 @@ final class TimeProbes {
             .collect(Collectors.toCollection(ArrayList::new));
     Collections.shuffle(delays, random);
     int beats = Math.max(1, waitMs / (BEAT_MS + 1));
-    // Before the kit calls a run hung, it waits for the longest delay in the scenario, ignoring
-    // delays above Trace.NEAR. So a long delay just below that limit slows the detection of a hang,
-    // even if its timer will only be cancelled. Such timers get a separate probe, so that a hang
-    // with the other timers is still detected quickly.
+    // The kit decides that a run has hung only after waiting for the scenario's longest delay, even
+    // if that timer will be cancelled. Delays above Trace.NEAR are exempt, but one just below that
+    // limit makes the wait long. So such delays get a probe of their own, and a hang in the probe
+    // with the other delays is still detected quickly.
     IntPredicate isNear = ms -> ms > waitMs && ms <= Trace.NEAR.toMillis();
     for (IntPredicate some : List.of(isNear.negate(), isNear)) {
       addWatched(delays.stream().filter(some::test).toList(), beats);
