@@ -158,7 +158,7 @@ class CommandsTest {
     assertEquals(List.of("immediate|timeout", "timeout|immediate"), run.outputs());
     assertTrue(run.json().path("complete").asBoolean());
     Run.of("explain", race)
-        .says("with pauses of up to 5 ms in total")
+        .says("allowing Node's thread to pause for up to 5 ms in total")
         .says("whether timeout 'timeout' is due yet");
   }
 

@@ -129,7 +129,7 @@ public final class Oracle {
     }
     if (found == null || !search.unknownRuns.isEmpty()) {
       return new Judgement.Undecided(
-          "if the thread pauses, a callback such as an interval can run more times than were recorded, so the output of the extra runs is unknown");
+          "on a slow machine, a callback such as an interval can run more often than it did in the recording. What it would print then is unknown, so it might print these lines");
     }
     return new Refusal(search.tell(found.branch, found.readings), lines).explain();
   }

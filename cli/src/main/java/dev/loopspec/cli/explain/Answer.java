@@ -42,7 +42,8 @@ record Answer(String finding, ObjectNode json, List<Listed> outputs, int status)
       List<String> incomplete,
       Duration pause) {
     String count = outputs.size() + (outputs.size() == 1 ? " output" : " outputs");
-    String within = ", with pauses of up to " + pause.toMillis() + " ms in total";
+    String within =
+        ", allowing Node's thread to pause for up to " + pause.toMillis() + " ms in total";
     ObjectNode json =
         object().put("complete", incomplete.isEmpty()).put("pauseLimitMs", pause.toMillis());
     incomplete.forEach(json.putArray("incomplete")::add);

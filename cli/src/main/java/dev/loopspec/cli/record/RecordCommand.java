@@ -166,9 +166,9 @@ public final class RecordCommand implements Callable<Integer> {
                     + file
                     + " "
                     + (problems.isEmpty()
-                        ? "printed an output on "
+                        ? "printed something on "
                             + runtime.name()
-                            + " that the rules do not allow for the callbacks that were recorded"
+                            + " that loopspec cannot explain by its rules. Either loopspec missed something that the script did, or the rules are wrong for this version of Node, so please report the script"
                         : String.join("; it ", problems))
                     + ". Nothing was written.\n"
                     + seen(printed)));

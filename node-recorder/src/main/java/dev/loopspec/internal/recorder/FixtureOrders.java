@@ -63,7 +63,7 @@ public record FixtureOrders(List<Output> outputs, List<String> incomplete) {
         incomplete.add(
             "may run its "
                 + variant.scenario().kind(Collections.min(orders.unknownRuns())).noun()
-                + " more times than were recorded, so the output of the extra runs is unknown");
+                + " more often than in the recording, and what it would print then is unknown");
       }
     }
     found.replaceAll(

@@ -160,7 +160,7 @@ function goOnWithout(waits, wake) {
   turnsDelayed = fileOrder.hasDelayed() ? turnsDelayed + 1 : 0;
   if (turnsDelayed > LONGEST_DELAY_IN_TURNS)
     notTried(
-      `has a request that could be delayed for more than ${LONGEST_DELAY_IN_TURNS} turns of the event loop, and longer delays are not tried`,
+      `keeps the event loop busy while a file operation is unfinished, and the search lets that operation take at most ${LONGEST_DELAY_IN_TURNS} turns of the loop`,
     );
   const nothingCanCome = waits && !wake && (isQuietTurn || !outside.hasChannels());
   if (turnsDelayed > LONGEST_DELAY_IN_TURNS || (turnsDelayed > 0 && nothingCanCome)) fileOrder.giveUpWaiting();

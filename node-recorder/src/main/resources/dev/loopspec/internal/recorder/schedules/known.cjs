@@ -58,8 +58,8 @@ const GLOBALS = {
 };
 
 /**
- * Node's modules. A module that acts only through async resources, such as child_process, is judged by the resources
- * that it creates.
+ * Node's modules. Merely loading a module such as child_process is harmless, so it is listed as controlled. Really
+ * using it creates an async resource, and RESOURCES says whether that resource is controlled.
  */
 const MODULES = {
   controlled: set(`
