@@ -3,4 +3,3 @@ require('fs').stat(__filename, () => {
   process.nextTick(() => console.log('tick'));
   throw new Error('boom');
 });
-

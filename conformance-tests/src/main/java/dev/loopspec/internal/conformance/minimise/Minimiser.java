@@ -35,6 +35,7 @@ public final class Minimiser {
    */
   private static final int TRIES_WHILE_LONG = 8;
 
+  /** How many more times the smallest failing size must fail before it is called a limit. */
   private static final int REPEATS_AT_A_LIMIT = 5;
 
   private final Runner runner;
@@ -109,6 +110,7 @@ public final class Minimiser {
    */
   private String remarkOnSize(int holdsFor) {
     Case source = best.run().source();
+    // A repeat is empty if the machine ran out of a resource. It is ignored, since it did not pass.
     boolean failsEveryTime =
         Stream.generate(() -> runner.playInSearchOf(best.run(), source))
             .limit(REPEATS_AT_A_LIMIT)

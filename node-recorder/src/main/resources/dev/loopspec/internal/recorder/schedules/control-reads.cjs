@@ -191,8 +191,8 @@ function read() {
 /**
  * Called when the event loop has waited for a thread-pool request while no timer was set. Logging the wait lets the
  * search make it as long as it likes. We log it only if the script has read a clock, because no other script can notice
- * its length. For those other scripts, logging it would do harm. The search could then lengthen this wait in place of
- * pausing the thread later, and so hide that an output needs a pause.
+ * its length. If the script reads no clock, logging the wait would even do harm: the search could lengthen the wait in
+ * place of pausing the thread later, and so hide that an output needs a pause.
  * @param {import('./control-clock.cjs').Awaited[]} awaited
  */
 function waitedForARequest(awaited) {
