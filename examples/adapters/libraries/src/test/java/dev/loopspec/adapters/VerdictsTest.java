@@ -1,8 +1,10 @@
 package dev.loopspec.adapters;
 
+import static java.util.stream.Collectors.joining;
 import static org.junit.jupiter.api.Assertions.assertTrue;
 
 import dev.loopspec.internal.conformance.Check;
+import dev.loopspec.internal.conformance.report.FailureText;
 import dev.loopspec.internal.conformance.report.Status;
 import dev.loopspec.internal.conformance.report.Summary;
 import dev.loopspec.internal.conformance.report.Verdict;
@@ -94,7 +96,13 @@ class VerdictsTest {
     String[] ids =
         Stream.concat(BASICS.stream().map(Rule::id), Stream.of(rules)).toArray(String[]::new);
     Verdict verdict = Check.run(subject, Settings.defaults().only(ids).parallelism(8));
-    assertTrue(verdict.with(Status.HELD).containsAll(BASICS), Summary.of(verdict));
+    assertTrue(
+        verdict.with(Status.HELD).containsAll(BASICS),
+        () ->
+            Summary.of(verdict)
+                + verdict.failures().stream()
+                    .map(FailureText::of)
+                    .collect(joining("\n", "\n", "")));
     return verdict;
   }
 }

@@ -25,7 +25,7 @@ import org.mozilla.javascript.Undefined;
  * calls between Java and JavaScript.
  */
 public final class TriremeScript {
-  private static final NodeEnvironment NODE = new NodeEnvironment();
+  private static final NodeEnvironment NODE = newEnvironment();
   private static final String SOURCE =
       """
       require('loopspec')({
@@ -57,11 +57,22 @@ public final class TriremeScript {
 
   TriremeScript() {}
 
+  /**
+   * Creates the environment that all scripts share. Trireme sorts its list of Node versions during
+   * the first lookup, without a lock, so two scripts that start at the same time can crash it. This
+   * method therefore does the first lookup, before other threads can use the environment.
+   */
+  private static NodeEnvironment newEnvironment() {
+    NodeEnvironment environment = new NodeEnvironment();
+    environment.setDefaultNodeVersion("0.12");
+    requireNonNull(environment.getDefaultNodeVersion(), "Node 0.12 is not on the class path");
+    return environment;
+  }
+
   /** Runs the script to its end. */
   void run(Runnable main) {
     try {
       NodeScript script = NODE.createScript("main.js", SOURCE, new String[0]);
-      script.setNodeVersion("0.12");
       script.setAttachment(
           function(
               arguments -> {

@@ -1,8 +1,10 @@
 package dev.loopspec.adapters.trireme;
 
+import static java.util.stream.Collectors.joining;
 import static org.junit.jupiter.api.Assertions.assertTrue;
 
 import dev.loopspec.internal.conformance.Check;
+import dev.loopspec.internal.conformance.report.FailureText;
 import dev.loopspec.internal.conformance.report.Status;
 import dev.loopspec.internal.conformance.report.Summary;
 import dev.loopspec.internal.conformance.report.Verdict;
@@ -25,9 +27,11 @@ class TriremeLoopTest {
             Rulebook.byId("check.in-order"),
             Rulebook.byId("drain.ticks-in-order"),
             Rulebook.byId("exit.when-idle"));
-    assertTrue(verdict.with(Status.HELD).containsAll(kept), Summary.of(verdict));
+    String report =
+        Summary.of(verdict)
+            + verdict.failures().stream().map(FailureText::of).collect(joining("\n", "\n", ""));
+    assertTrue(verdict.with(Status.HELD).containsAll(kept), report);
     assertTrue(
-        verdict.with(Status.BROKEN).contains(Rulebook.byId("drain.after-each-callback")),
-        Summary.of(verdict));
+        verdict.with(Status.BROKEN).contains(Rulebook.byId("drain.after-each-callback")), report);
   }
 }
