@@ -18,6 +18,8 @@ import { NODE } from './subjects.mjs';
  * @typedef {object} Failure
  * @property {string} script
  * @property {string} what
+ * @property {string[]} remarks what the failure depends on, and how often it happened
+ * @property {string} ending the stack trace of a crash or hang, or the empty string
  * @property {string[][]} node
  * @property {string[]} got
  * @property {{node: Tally[], subject: Tally[]}} [alone] what the script printed when run without loopspec
@@ -57,14 +59,16 @@ function check(args) {
 }
 
 /** @param {import('./subjects.mjs').Subject} subject @param {Failure} failure @returns {Failure} */
-function reproduce({ id, command }, { script, what, node, got }) {
-  if (!command) return { script, what, node, got };
+function reproduce({ id, command }, { script, what, remarks, ending, node, got }) {
+  if (!command) return { script, what, remarks, ending, node, got };
   const file = `${FOLDER}/${id}.cjs`;
   const runnable = id === 'node-10' ? forNode10(script) : id === 'gjs' ? forGjs(script) : withPorts(script);
   writeFileSync(file, runnable);
   return {
     script: runnable,
     what,
+    remarks,
+    ending,
     node,
     got,
     alone: { node: tally([...NODE, file]), subject: tally([...command, file]) },

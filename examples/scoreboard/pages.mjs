@@ -8,6 +8,7 @@ import { PLAIN_RUNS } from './measure.mjs';
 const SIGNS = { held: '✓', broken: '✗', differs: '≠', inconclusive: '?', unsupported: '·' };
 const STATUSES = Object.keys(SIGNS);
 const MOST_LINES = 20;
+const MOST_STACK_LINES = 4;
 const NO_PROMISE =
   "Netty, Vert.x, ActiveJ and the JDK's executor never promised Node's order, and GJS, Rhino and HtmlUnit do not claim to be Node. " +
   'So a broken rule there need not be a bug. It shows what code that is ported from Node would run into.';
@@ -116,6 +117,15 @@ function outputs(name, { node, got, alone }) {
   ).trim();
 }
 
+/**
+ * Quotes what the script and its output do not show, such as an exception or how rarely the failure happened.
+ * @param {import('./measure.mjs').Failure} failure
+ */
+function circumstances({ remarks, ending }) {
+  const lines = [...remarks, ...ending.split('\n').slice(0, MOST_STACK_LINES)].filter(Boolean);
+  return lines.length ? `The kit's report adds:\n\n${lines.join('\n').replace(/^/gm, '    ')}` : '';
+}
+
 /** @param {Entry} entry */
 export function reproductions({ name, version, scenarios, rules, mapping, adapter }) {
   const title = `${name.replace(/ \d+$/, '')} ${version}`;
@@ -129,6 +139,7 @@ export function reproductions({ name, version, scenarios, rules, mapping, adapte
               : ''),
           `\`\`\`js\n${failure.script.trim()}\n\`\`\``,
           outputs(name, failure),
+          circumstances(failure),
         ]
       : [],
   );

@@ -44,11 +44,19 @@ class HonestVerdictTest {
   }
 
   @Test
-  void aNullOrACheckedExceptionIsShown() {
+  void aNullHandleIsShown() {
     check(OddLoops.NullHandles.class, "--scenarios", 10).exits(1).says("setTimeout returned null");
-    check(OddLoops.ThrowsChecked.class, "--scenarios", 10)
-        .exits(1)
-        .says("java.io.IOException: no selector");
+  }
+
+  @Test
+  void aCrashAtTheStartIsShownAndNoUsualCauseIsGuessed() {
+    Run run = check(OddLoops.ThrowsChecked.class, "--scenarios", 10, "--json").exits(1);
+    assertEquals(List.of("callbacks.calls-return"), run.rulesWith("broken"));
+    for (String field : List.of("message", "ending")) {
+      String text = run.json().findPath(field).asText();
+      assertTrue(text.contains("java.io.IOException: no selector"), text);
+    }
+    assertFalse(run.out().contains("Usual cause"), run.out());
   }
 
   @ParameterizedTest
@@ -71,11 +79,13 @@ class HonestVerdictTest {
   @Test
   @Tag("slow")
   void aHangThatHappensOnceIsReported() {
-    check(OddLoops.HangsOnFirstUse.class, "--scenarios", 10)
-        .exits(1)
-        .says("callbacks.calls-return broken")
-        .says("It went wrong in 1 of 9 runs.")
-        .says("HangsOnFirstUse.nextTick");
+    Run run =
+        check(OddLoops.HangsOnFirstUse.class, "--scenarios", 10, "--json")
+            .exits(1)
+            .says("callbacks.calls-return broken")
+            .says("HangsOnFirstUse.nextTick");
+    String remarks = run.json().findPath("remarks").toString();
+    assertTrue(remarks.contains("It went wrong in 1 of 9 runs."), run.out());
   }
 
   @Test

@@ -299,6 +299,8 @@ public final class CheckCommand implements Callable<Integer> {
                       .put("what", failure.what())
                       .put("fixture", failure.fixture().orElse(null))
                       .put("script", failure.script())
+                      .put("ending", failure.ending())
+                      .<ObjectNode>set("remarks", mapper.valueToTree(failure.remarks()))
                       .<ObjectNode>set("node", mapper.valueToTree(failure.outputs().node()))
                       .set("got", mapper.valueToTree(failure.outputs().got())));
     }
