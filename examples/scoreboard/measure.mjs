@@ -19,7 +19,7 @@ import { NODE } from './subjects.mjs';
  * @property {string} script
  * @property {string} what
  * @property {string[]} remarks what the failure depends on, and how often it happened
- * @property {string} ending the stack trace of a crash or hang, or the empty string
+ * @property {string} ending details of a crash or hang, such as a stack trace, or the empty string
  * @property {string[][]} node
  * @property {string[]} got
  * @property {{node: Tally[], subject: Tally[]}} [alone] what the script printed when run without loopspec
@@ -59,18 +59,15 @@ function check(args) {
 }
 
 /** @param {import('./subjects.mjs').Subject} subject @param {Failure} failure @returns {Failure} */
-function reproduce({ id, command }, { script, what, remarks, ending, node, got }) {
-  if (!command) return { script, what, remarks, ending, node, got };
+function reproduce({ id, command }, failure) {
+  if (!command) return failure;
+  const { script } = failure;
   const file = `${FOLDER}/${id}.cjs`;
   const runnable = id === 'node-10' ? forNode10(script) : id === 'gjs' ? forGjs(script) : withPorts(script);
   writeFileSync(file, runnable);
   return {
+    ...failure,
     script: runnable,
-    what,
-    remarks,
-    ending,
-    node,
-    got,
     alone: { node: tally([...NODE, file]), subject: tally([...command, file]) },
   };
 }

@@ -7,8 +7,8 @@
 'use strict';
 const { intercept, isQuiet } = require('./intercept.cjs');
 const { Builtin, binding, cpuTime, realNow, sleep } = require('./internals.cjs');
-const { given, log, note, notControlled } = require('./control-schedule.cjs');
-const { nearestLine } = require('./stacks.cjs');
+const { given, log, note } = require('./control-schedule.cjs');
+const unknown = require('./control-unknown.cjs');
 
 /**
  * A point in time. Every reading of the clock gets a number, and a Moment lies `delay` ms after the reading with the
@@ -247,8 +247,8 @@ function watchBlocking(hasThreads) {
   });
   intercept(binding('spawn_sync'), 'spawn', (call, [options]) => {
     const start = realNow();
-    if (!isPredictable(options))
-      notControlled('starts a child process, which loopspec does not control', nearestLine());
+    // A synchronous child process has no async resource. Report it as the resource of an asynchronous one.
+    if (!isPredictable(options)) unknown.created('PROCESSWRAP');
     const result = unmeasured(call);
     spend(Math.max(2, realNow() - start), FOR_EVER);
     return result;
