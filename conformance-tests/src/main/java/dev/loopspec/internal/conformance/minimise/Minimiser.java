@@ -110,7 +110,8 @@ public final class Minimiser {
    */
   private String remarkOnSize(int holdsFor) {
     Case source = best.run().source();
-    // A repeat is empty if the machine ran out of a resource. It is ignored, since it did not pass.
+    // A repeat has no result if the machine ran out of a resource, such as memory. Such a repeat
+    // does not show that this size can pass, so it is ignored.
     boolean failsEveryTime =
         Stream.generate(() -> runner.playInSearchOf(best.run(), source))
             .limit(REPEATS_AT_A_LIMIT)

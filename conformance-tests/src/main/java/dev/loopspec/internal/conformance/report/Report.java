@@ -106,7 +106,7 @@ public final class Report {
    * Whether the loop fails the example that the spec gives for the broken rule. Only then does the
    * report quote the rule's "usual cause" from the spec. A loop with that usual mistake fails the
    * example. So a loop that passes the example has some other mistake, and the quote would mislead.
-   * The same is true of a loop that fails before it has started the example's main script.
+   * A run with no events does not count, because the loop failed before the example had started.
    */
   private boolean breaksTheExample(Failure failure) {
     Rule rule = failure.rule();
