@@ -203,7 +203,7 @@ final class Measurements {
       if (round.isEmpty()) {
         return Reading.prevented(
             gauge.rule(),
-            "either the test that waits for a timer or I/O did not finish, or the loop's CPU time cannot be read");
+            "a test of how the loop waits gave no result. If another rule is broken, fix that first, because the test may not have finished. If none is, the kit may be unable to read the loop's CPU time");
       }
       for (Try next : round) {
         if (gauge.isTooMuch(next.run, next.lastWait)) {

@@ -88,7 +88,7 @@ function advance() {
 function logRead(line, place) {
   if (++readsAtThisTime > READS_OF_POLLING) {
     notTried(
-      "polls the clock from repeated callbacks. How many run depends on the machine's speed, and only some counts were tried",
+      'polls the clock from repeated callbacks. A faster machine runs more of them in the same time, and loopspec did not try every speed',
       line,
     );
     clock.block(1);

@@ -160,7 +160,7 @@ function goOnWithout(waits, wake) {
   turnsDelayed = fileOrder.hasDelayed() ? turnsDelayed + 1 : 0;
   if (turnsDelayed > LONGEST_DELAY_IN_TURNS)
     notTried(
-      `keeps the event loop busy while a file operation is unfinished, and the search lets that operation take at most ${LONGEST_DELAY_IN_TURNS} turns of the loop`,
+      `keeps running callbacks while a file operation is unfinished. loopspec let that operation take at most ${LONGEST_DELAY_IN_TURNS} iterations of the event loop, and a slow disk could take more`,
     );
   const nothingCanCome = waits && !wake && (isQuietTurn || !outside.hasChannels());
   if (turnsDelayed > LONGEST_DELAY_IN_TURNS || (turnsDelayed > 0 && nothingCanCome)) fileOrder.giveUpWaiting();
@@ -229,7 +229,7 @@ function duePass() {
   if (!wake || (passHasJustEnded && !timers.isDue(wake, { reading: clock.earliest().reading, delay: 0 }))) return null;
   if (++turnsWithNoWait > TURNS_OF_A_SPIN) {
     notTried(
-      `keeps the event loop busy until ${wake.name} is due. The number of turns depends on the machine's speed, and only some counts were tried`,
+      `keeps running callbacks until ${wake.name} is due. A faster machine runs more of them in that time, and loopspec did not try every speed`,
     );
     clock.waitFor(wake, true, [{ name: `the chain of ${TURNS_OF_A_SPIN} turns`, tookMs: 0 }]);
     turnsWithNoWait -= TURNS_OF_A_KNOWN_SPIN;
