@@ -88,20 +88,26 @@ class FaultyLoopsTest {
   Stream<DynamicTest> eachFaultIsBlamedOnItsRule() {
     ExecutorService pool = Executors.newFixedThreadPool(SIDE_BY_SIDE);
     List<DynamicTest> tests = new ArrayList<>();
+    List<DynamicTest> measured = new ArrayList<>();
     for (Settings settings : settings()) {
       for (Fault fault : faults()) {
-        if (fault.name().matches(System.getProperty("fault", ".*"))
-            && (!Reading.MEASURED_RULES.contains(fault.rule())
-                || Controls.canMeasure(fault.rule()))) {
-          Future<?> check =
-              pool.submit(
-                  () -> assertCaught(fault, Check.run(LoopSubject.of(fault.loop()), settings)));
-          tests.add(DynamicTest.dynamicTest(fault.name(), check::get));
+        if (!fault.name().matches(System.getProperty("fault", ".*"))) {
+          continue;
+        }
+        Runnable check =
+            () -> assertCaught(fault, Check.run(LoopSubject.of(fault.loop()), settings));
+        if (!Reading.MEASURED_RULES.contains(fault.rule())) {
+          Future<?> running = pool.submit(check);
+          tests.add(DynamicTest.dynamicTest(fault.name(), running::get));
+        } else if (Controls.canMeasure(fault.rule())) {
+          measured.add(DynamicTest.dynamicTest(fault.name(), check::run));
         }
       }
     }
     pool.shutdown();
-    return tests.stream();
+    // The kit does not judge a loop's timing on a crowded machine, so these run last, one at a
+    // time.
+    return Stream.concat(tests.stream(), measured.stream());
   }
 
   private static void assertCaught(Fault fault, Verdict verdict) {

@@ -22,6 +22,9 @@ public final class Controls {
 
   private static final int PROBES = 15;
 
+  /** Longer than a scheduler's usual time slice, so that a crowded machine interrupts the spin. */
+  private static final long SEVERAL_TIME_SLICES = 20 * MS;
+
   private Controls() {}
 
   /**
@@ -45,6 +48,27 @@ public final class Controls {
   /** Starts a thread that spins. The result says whether it got at least the given CPU time. */
   static CompletableFuture<Boolean> getsCpu(long nanos, long least) {
     return beside(() -> spin(nanos) >= least);
+  }
+
+  /**
+   * How long a computing thread has to wait for a CPU, in nanoseconds. This is the median of
+   * several measurements, so that a single stall does not make the machine seem crowded.
+   */
+  static long waitForCpu() {
+    long[] waits =
+        LongStream.range(0, PROBES).map(probe -> longestInterruption()).sorted().toArray();
+    return waits[PROBES / 2];
+  }
+
+  /** Spins briefly, and returns the longest time for which the thread was kept off the CPU. */
+  private static long longestInterruption() {
+    long longest = 0;
+    for (long last = System.nanoTime(), end = last + SEVERAL_TIME_SLICES; last < end; ) {
+      long now = System.nanoTime();
+      longest = Math.max(longest, now - last);
+      last = now;
+    }
+    return longest;
   }
 
   private static CompletableFuture<Boolean> beside(Supplier<Boolean> control) {

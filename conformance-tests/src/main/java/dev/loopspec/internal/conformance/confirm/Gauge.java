@@ -4,6 +4,7 @@ import dev.loopspec.internal.conformance.evidence.Run;
 import dev.loopspec.internal.spec.check.RuleId;
 import dev.loopspec.rules.Rule;
 import java.util.concurrent.CompletableFuture;
+import java.util.function.LongSupplier;
 
 /**
  * A quantity that is measured while a loop waits for a timer or for I/O: how late the loop wakes
@@ -11,7 +12,8 @@ import java.util.concurrent.CompletableFuture;
  * control thread sleeps or spins to show whether the machine was busy.
  *
  * <p>A busy machine can make a loop wake later, but never sooner. So one punctual try is enough to
- * pass. A late try counts against the loop only if the control thread woke on time.
+ * pass. A late try counts against the loop only if the control thread woke on time. Even then, the
+ * loop is not blamed if {@linkplain #loadExplains the load explains} how late it was.
  *
  * <p>A busy machine can make a spinning loop seem idle, by giving it little CPU time. So the loop
  * must use little CPU time in several tries in a row. Such a try counts only if the spinning
@@ -63,6 +65,21 @@ enum Gauge {
           case LATENESS -> Controls.MOST_LATE;
           case STALE_CLOCK -> STALE;
         };
+  }
+
+  /**
+   * Whether the load on the machine could have caused this cost. Load can make a loop late, but
+   * cannot make it use more CPU time.
+   *
+   * <p>A punctual control thread does not rule out load, because a scheduler favours a thread that
+   * only sleeps. On a crowded machine such a thread is usually on time, while a thread that
+   * computes for a millisecond before it sleeps can be late every time.
+   *
+   * @param cost the loop's lateness or CPU time, in nanoseconds
+   * @param waitForCpu measures how long a computing thread has to wait for a CPU, in nanoseconds
+   */
+  boolean loadExplains(long cost, LongSupplier waitForCpu) {
+    return this != CPU_TIME && waitForCpu.getAsLong() >= cost;
   }
 
   /** Starts the control thread for a wait of this length. */

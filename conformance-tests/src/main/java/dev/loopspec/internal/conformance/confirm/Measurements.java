@@ -196,14 +196,18 @@ final class Measurements {
     for (int tries = 0, bad = 0, good = 0;
         tries < (isLong ? MOST_LONG_TRIES : MOST_TRIES);
         tries += atOnce) {
-      List<Try> round =
+      List<Try> finished =
           runner
               .lanes()
               .map(Collections.nCopies(atOnce, one).stream(), same -> tryOnce(gauge, same, delay));
+      List<Try> round =
+          finished.stream().filter(next -> gauge.cost(next.run, next.lastWait) >= 0).toList();
       if (round.isEmpty()) {
         return Reading.prevented(
             gauge.rule(),
-            "a test of how the loop waits gave no result. If another rule is broken, fix that first, because the test may not have finished. If none is, the kit may be unable to read the loop's CPU time");
+            finished.isEmpty()
+                ? "the test of how the loop waits did not finish; fix any other failures first"
+                : "the loop's CPU time cannot be read; a JavaScript engine needs process.cpuUsage for that");
       }
       for (Try next : round) {
         if (gauge.isTooMuch(next.run, next.lastWait)) {
@@ -215,6 +219,9 @@ final class Measurements {
         }
       }
       if (bad >= badNeeded) {
+        if (gauge.loadExplains(leastCost, Controls::waitForCpu)) {
+          break;
+        }
         Try shown = round.get(round.size() - 1);
         return Reading.failed(
             new Failure.Measured(
@@ -232,11 +239,7 @@ final class Measurements {
         runner.play(countsThreads ? one.under(Variation.Simple.COUNTS_OTHER_THREADS) : one);
     played.filter(run -> !run.conforms()).ifPresent(failing::add);
     boolean wasCalm = control.join();
-    return played.flatMap(
-        run ->
-            LastWait.of(run.trace())
-                .filter(wait -> gauge.cost(run, wait) >= 0)
-                .map(wait -> new Try(run, wait, wasCalm)));
+    return played.flatMap(run -> LastWait.of(run.trace()).map(wait -> new Try(run, wait, wasCalm)));
   }
 
   /**
