@@ -9,25 +9,18 @@ import java.util.function.LongSupplier;
 /**
  * A quantity that is measured while a loop waits for a timer or for I/O: how late the loop wakes
  * up, or how much CPU time it uses. Each measurement is tried repeatedly. During each try, a
- * control thread sleeps or spins to show whether the machine was busy.
- *
- * <p>A busy machine can make a loop wake later, but never sooner. So one punctual try is enough to
- * pass. A late try counts against the loop only if the control thread woke on time. Even then, the
- * loop is not blamed if {@linkplain #loadExplains the load explains} how late it was.
- *
- * <p>A busy machine can make a spinning loop seem idle, by giving it little CPU time. So the loop
- * must use little CPU time in several tries in a row. Such a try counts only if the spinning
- * control thread got CPU time, which shows that the loop could have had some too.
+ * control thread sleeps or spins to show whether the machine was busy. A {@link Tally} counts the
+ * tries.
  */
 enum Gauge {
-  CPU_TIME(RuleId.POLL_SLEEPS_WHEN_IDLE, 4),
-  LATENESS(RuleId.POLL_WAKES_ON_TIME, 1),
+  CPU_TIME(RuleId.POLL_SLEEPS_WHEN_IDLE),
+  LATENESS(RuleId.POLL_WAKES_ON_TIME),
   /**
    * Detects a loop that computes its wait from a clock reading taken before a slow callback. The
    * timer is then late by most of the time that the slow callback took. That is too much for a
    * coarse system timer to explain.
    */
-  STALE_CLOCK(RuleId.POLL_WAKES_FOR_TIMERS, 1);
+  STALE_CLOCK(RuleId.POLL_WAKES_FOR_TIMERS);
 
   private static final int BUSY_PERCENT = 5;
   private static final long LEAST_WAIT = 40 * Controls.MS;
@@ -39,11 +32,9 @@ enum Gauge {
   private static final long STALE = 150 * Controls.MS;
 
   private final RuleId rule;
-  final int goodTriesNeeded;
 
-  Gauge(RuleId rule, int goodTriesNeeded) {
+  Gauge(RuleId rule) {
     this.rule = rule;
-    this.goodTriesNeeded = goodTriesNeeded;
   }
 
   Rule rule() {

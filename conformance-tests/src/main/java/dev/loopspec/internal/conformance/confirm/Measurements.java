@@ -192,10 +192,8 @@ final class Measurements {
     boolean isLong = delay.compareTo(LONG_WAIT) > 0;
     int badNeeded = isLong ? BAD_LONG_TRIES : BAD_TRIES;
     int atOnce = isLong ? Math.min(LONG_TRIES_AT_ONCE, runner.lanes().limit()) : 1;
-    long leastCost = Long.MAX_VALUE;
-    for (int tries = 0, bad = 0, good = 0;
-        tries < (isLong ? MOST_LONG_TRIES : MOST_TRIES);
-        tries += atOnce) {
+    Tally tally = new Tally(gauge);
+    for (int tries = 0; tries < (isLong ? MOST_LONG_TRIES : MOST_TRIES); tries += atOnce) {
       List<Try> finished =
           runner
               .lanes()
@@ -211,25 +209,29 @@ final class Measurements {
       }
       for (Try next : round) {
         if (gauge.isTooMuch(next.run, next.lastWait)) {
-          good = 0;
-          bad += next.wasCalm || gauge == Gauge.CPU_TIME ? 1 : 0;
-          leastCost = Math.min(leastCost, gauge.cost(next.run, next.lastWait));
-        } else if ((next.wasCalm || gauge != Gauge.CPU_TIME) && ++good == gauge.goodTriesNeeded) {
+          tally.addTooHigh(gauge.cost(next.run, next.lastWait), next.wasCalm);
+        } else {
+          tally.addGood(next.wasCalm);
+        }
+        if (tally.passes()) {
           return Reading.held(gauge.rule());
         }
       }
-      if (bad >= badNeeded) {
-        if (gauge.loadExplains(leastCost, Controls::waitForCpu)) {
+      if (tally.bad() >= badNeeded) {
+        if (tally.isMixed() || gauge.loadExplains(tally.leastCost(), Controls::waitForCpu)) {
           break;
         }
         Try shown = round.get(round.size() - 1);
+        String what = gauge.describe(tally.leastCost(), tally.bad());
         return Reading.failed(
-            new Failure.Measured(
-                gauge.rule(), shown.run, shown.lastWait.event(), gauge.describe(leastCost, bad)));
+            new Failure.Measured(gauge.rule(), shown.run, shown.lastWait.event(), what));
       }
     }
     return Reading.prevented(
-        gauge.rule(), "the machine was too busy in every attempt; check again when it is idle");
+        gauge.rule(),
+        tally.isMixed()
+            ? "the loop was late in most tries but not in all, which a busy machine can cause; check again when it is idle"
+            : "the machine was too busy in every attempt; check again when it is idle");
   }
 
   private Optional<Try> tryOnce(Gauge gauge, Case one, Duration delay) {
