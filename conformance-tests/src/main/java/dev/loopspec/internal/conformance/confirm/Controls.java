@@ -54,7 +54,7 @@ public final class Controls {
    * How long a computing thread has to wait for a CPU, in nanoseconds. This is the median of
    * several measurements, so that a single stall does not make the machine seem crowded.
    */
-  static long waitForCpu() {
+  static long schedulingDelay() {
     long[] waits =
         LongStream.range(0, PROBES).map(probe -> longestInterruption()).sorted().toArray();
     return waits[PROBES / 2];

@@ -67,10 +67,11 @@ enum Gauge {
    * computes for a millisecond before it sleeps can be late every time.
    *
    * @param cost the loop's lateness or CPU time, in nanoseconds
-   * @param waitForCpu measures how long a computing thread has to wait for a CPU, in nanoseconds
+   * @param schedulingDelay measures how long a computing thread has to wait for a CPU, in
+   *     nanoseconds
    */
-  boolean loadExplains(long cost, LongSupplier waitForCpu) {
-    return this != CPU_TIME && waitForCpu.getAsLong() >= cost;
+  boolean loadExplains(long cost, LongSupplier schedulingDelay) {
+    return this != CPU_TIME && schedulingDelay.getAsLong() >= cost;
   }
 
   /** Starts the control thread for a wait of this length. */

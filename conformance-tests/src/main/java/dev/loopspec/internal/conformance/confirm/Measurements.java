@@ -218,7 +218,8 @@ final class Measurements {
         }
       }
       if (tally.bad() >= badNeeded) {
-        if (tally.isMixed() || gauge.loadExplains(tally.leastCost(), Controls::waitForCpu)) {
+        if (tally.wasEverPunctual()
+            || gauge.loadExplains(tally.leastCost(), Controls::schedulingDelay)) {
           break;
         }
         Try shown = round.get(round.size() - 1);
@@ -229,7 +230,7 @@ final class Measurements {
     }
     return Reading.prevented(
         gauge.rule(),
-        tally.isMixed()
+        tally.wasEverPunctual()
             ? "the loop was late in most tries but not in all, which a busy machine can cause; check again when it is idle"
             : "the machine was too busy in every attempt; check again when it is idle");
   }

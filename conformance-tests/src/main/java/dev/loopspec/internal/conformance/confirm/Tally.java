@@ -4,8 +4,9 @@ package dev.loopspec.internal.conformance.confirm;
  * Counts the tries of one measurement, and says when they are enough for a verdict.
  *
  * <p>Lateness: a late try counts against the loop only if the control thread woke on time. The loop
- * passes once it has been punctual as often as late. A single punctual try would not be enough,
- * because a busy machine can hold up a late loop until its timer is due, so that it never sleeps.
+ * passes once it has had as many punctual tries as late ones. One punctual try is not enough,
+ * because a loop that oversleeps can be punctual by luck. That happens if the operating system
+ * suspends the loop until its timer is due, so that the loop has no need to sleep.
  *
  * <p>CPU time: a busy machine can make a spinning loop seem idle, by giving it little CPU time. So
  * the loop must use little CPU time in several tries in a row. Such a try counts only if the
@@ -47,8 +48,8 @@ final class Tally {
     return good >= (isOfCpuTime ? IDLE_TRIES_IN_A_ROW : Math.max(1, tooHigh));
   }
 
-  /** Whether the loop was sometimes punctual. It is then not blamed, however often it was late. */
-  boolean isMixed() {
+  /** Whether the loop was punctual in at least one try. Such a loop is never blamed. */
+  boolean wasEverPunctual() {
     return !isOfCpuTime && good > 0;
   }
 

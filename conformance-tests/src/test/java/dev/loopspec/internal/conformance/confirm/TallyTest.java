@@ -36,7 +36,7 @@ class TallyTest {
   void oneLuckyTryNeitherPassesALoopNorLetsItBeBlamed() {
     Tally tally = after(Gauge.LATENESS, "hhHgh");
     assertFalse(tally.passes());
-    assertTrue(tally.isMixed());
+    assertTrue(tally.wasEverPunctual());
   }
 
   @Test
