@@ -2,7 +2,6 @@ package dev.loopspec.internal.recorder.flaky;
 
 import static java.util.Objects.requireNonNull;
 
-import dev.loopspec.internal.reference.story.Operation;
 import dev.loopspec.internal.reference.story.Story;
 import java.util.ArrayList;
 import java.util.Comparator;
@@ -190,7 +189,9 @@ final class Diagnosis {
    */
   private void shorten(String replay) {
     String message = message();
-    Optional<Story> story = story();
+    Optional<Story> story =
+        new RunComparison(test, passing, failing)
+            .story(delays.stream().map(this::placeOf).toList());
     long fullMs = Delay.totalMs(delays);
     double passesMs = 0.5;
     double failsMs = fullMs;
@@ -210,23 +211,6 @@ final class Diagnosis {
         passesMs = middleMs;
       }
     }
-  }
-
-  /**
-   * Returns the two events whose order the delays reverse, found by comparing a passing run with a
-   * failing run. A stall does not make one particular event late, so for a stall we use the first
-   * difference between the runs.
-   */
-  private Optional<Story> story() {
-    List<Operation> usual = passing.order.during(test, passing.places);
-    List<Operation> delayed = failing.order.during(test, failing.places);
-    return delays.stream()
-        .flatMap(
-            delay ->
-                placeOf(delay).isStall()
-                    ? Story.atFirstDifference(usual, delayed).filter(Story::isSwap).stream()
-                    : Story.ofLate(failing.order.keyOf(delay.place()), usual, delayed).stream())
-        .findFirst();
   }
 
   private List<Delay> scaled(double factor) {

@@ -1,12 +1,10 @@
 package dev.loopspec.internal.recorder.flaky;
 
-import dev.loopspec.internal.reference.story.Operation;
 import java.util.ArrayList;
 import java.util.HashMap;
 import java.util.List;
 import java.util.Map;
 import java.util.stream.IntStream;
-import java.util.stream.Stream;
 
 /**
  * The order of the events in one run of the tests, so that a failing run can be compared with a
@@ -14,9 +12,6 @@ import java.util.stream.Stream;
  * call that could be delayed.
  */
 final class EventOrder {
-  /** The key of the operation that stands for the end of a test. No place has this id. */
-  private static final int END_OF_TEST = 0;
-
   /** The place ids of the events, in the order in which they were logged. */
   private final List<Integer> events = new ArrayList<>();
 
@@ -32,8 +27,9 @@ final class EventOrder {
   private int lastStart;
 
   void reached(Place place) {
-    if (place.how() == Place.How.START) {
+    if (place.isStart()) {
       lastStart = place.id();
+      happened(place.id());
     } else if (place.how() == Place.How.COMPLETION) {
       completions.putIfAbsent(lastStart, place.id());
     } else if (!place.isStall() || place.readsClock()) {
@@ -64,48 +60,27 @@ final class EventOrder {
   }
 
   /**
-   * Returns the key of the operation that is late if this place is delayed. For the start of a
-   * request, that operation is the request's completion.
+   * Returns the event at which the program sees the result of this place. For the start of a
+   * request, that is the request's completion. For any other place, it is the place itself.
    */
-  long keyOf(int place) {
+  int callbackOf(int place) {
     return completions.getOrDefault(place, place);
   }
 
-  /**
-   * Returns the events that came from the test's file while the test ran, and then the end of the
-   * test.
-   */
-  List<Operation> during(TestId test, Map<Integer, Place> places) {
-    Stream<Operation> operations =
-        IntStream.range(begins.getOrDefault(test, 0), ends.getOrDefault(test, events.size()))
-            .filter(index -> latestIndex.getOrDefault(events.get(index), -1) == index)
-            .boxed()
-            .flatMap(index -> Stream.ofNullable(places.get(events.get(index))))
-            .filter(place -> place.how() != Place.How.START)
-            .filter(place -> test.file().isEmpty() || place.test().file().equals(test.file()))
-            .map(EventOrder::operationOf);
-    return Stream.concat(operations, Stream.of(Operation.named(END_OF_TEST, "the end of the test")))
-        .toList();
+  /** Returns the events that happened while the test ran. */
+  List<Integer> during(TestId test) {
+    return from(begins.getOrDefault(test, 0), test);
   }
 
-  private static Operation operationOf(Place place) {
-    String part =
-        switch (place.how()) {
-          case START, COMPLETION -> "the completion of the";
-          case SOCKET -> "the data after the";
-          case PROCESS -> "the start of the";
-          case STALL_WHEN_DUE -> "the callback of the";
-          case STALL_BEFORE, STALL_AFTER -> "the call of";
-        };
-    return new Operation(
-        place.id(),
-        new Operation.Call(
-            place.id(),
-            place.what(),
-            place.library().or(place::user),
-            place.library().flatMap(any -> place.user())),
-        part,
-        false,
-        "");
+  /** Returns the events from the beginning of the run to the end of the test. */
+  List<Integer> upToTheEndOf(TestId test) {
+    return from(0, test);
+  }
+
+  private List<Integer> from(int firstIndex, TestId test) {
+    return IntStream.range(firstIndex, ends.getOrDefault(test, events.size()))
+        .filter(index -> latestIndex.getOrDefault(events.get(index), -1) == index)
+        .mapToObj(events::get)
+        .toList();
   }
 }

@@ -73,6 +73,11 @@ public record Place(
         lineOf(event.path("library")));
   }
 
+  /** Whether this is the start of a request on the thread pool. */
+  boolean isStart() {
+    return how == How.START;
+  }
+
   boolean isStall() {
     return how == How.STALL_BEFORE || how == How.STALL_AFTER || how == How.STALL_WHEN_DUE;
   }
