@@ -69,15 +69,15 @@ final class EventOrder {
 
   /** Returns the events that happened while the test ran. */
   List<Integer> during(TestId test) {
-    return from(begins.getOrDefault(test, 0), test);
+    return eventsFrom(begins.getOrDefault(test, 0), test);
   }
 
   /** Returns the events from the beginning of the run to the end of the test. */
   List<Integer> upToTheEndOf(TestId test) {
-    return from(0, test);
+    return eventsFrom(0, test);
   }
 
-  private List<Integer> from(int firstIndex, TestId test) {
+  private List<Integer> eventsFrom(int firstIndex, TestId test) {
     return IntStream.range(firstIndex, ends.getOrDefault(test, events.size()))
         .filter(index -> latestIndex.getOrDefault(events.get(index), -1) == index)
         .mapToObj(events::get)

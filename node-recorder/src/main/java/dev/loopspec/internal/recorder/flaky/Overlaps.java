@@ -54,7 +54,7 @@ final class Overlaps {
 
   void reached(Place place) {
     boolean isDeadline = place.timerMs() > 0 && place.timerMs() <= LONGEST_DEADLINE_MS;
-    boolean isRequest = place.how() == Place.How.START || place.how() == Place.How.COMPLETION;
+    boolean isRequest = place.isStart() || place.how() == Place.How.COMPLETION;
     // The log does not say when a socket or a process finishes, so it counts as under way until the
     // test ends.
     hasOtherWork |= place.how() == Place.How.SOCKET || place.how() == Place.How.PROCESS;

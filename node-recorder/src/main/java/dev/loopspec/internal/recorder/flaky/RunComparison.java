@@ -1,5 +1,7 @@
 package dev.loopspec.internal.recorder.flaky;
 
+import static java.util.function.Predicate.not;
+
 import dev.loopspec.internal.reference.story.Operation;
 import dev.loopspec.internal.reference.story.Story;
 import java.util.List;
@@ -12,14 +14,14 @@ import java.util.stream.Stream;
  * delays reversed.
  */
 record RunComparison(TestId test, TestRun passing, TestRun failing) {
-  /** Its key is 0, because no place has that id. */
+  /** The last operation of each run. It has the key 0, which is never the id of a place. */
   private static final Operation END_OF_TEST = Operation.named(0, "the end of the test");
 
   /**
    * Returns the race that the delays at these places caused, or empty if they reversed no events.
    *
-   * <p>A request that starts late is considered first. It can let another request reach a file
-   * before it, even though the callbacks of the two requests still run in their usual order.
+   * <p>Delayed starts of requests are considered first. If a request starts late, two requests can
+   * access a file in the wrong order while their callbacks still run in the usual order.
    */
   Optional<Story> story(List<Place> delayed) {
     return Stream.concat(
@@ -34,10 +36,13 @@ record RunComparison(TestId test, TestRun passing, TestRun failing) {
   }
 
   private Optional<Story> ofLateCallback(Place place) {
-    return ofLate(failing.order.callbackOf(place.id()), event -> !event.isStart());
+    return ofLate(failing.order.callbackOf(place.id()), not(Place::isStart));
   }
 
-  /** The late event may usually come before the test begins, as when an earlier test causes it. */
+  /**
+   * Compares the runs from their beginning, because in the passing run the delayed event may happen
+   * before the test begins. An example is a request that an earlier test made.
+   */
   private Optional<Story> ofLate(int event, Predicate<Place> isShown) {
     return Story.ofLate(
         event,
@@ -47,7 +52,7 @@ record RunComparison(TestId test, TestRun passing, TestRun failing) {
 
   /** A stall makes no particular event late, so we use the first difference between the runs. */
   private Optional<Story> ofStall() {
-    Predicate<Place> isShown = event -> !event.isStart();
+    Predicate<Place> isShown = not(Place::isStart);
     return Story.atFirstDifference(
             operationsOf(passing, passing.order.during(test), isShown),
             operationsOf(failing, failing.order.during(test), isShown))
